@@ -1,0 +1,254 @@
+//! What a config says, once it is loaded.
+
+use std::sync::Arc;
+
+use encoding_rs::Encoding;
+use indexmap::{IndexMap, IndexSet};
+use regex::Regex;
+
+use crate::expression::Expression;
+use crate::map::Map;
+use crate::number::DecimalMark;
+
+#[derive(Clone, Debug, Default)]
+pub struct Config {
+    /// In run order.
+    pub templates: Vec<Arc<Template>>,
+}
+
+impl Config {
+    pub fn template(&self, id: &str) -> Option<&Arc<Template>> {
+        self.templates.iter().find(|template| template.id == id)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Template {
+    pub id: String,
+    pub description: String,
+    /// As written: relative to the config's folder, or absolute. Empty is that folder.
+    pub data_dir: String,
+    /// Where outputs go, likewise. `None` is `data_dir`.
+    pub output_dir: Option<String>,
+    pub file_pattern_in: String,
+    pub file_pattern_out: String,
+    pub input: InputFormat,
+    pub output: OutputFormat,
+    /// The top-level maps, overlaid with the template's own.
+    pub maps: IndexMap<String, MapSource>,
+    pub date_filter_from_filename: bool,
+    pub combined_output: bool,
+    pub xlsx_sheet: Option<XlsxSheet>,
+    pub zip_input: Option<ZipInput>,
+    pub columns: IndexMap<String, ColumnAlias>,
+    pub layout: Layout,
+    pub pre_passes: Vec<PrePass>,
+    /// `input_schema`. Names include their `$`.
+    pub variables: Formulas,
+    pub rules: Vec<Rule>,
+    pub row_rules_debug_missing: bool,
+    /// Output header to `$variable`. With a target, the variables that make up an activity.
+    pub output_schema: IndexMap<String, String>,
+}
+
+impl Template {
+    /// The config path of one of the template's keys.
+    pub fn path(&self, key: &str) -> [String; 3] {
+        ["conversion_templates".to_owned(), self.id.clone(), key.to_owned()]
+    }
+
+    /// Every expression in the template.
+    pub fn formulas(&self) -> impl Iterator<Item = &Formula> {
+        let Layout { header_when, footer_when, continuation_when } = &self.layout;
+        let pre_passes = self.pre_passes.iter().flat_map(|block| {
+            [&block.when, &block.key].into_iter().chain(block.fields.iter().map(|field| &field.formula))
+        });
+        let rules = self.rules.iter().flat_map(|rule| {
+            [&rule.when].into_iter().chain(&rule.warn).chain(rule.rows.iter().flat_map(Formulas::values))
+        });
+        (header_when.iter().chain(footer_when).chain(continuation_when))
+            .chain(pre_passes)
+            .chain(self.variables.values())
+            .chain(rules)
+    }
+
+    /// The names that its expressions write as `[Name]`.
+    pub fn named_columns(&self) -> IndexSet<String> {
+        self.formulas()
+            .flat_map(|formula| formula.expression.columns())
+            .map(|(name, _)| name.to_owned())
+            .collect()
+    }
+
+    pub fn calls(&self, function: &str) -> bool {
+        self.formulas()
+            .any(|formula| formula.expression.calls().any(|(call, _)| call.builtin.name == function))
+    }
+}
+
+/// An expression and its place in the config.
+#[derive(Clone, Debug)]
+pub struct Formula {
+    pub path: Vec<String>,
+    pub expression: Arc<Expression>,
+}
+
+pub type Formulas = IndexMap<String, Formula>;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum FileType {
+    #[default]
+    Csv,
+    Json,
+}
+
+#[derive(Clone, Debug)]
+pub struct InputFormat {
+    pub file_type: FileType,
+    /// Counts non-empty lines from 1. 0 is no header.
+    pub header_line: u32,
+    /// ASCII, and neither a line end nor the quote.
+    pub delimiter: u8,
+    pub decimal_mark: DecimalMark,
+    pub quote: Option<u8>,
+    pub encoding: &'static Encoding,
+}
+
+impl Default for InputFormat {
+    fn default() -> Self {
+        Self {
+            file_type: FileType::Csv,
+            header_line: 1,
+            delimiter: b',',
+            decimal_mark: DecimalMark::POINT,
+            quote: Some(b'"'),
+            encoding: encoding_rs::UTF_8,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct OutputFormat {
+    pub file_type: FileType,
+    pub delimiter: u8,
+    pub decimal_mark: DecimalMark,
+    pub quoting: Quoting,
+    pub encoding: &'static Encoding,
+}
+
+impl Default for OutputFormat {
+    fn default() -> Self {
+        Self {
+            file_type: FileType::Csv,
+            delimiter: b',',
+            decimal_mark: DecimalMark::POINT,
+            quoting: Quoting::Double,
+            encoding: encoding_rs::UTF_8,
+        }
+    }
+}
+
+/// `csv_text_quote_out`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quoting {
+    None,
+    Single,
+    Double,
+}
+
+impl Quoting {
+    /// The value of the `'''` token.
+    pub fn quote(self) -> &'static str {
+        match self {
+            Self::None => "",
+            Self::Single => "'",
+            Self::Double => "\"",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum MapSource {
+    Inline(Arc<Map>),
+    /// A CSV file of keys and values, relative to the config's folder.
+    File(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct XlsxSheet {
+    pub name: String,
+    pub header_row: u32,
+    pub output_suffix: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ZipInput {
+    pub entry_pattern: String,
+    /// `dir_mode: "keep_path"`: what takes the place of each `/`. `None` keeps the last segment only.
+    pub path_separator: Option<String>,
+}
+
+/// An entry of `columns`: the places where one column may be, tried in order.
+#[derive(Clone, Debug)]
+pub struct ColumnAlias {
+    pub sources: Vec<ColumnSource>,
+    pub optional: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum ColumnSource {
+    Name(String),
+    /// Takes the first header that it matches.
+    Pattern(Regex),
+    /// From 1.
+    Position(usize),
+}
+
+/// Conditions that tell a file's structure from its data.
+#[derive(Clone, Debug, Default)]
+pub struct Layout {
+    /// The row is the header of a new section.
+    pub header_when: Option<Formula>,
+    /// The row, and all up to the next header, is no data.
+    pub footer_when: Option<Formula>,
+    /// The row's cells are joined to those of the record before.
+    pub continuation_when: Option<Formula>,
+}
+
+#[derive(Clone, Debug)]
+pub struct PrePass {
+    /// `_default` for a single unnamed block.
+    pub name: String,
+    pub when: Formula,
+    pub key: Formula,
+    pub fields: Vec<PrePassField>,
+}
+
+#[derive(Clone, Debug)]
+pub struct PrePassField {
+    pub name: String,
+    pub keep: Keep,
+    pub formula: Formula,
+}
+
+/// What a pre-pass keeps of the records that share a key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Keep {
+    /// `values`
+    Last,
+    /// `firsts`
+    First,
+    /// `sums`
+    Sum,
+}
+
+#[derive(Clone, Debug)]
+pub struct Rule {
+    pub when: Formula,
+    /// The overrides of each row to write. Empty skips the record.
+    pub rows: Vec<Formulas>,
+    /// `skip`: why the record is left out.
+    pub skip_reason: Option<String>,
+    /// `warn`: the text of a warning about the record. An empty result is no warning.
+    pub warn: Option<Formula>,
+}

@@ -1,0 +1,5 @@
+//! Reading and printing dates.
+
+mod iso;
+
+pub use iso::read_iso;

@@ -1,0 +1,23 @@
+//! The expression language: lex → parse → check → bind → evaluate.
+
+mod bind;
+pub mod catalog;
+mod error;
+mod functions;
+pub mod lexer;
+pub mod lint;
+mod node;
+mod operators;
+mod parser;
+mod scope;
+mod standalone;
+mod syntax;
+mod value;
+
+pub use bind::{Binder, Clock, Environment, Scopes};
+pub use error::{ErrorKind, ExprError, Failure, Outcome};
+pub use node::Node;
+pub use scope::{CallValue, Scope};
+pub use standalone::{Evaluation, Standalone};
+pub use syntax::{Arithmetic, Call, Comparison, Expr, ExprKind, Expression, Logic};
+pub use value::{Value, tidy};

@@ -1,0 +1,200 @@
+//! A bound expression, ready to run on records.
+
+use bumpalo::Bump;
+
+use super::{ErrorKind, Failure, Outcome, Scope, Value};
+use crate::diagnostic::Span;
+use crate::frame::Record;
+use crate::number::{Decimal, DecimalMark};
+
+/// A node is written once, as `value`. The other entry points are compiled from it for each kind of
+/// node, so a caller that wants text or a number pays for no [`Value`] in between.
+trait Evaluate {
+    fn value<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, Value<'a>>;
+
+    fn text<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, &'a str> {
+        Ok(self.value(scope)?.to_text(scope.arena))
+    }
+
+    fn number<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, Decimal> {
+        scope.number(self.value(scope)?)
+    }
+
+    fn truth<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, bool> {
+        Ok(scope.isolate(|| self.value(scope)).0?.is_truthy())
+    }
+}
+
+struct Computed<D, F>(D, F);
+
+impl<D, F> Evaluate for Computed<D, F>
+where
+    F: for<'a> Fn(&'a D, &Scope<'a>) -> Outcome<'a, Value<'a>>,
+{
+    #[inline(always)]
+    fn value<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, Value<'a>> {
+        (self.1)(&self.0, scope)
+    }
+}
+
+#[derive(Clone)]
+struct Constant {
+    text: String,
+    /// The value, but for its text.
+    shape: Value<'static>,
+}
+
+impl Constant {
+    #[inline]
+    fn get(&self) -> Value<'_> {
+        match self.shape {
+            Value::Text(_) => Value::Text(&self.text),
+            Value::Verbatim(_) => Value::Verbatim(&self.text),
+            other => other,
+        }
+    }
+}
+
+impl Evaluate for Constant {
+    #[inline]
+    fn value<'a>(&'a self, _: &Scope<'a>) -> Outcome<'a, Value<'a>> {
+        Ok(self.get())
+    }
+
+    fn text<'a>(&'a self, _: &Scope<'a>) -> Outcome<'a, &'a str> {
+        Ok(&self.text)
+    }
+}
+
+/// Each thread binds its own nodes, so they may keep caches in cells.
+pub struct Node {
+    evaluate: Box<dyn Evaluate>,
+    constant: Option<Constant>,
+    /// The field that it reads, if it is just a column that the file has.
+    pub(super) column: Option<usize>,
+    pub(super) span: Span,
+}
+
+impl Node {
+    /// A node that runs `compute` on what was settled at bind time, usually the arguments' nodes.
+    pub fn new<D: 'static>(
+        settled: D,
+        compute: impl for<'a> Fn(&'a D, &Scope<'a>) -> Outcome<'a, Value<'a>> + 'static,
+    ) -> Self {
+        Self {
+            evaluate: Box::new(Computed(settled, compute)),
+            constant: None,
+            column: None,
+            span: Span::default(),
+        }
+    }
+
+    /// A node that answers a question, and so deals with any blank in what it examines.
+    pub fn test<D: 'static>(
+        settled: D,
+        holds: impl for<'a> Fn(&'a D, &Scope<'a>) -> Outcome<'a, bool> + 'static,
+    ) -> Self {
+        Self::new(settled, move |settled, scope| scope.isolate(|| holds(settled, scope)).0.map(Value::Bool))
+    }
+
+    pub fn constant<'a>(value: impl Into<Value<'a>>) -> Self {
+        let value = value.into();
+        let shape = match value {
+            Value::Text(_) => Value::Text(""),
+            Value::Verbatim(_) => Value::Verbatim(""),
+            Value::Number(number) => Value::Number(number),
+            Value::Bool(truth) => Value::Bool(truth),
+        };
+        let text = value.as_text().map_or_else(|| value.to_text(&Bump::new()).to_owned(), str::to_owned);
+        let constant = Constant { text, shape };
+        Self {
+            evaluate: Box::new(constant.clone()),
+            constant: Some(constant),
+            column: None,
+            span: Span::default(),
+        }
+    }
+
+    /// A node that fails whenever it is reached.
+    pub fn failing(kind: ErrorKind, detail: String) -> Self {
+        Self::new(detail, move |detail, scope| Err(scope.fail(kind, detail)))
+    }
+
+    /// Computes a node whose inputs are all constant, once. Failures are left for when it is reached.
+    pub(super) fn folded(self, mark: DecimalMark) -> Self {
+        let arena = Bump::new();
+        let scope = Scope::new(Record::EMPTY, &arena, mark, 0);
+        let constant = match scope.isolate(|| self.value(&scope)) {
+            (Ok(value), None) => Some(Self::constant(value)),
+            _ => None,
+        };
+        constant.unwrap_or(self)
+    }
+
+    /// Its value, if that is the same for every record.
+    pub fn as_constant(&self) -> Option<Value<'_>> {
+        self.constant.as_ref().map(Constant::get)
+    }
+
+    pub fn constant_text(&self) -> Option<&str> {
+        self.constant.as_ref().map(|constant| constant.text.as_str())
+    }
+
+    /// The field that it reads, if it is just a column that the file has.
+    pub fn as_column(&self) -> Option<usize> {
+        self.column
+    }
+
+    #[inline]
+    pub fn value<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, Value<'a>> {
+        self.evaluate.value(scope).map_err(|failure| scope.locate(failure, self.span))
+    }
+
+    /// A number or boolean is converted.
+    #[inline]
+    pub fn text<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, &'a str> {
+        self.evaluate.text(scope).map_err(|failure| scope.locate(failure, self.span))
+    }
+
+    /// As an operand of arithmetic.
+    #[inline]
+    pub fn operand<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, Decimal> {
+        self.evaluate.number(scope).map_err(|failure| scope.locate(failure, self.span))
+    }
+
+    /// As a function's numeric argument, for which text that is out of range is no number.
+    #[inline]
+    pub fn number<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, Decimal> {
+        self.evaluate.number(scope).map_err(|failure| self.argument_failure(failure, scope))
+    }
+
+    #[cold]
+    fn argument_failure<'a>(&self, failure: &'a Failure<'a>, scope: &Scope<'a>) -> &'a Failure<'a> {
+        if failure.kind == ErrorKind::NumberOutOfRange && failure.span.is_empty() {
+            scope.arena.alloc(Failure { kind: ErrorKind::NotANumber, span: self.span, ..*failure })
+        } else {
+            scope.locate(failure, self.span)
+        }
+    }
+
+    /// A numeric argument, cut toward zero and held within `i64`.
+    #[inline]
+    pub fn integer<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, i64> {
+        match &self.constant {
+            Some(Constant { shape: Value::Number(number), .. }) => Ok(number.to_integer()),
+            _ => Ok(self.number(scope)?.to_integer()),
+        }
+    }
+
+    /// A position from 1, as an index from 0. `None` below 1.
+    #[inline]
+    pub fn index<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, Option<usize>> {
+        Ok(usize::try_from(self.integer(scope)?).ok().and_then(|position| position.checked_sub(1)))
+    }
+
+    /// As a condition, which deals with any blank in it.
+    #[inline]
+    pub fn truth<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, bool> {
+        self.evaluate.truth(scope).map_err(|failure| scope.locate(failure, self.span))
+    }
+}

@@ -1,0 +1,135 @@
+use bumpalo::Bump;
+
+use crate::number::{self, Decimal, DecimalMark, NumberError, Plain, Printed};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Value<'a> {
+    Text(&'a str),
+    /// Text that was formatted on purpose, and is written without being [tidied](tidy).
+    Verbatim(&'a str),
+    Number(Decimal),
+    Bool(bool),
+}
+
+impl<'a> Value<'a> {
+    pub const EMPTY: Self = Self::Text("");
+
+    /// Its text, if it is text.
+    #[inline]
+    pub fn as_text(self) -> Option<&'a str> {
+        match self {
+            Self::Text(text) | Self::Verbatim(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn to_text(self, arena: &'a Bump) -> &'a str {
+        match self {
+            Self::Text(text) | Self::Verbatim(text) => text,
+            Self::Number(number) => print(number, arena),
+            Self::Bool(true) => "true",
+            Self::Bool(false) => "false",
+        }
+    }
+
+    /// The text that it has as the result of a whole expression.
+    #[inline]
+    pub fn to_final_text(self, arena: &'a Bump) -> &'a str {
+        match self {
+            Self::Text(text) => tidy(text, arena),
+            other => other.to_text(arena),
+        }
+    }
+
+    /// The empty text is 0.
+    #[inline]
+    pub fn to_number(self, mark: DecimalMark) -> Result<Decimal, NumberError> {
+        match self {
+            Self::Text("") | Self::Verbatim("") => Ok(Decimal::ZERO),
+            Self::Text(text) | Self::Verbatim(text) => number::read(text, mark),
+            Self::Number(number) => Ok(number),
+            Self::Bool(truth) => Ok(i64::from(truth).into()),
+        }
+    }
+
+    #[inline]
+    pub fn is_truthy(self) -> bool {
+        match self {
+            Self::Text(text) | Self::Verbatim(text) => !text.is_empty(),
+            Self::Number(number) => !number.is_zero(),
+            Self::Bool(truth) => truth,
+        }
+    }
+
+    /// Whether it is text that is empty or only spaces, tabs and line breaks.
+    #[inline]
+    pub fn is_blank(self) -> bool {
+        self.as_text()
+            .is_some_and(|text| text.bytes().all(|byte| matches!(byte, b' ' | b'\t' | b'\r' | b'\n')))
+    }
+
+    /// The same value, no longer exempt from tidying.
+    #[inline]
+    pub fn plain(self) -> Self {
+        self.as_text().map_or(self, Self::Text)
+    }
+}
+
+impl<'a> From<&'a str> for Value<'a> {
+    #[inline]
+    fn from(text: &'a str) -> Self {
+        Self::Text(text)
+    }
+}
+
+impl From<Decimal> for Value<'_> {
+    #[inline]
+    fn from(number: Decimal) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl From<i64> for Value<'_> {
+    #[inline]
+    fn from(integer: i64) -> Self {
+        Self::Number(integer.into())
+    }
+}
+
+impl From<bool> for Value<'_> {
+    #[inline]
+    fn from(truth: bool) -> Self {
+        Self::Bool(truth)
+    }
+}
+
+fn print(number: Decimal, arena: &Bump) -> &str {
+    arena.alloc_str(Printed::new(number).as_str())
+}
+
+/// Text that is a plain number loses its trailing zeros and its exponent. Codes such as `007.50` stay.
+#[inline]
+pub fn tidy<'a>(text: &'a str, arena: &'a Bump) -> &'a str {
+    match text.as_bytes() {
+        [b'0', b'0'..=b'9', ..] => text,
+        [b'0'..=b'9' | b'+' | b'-' | b'.', .., b'0'..=b'9' | b'.'] => tidy_number(text, arena),
+        _ => text,
+    }
+}
+
+fn tidy_number<'a>(text: &'a str, arena: &'a Bump) -> &'a str {
+    let Some(plain) = Plain::split(text) else { return text };
+    match (plain.fraction, plain.exponent) {
+        (None, None) => text,
+        // Without a point or a sign, 45E4 may be a code.
+        (None, Some(exponent)) if !exponent.starts_with(['+', '-']) => text,
+        (_, Some(_)) => plain.value().map_or(text, |number| print(number, arena)),
+        (Some(_), None) if text.len() > 26 && plain.value().is_none() => text,
+        (Some(fraction), None) => match fraction.bytes().rev().take_while(|&digit| digit == b'0').count() {
+            zeros if zeros < fraction.len() => &text[..text.len() - zeros],
+            _ if plain.whole.bytes().all(|digit| digit == b'0') => "0",
+            zeros => &text[..text.len() - zeros - 1],
+        },
+    }
+}

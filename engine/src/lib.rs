@@ -1,0 +1,12 @@
+//! BXP's template language and conversion. It knows no async, HTTP, HTML, MCP or terminal.
+
+pub mod config;
+pub mod date;
+pub mod diagnostic;
+pub mod expression;
+pub mod frame;
+pub mod limits;
+pub mod map;
+pub mod number;
+pub mod source;
+pub mod table;

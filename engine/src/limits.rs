@@ -1,0 +1,13 @@
+//! Bounds on what the engine accepts. Input past one gets a clear refusal.
+
+const MIB: usize = 1 << 20;
+
+pub const CONFIG_BYTES: usize = 16 * MIB;
+/// Parentheses, arguments and prefix operators within one expression.
+pub const EXPRESSION_DEPTH: usize = 256;
+/// The same, counted through the `$variables` that an expression reads.
+pub const EXPANDED_DEPTH: usize = 512;
+/// All the text that one record's expressions build.
+pub const BUILT_TEXT_BYTES: usize = 64 * MIB;
+pub const RECORD_BYTES: usize = 16 * MIB;
+pub const COLUMNS: usize = 16_384;

@@ -1,0 +1,207 @@
+use std::str::FromStr;
+
+use super::Decimal;
+use super::decimal::POWERS_OF_TEN;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NumberError {
+    NotANumber,
+    OutOfRange,
+}
+
+/// The ASCII character that a file puts before the decimals.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DecimalMark(pub u8);
+
+impl DecimalMark {
+    pub const POINT: Self = Self(b'.');
+    pub const COMMA: Self = Self(b',');
+}
+
+/// The parts of a number written plainly: `-12.5e3`.
+pub struct Plain<'a> {
+    pub negative: bool,
+    pub whole: &'a str,
+    /// `None` without a point.
+    pub fraction: Option<&'a str>,
+    /// With its sign, if it was written with one.
+    pub exponent: Option<&'a str>,
+}
+
+#[inline]
+fn split_digits(text: &str) -> (&str, &str) {
+    text.split_at(text.bytes().position(|byte| !byte.is_ascii_digit()).unwrap_or(text.len()))
+}
+
+impl<'a> Plain<'a> {
+    #[inline]
+    pub fn split(text: &'a str) -> Option<Self> {
+        let (whole, rest) = split_digits(text.strip_prefix(['+', '-']).unwrap_or(text));
+        let (fraction, rest) = match rest.strip_prefix('.').map(split_digits) {
+            Some((fraction, rest)) => (Some(fraction), rest),
+            None => (None, rest),
+        };
+        if whole.is_empty() && fraction.is_none_or(str::is_empty) {
+            return None;
+        }
+        let exponent = if rest.is_empty() {
+            None
+        } else {
+            let exponent = rest.strip_prefix(['e', 'E'])?;
+            let (digits, rest) = split_digits(exponent.strip_prefix(['+', '-']).unwrap_or(exponent));
+            if !rest.is_empty() || !(1..=4).contains(&digits.len()) {
+                return None;
+            }
+            Some(exponent)
+        };
+        Some(Self { negative: text.starts_with('-'), whole, fraction, exponent })
+    }
+
+    /// `None` when it is out of range.
+    pub fn value(&self) -> Option<Decimal> {
+        let fraction = self.fraction.unwrap_or("");
+        let length = self.whole.len() + fraction.len();
+        if length > 60 {
+            return None;
+        }
+        let scale = self.exponent.map_or(Some(0), |text| text.parse::<i32>().ok())? - fraction.len() as i32;
+        if !(-60..=36).contains(&scale) {
+            return None;
+        }
+        let shift = scale + Decimal::PLACES as i32;
+        let kept = length as i32 + shift.min(0);
+        let mut digits = self.whole.bytes().chain(fraction.bytes()).map(|digit| u128::from(digit - b'0'));
+        let mut magnitude = (digits.by_ref().take(kept.max(0) as usize))
+            .try_fold(0_u128, |sum, digit| sum.checked_mul(10)?.checked_add(digit))?;
+        if kept >= 0 && digits.next().is_some_and(|digit| digit >= 5) {
+            magnitude = magnitude.checked_add(1)?;
+        }
+        if shift > 0 && magnitude != 0 {
+            magnitude = magnitude.checked_mul(*POWERS_OF_TEN.get(shift as usize)?)?;
+        }
+        Decimal::from_magnitude(self.negative, magnitude)
+    }
+}
+
+/// Reads the form that nearly all cells have, `-123.45`, in one pass.
+#[inline]
+fn read_short(text: &[u8]) -> Option<Decimal> {
+    let negative = *text.first()? == b'-';
+    let digits = &text[usize::from(negative)..];
+    if digits.len() > 19 {
+        return None;
+    }
+    let (mut sum, mut point) = (0_u64, None);
+    for (index, &byte) in digits.iter().enumerate() {
+        match byte {
+            b'0'..=b'9' => sum = sum * 10 + u64::from(byte - b'0'),
+            b'.' if point.is_none() => point = Some(index + 1),
+            _ => return None,
+        }
+    }
+    if digits.len() == usize::from(point.is_some()) {
+        return None;
+    }
+    let missing_places =
+        (Decimal::PLACES as usize).checked_sub(digits.len() - point.unwrap_or(digits.len()))?;
+    let units = i128::from(sum) * i128::from(POWERS_OF_TEN[missing_places] as u64);
+    Some(Decimal::from_units(if negative { -units } else { units }))
+}
+
+/// Reads a plain number, with a point and no grouping.
+impl FromStr for Decimal {
+    type Err = NumberError;
+
+    #[inline]
+    fn from_str(text: &str) -> Result<Self, NumberError> {
+        read_short(text.as_bytes()).map_or_else(|| read_plain(text), Ok)
+    }
+}
+
+fn read_plain(text: &str) -> Result<Decimal, NumberError> {
+    Plain::split(text).ok_or(NumberError::NotANumber)?.value().ok_or(NumberError::OutOfRange)
+}
+
+/// Reads a plain or grouped number, as arithmetic does. A plain one may have a point under any mark.
+#[inline]
+pub fn read(text: &str, mark: DecimalMark) -> Result<Decimal, NumberError> {
+    read_short(text.as_bytes()).map_or_else(|| read_unusual(text, mark), Ok)
+}
+
+fn read_unusual(text: &str, mark: DecimalMark) -> Result<Decimal, NumberError> {
+    if !text.bytes().last().is_some_and(|last| last.is_ascii_digit() || last == b'.' || last == mark.0) {
+        return Err(NumberError::NotANumber);
+    }
+    if let Some(unsigned) =
+        text.strip_prefix('\u{2212}').filter(|rest| !rest.starts_with(['\u{2212}', '-', '+']))
+    {
+        return read_unusual(unsigned, mark)?.checked_neg().ok_or(NumberError::OutOfRange);
+    }
+    let plain = read_plain(text);
+    if plain != Err(NumberError::NotANumber) {
+        return plain;
+    }
+    if mark != DecimalMark::POINT
+        && !text.contains('.')
+        && let Ok(number) = text.replacen(char::from(mark.0), ".", 1).parse()
+    {
+        return Ok(number);
+    }
+    // Spaces and apostrophes group thousands before a point too, whatever the file's mark.
+    let spaced = || (!text.contains(',')).then(|| ungrouped(text, DecimalMark::POINT)).flatten();
+    ungrouped(text, mark).or_else(spaced).ok_or(NumberError::NotANumber)
+}
+
+/// The value of a number that [`regroup`] accepts.
+pub fn ungrouped(text: &str, mark: DecimalMark) -> Option<Decimal> {
+    let mut buffer = [0; 96];
+    let length = regroup(text, mark, buffer.get_mut(..text.len())?)?;
+    str::from_utf8(&buffer[..length]).ok()?.parse().ok()
+}
+
+/// Writes `-1.234,56` or `1 234,5` plainly into `out`, which must be as long as `text`, and gives the
+/// length. No digit is lost. `None` unless the text is digits, perhaps grouped, and decimals after `mark`.
+#[inline]
+pub fn regroup(text: &str, mark: DecimalMark, out: &mut [u8]) -> Option<usize> {
+    let own_separator = if mark == DecimalMark::POINT { ',' } else { '.' };
+    let mut length = 0;
+    let mut put = |byte: u8| {
+        out[length] = byte;
+        length += 1;
+    };
+    let unsigned = text.strip_prefix(['-', '\u{2212}']).inspect(|_| put(b'-')).unwrap_or(text);
+    let (mut run, mut separator, mut in_fraction) = (0, None, false);
+    for character in unsigned.chars() {
+        let group_is_whole = if separator.is_some() { run == 3 } else { run > 0 };
+        if character.is_ascii_digit() {
+            put(character as u8);
+            run += 1;
+        } else if in_fraction || !group_is_whole {
+            return None;
+        } else if character == char::from(mark.0) {
+            put(b'.');
+            (run, in_fraction) = (0, true);
+        } else if (character == own_separator
+            || matches!(character, ' ' | '\u{a0}' | '\u{202f}' | '\'' | '’'))
+            && *separator.get_or_insert(character) == character
+            && run <= 3
+            && !unsigned.starts_with('0')
+        {
+            run = 0;
+        } else {
+            return None;
+        }
+    }
+    let complete = match (in_fraction, separator) {
+        (true, None) => true,
+        (true, Some(_)) | (false, None) => run > 0,
+        (false, Some(_)) => run == 3,
+    };
+    complete.then_some(length)
+}
+
+/// Whether the text is how data tools write a missing number.
+pub fn is_nan(text: &str) -> bool {
+    let text = text.trim_ascii();
+    text.strip_prefix(['+', '-']).unwrap_or(text).eq_ignore_ascii_case("nan")
+}

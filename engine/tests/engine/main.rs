@@ -1,0 +1,1 @@
+//! The engine, through its public interface. One binary keeps linking short.
