@@ -5,6 +5,7 @@ pub mod date;
 pub mod diagnostic;
 pub mod expression;
 pub mod frame;
+pub mod ledger;
 pub mod limits;
 pub mod map;
 pub mod number;

@@ -1,0 +1,126 @@
+//! The words in which a template describes an activity. Checks, completion and the manual read these.
+
+/// Declares a closed set of words, each with its spelling and what it means.
+macro_rules! words {
+    ($(#[$meta:meta])* $set:ident { $($word:ident $name:literal $description:literal,)* }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+        pub enum $set { $(#[doc = $description] #[serde(rename = $name)] $word,)* }
+
+        impl $set {
+            pub const ALL: &[Self] = &[$(Self::$word),*];
+            pub const NAMES: &[&str] = &[$($name),*];
+
+            pub const fn name(self) -> &'static str {
+                Self::NAMES[self as usize]
+            }
+
+            pub const fn description(self) -> &'static str {
+                match self { $(Self::$word => $description,)* }
+            }
+
+            /// Ignores case.
+            pub fn from_name(name: &str) -> Option<Self> {
+                Self::ALL.iter().copied().find(|word| word.name().eq_ignore_ascii_case(name))
+            }
+        }
+
+        impl std::fmt::Display for $set {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.pad(self.name())
+            }
+        }
+    };
+}
+
+words! {
+    /// The variables that a template with a `target` sets.
+    Field {
+        Date "$date" "When it happened, in ISO form: `2024-03-15`, perhaps with a time. The clock time is kept as written, and a zone is dropped.",
+        Type "$type" "One of the activity types.",
+        Symbol "$symbol" "The ticker, in Yahoo's form where the file allows (`VWRL.L`), or a coin's code (`BTC`).",
+        Isin "$isin" "The security's ISIN.",
+        Name "$name" "The security's name.",
+        Instrument "$instrument" "`equity` (also funds), `bond`, `option`, `crypto` or `metal`. Under `crypto`, `$currency` may be a coin.",
+        Quantity "$quantity" "Shares or coins. The sign counts only where the type says so.",
+        Price "$price" "The price of one unit of `$quantity`, in `$price_currency`. Derived from `$amount` when empty.",
+        PriceCurrency "$price_currency" "The currency of `$price`, if it is not `$currency`. `GBX` and `GBp` are pence.",
+        FxRate "$fx_rate" "Units of `$currency` for one unit of `$price_currency`. Derived from `$amount` when empty.",
+        Fee "$fee" "Fees that `$amount` includes, in `$currency`. The sign is ignored.",
+        Tax "$tax" "Taxes that `$amount` includes, in `$currency`. The sign is ignored.",
+        Amount "$amount" "The final change of cash, after fee and tax: negative when money leaves. A trade's is derived when empty.",
+        Currency "$currency" "The currency of `$amount`, `$fee` and `$tax`. Empty is `account_currency`.",
+        Ratio "$ratio" "A split's new shares for each old one: 4, or 0.25 for one-for-four.",
+        Balance "$balance" "The cash in `$currency` that the file states after this record. It is checked, not written.",
+        Account "$account" "The account, where one file holds several. Empty is the template's `account`.",
+        Note "$note" "Free text for the tracker's comment.",
+        Id "$id" "The broker's id of the row or its order. Rows of two files with the same id and figures are one.",
+    }
+}
+
+impl Field {
+    pub const COUNT: usize = Self::ALL.len();
+    /// Without these no row can be read.
+    pub const REQUIRED: &[Self] = &[Self::Date, Self::Type];
+}
+
+words! {
+    /// The values of `$type`.
+    Kind {
+        Buy "buy" "A purchase: a security, `$quantity`, and a negative `$amount` or a `$price`. A positive `$amount` with a negative `$quantity` cancels one.",
+        Sell "sell" "A sale: a security, `$quantity`, and a positive `$amount` or a `$price`. A negative `$amount` with a positive `$quantity` cancels one.",
+        Dividend "dividend" "A security's payout, net of `$tax` and `$fee`. A negative one is a reversal.",
+        Interest "interest" "Interest received, or paid when negative.",
+        Fee "fee" "A fee of its own. A positive one is a refund.",
+        Tax "tax" "A tax of its own, such as a withholding. A positive one is a refund.",
+        Deposit "deposit" "Money from outside. A negative one is a withdrawal.",
+        Withdrawal "withdrawal" "Money that leaves, card payments included. A positive one is a reversal.",
+        Exchange "exchange" "One leg of a currency exchange, in or out by its sign.",
+        Adjustment "adjustment" "Any other gain or loss of cash, by its sign: cashback, goodwill, a settled bet or CFD.",
+        TransferIn "transfer_in" "Shares or coins that arrive without cash, or leave when `$quantity` is negative. `$price` or `$amount` is their value.",
+        TransferOut "transfer_out" "Shares or coins that leave without cash. `$price` or `$amount` is their value.",
+        Reward "reward" "Shares or coins received as income: staking, a free share. `$price` or `$amount` is their value.",
+        Split "split" "A split: `$ratio`, or in `$quantity` the shares added (negative: removed). A row that removes the old shares and one that adds the new on the same day are one split.",
+        Total "total" "A check: `$amount` is the sum of the file's cash in `$currency`. It needs no date.",
+        OpeningBalance "opening_balance" "A check: `$amount` is the cash before the file's first row. It needs no date.",
+        ClosingBalance "closing_balance" "A check: `$amount` is the cash after the file's last row. It needs no date.",
+    }
+}
+
+words! {
+    /// The values of `$instrument`.
+    Instrument {
+        Equity "equity" "A share, an ETF or a fund.",
+        Bond "bond" "A bond.",
+        Option "option" "An option.",
+        Crypto "crypto" "A coin or token.",
+        Metal "metal" "A precious metal.",
+    }
+}
+
+words! {
+    /// The values of `target`.
+    Target {
+        Wealthfolio "wealthfolio" "Wealthfolio's activity import.",
+        Ghostfolio "ghostfolio" "Ghostfolio's activity import.",
+        PortfolioPerformance "portfolio-performance" "Portfolio Performance in English: commas between cells, decimal points.",
+        PortfolioPerformanceDe "portfolio-performance-de" "Portfolio Performance in German: semicolons between cells, decimal commas.",
+        Brychtapp "brychtapp" "brycht.app's trade import.",
+        Activities "activities" "The neutral table itself, with every detail.",
+    }
+}
+
+impl Target {
+    /// The name that people know it by.
+    pub const fn title(self) -> &'static str {
+        match self {
+            Self::Wealthfolio => "Wealthfolio",
+            Self::Ghostfolio => "Ghostfolio",
+            Self::PortfolioPerformance => "Portfolio Performance",
+            Self::PortfolioPerformanceDe => "Portfolio Performance (German)",
+            Self::Brychtapp => "brycht.app",
+            Self::Activities => "Activity table",
+        }
+    }
+}
