@@ -1,0 +1,158 @@
+use indexmap::Equivalent;
+
+use super::{Currency, Figure, Instrument, Kind, Moment};
+
+/// One event in an account. Its texts live in the [`Batch`](super::Batch) that holds it.
+#[derive(Clone, Copy, Debug)]
+pub struct Activity {
+    pub kind: Kind,
+    pub moment: Moment,
+    /// A magnitude, except that a split's is the signed change of the holding.
+    pub quantity: Figure,
+    /// In `price_currency`. Zero when it is not known.
+    pub price: Figure,
+    pub price_currency: Currency,
+    /// Whether the price was quoted in pence. It is held in pounds.
+    pub in_pence: bool,
+    /// `currency` for one unit of `price_currency`. A split keeps its ratio here.
+    pub(super) rate: Figure,
+    /// Negative only where a reversal gives it back, as is `tax`.
+    pub fee: Figure,
+    pub tax: Figure,
+    /// The final change of cash.
+    pub amount: Figure,
+    pub currency: Currency,
+    pub(super) security: u32,
+    pub(super) account: u32,
+    pub(super) file: u32,
+    pub(super) record: u32,
+    pub(super) line: u32,
+    /// The broker's id starts here, and the note follows it.
+    pub(super) text_start: usize,
+    pub(super) id_length: u32,
+    pub(super) note_length: u32,
+    /// Equal for the same row in any export.
+    pub(super) fingerprint: u64,
+    /// How many earlier activities have that fingerprint.
+    pub(super) occurrence: u32,
+}
+
+impl Activity {
+    pub(super) fn new(kind: Kind, moment: Moment) -> Self {
+        Self {
+            kind,
+            moment,
+            quantity: Figure::ZERO,
+            price: Figure::ZERO,
+            price_currency: Currency::NONE,
+            in_pence: false,
+            rate: Figure::ONE,
+            fee: Figure::ZERO,
+            tax: Figure::ZERO,
+            amount: Figure::ZERO,
+            currency: Currency::NONE,
+            security: 0,
+            account: 0,
+            file: 0,
+            record: 0,
+            line: 0,
+            text_start: 0,
+            id_length: 0,
+            note_length: 0,
+            fingerprint: 0,
+            occurrence: 0,
+        }
+    }
+
+    /// Another activity of the same row, with no figures yet.
+    pub(super) fn sibling(&self, kind: Kind) -> Self {
+        let Self { currency, account, record, line, .. } = *self;
+        Self { currency, price_currency: currency, account, record, line, ..Self::new(kind, self.moment) }
+    }
+
+    pub fn charges(&self) -> Figure {
+        self.fee + self.tax
+    }
+
+    /// The change of cash before fee and tax.
+    pub fn gross(&self) -> Figure {
+        self.amount + self.charges()
+    }
+
+    /// What its shares are worth in `currency`. Zero when they are free, or the file does not say.
+    pub fn value(&self) -> Figure {
+        match self.kind {
+            Kind::Buy | Kind::Sell => self.gross().abs(),
+            Kind::Split => Figure::ZERO,
+            _ => self.quantity * self.price * self.rate,
+        }
+    }
+
+    /// The price in `currency` that agrees with [`Self::value`] to the cent: the stated one if it does.
+    pub fn unit_value(&self) -> Figure {
+        let value = self.value();
+        if !self.is_foreign() && (self.quantity * self.price - value).abs() < Figure::scaled(5, 3) {
+            self.price
+        } else {
+            value / self.quantity
+        }
+    }
+
+    /// Whether its price is in another currency than its cash.
+    pub fn is_foreign(&self) -> bool {
+        self.price_currency != self.currency
+    }
+
+    pub fn fx_rate(&self) -> Option<Figure> {
+        self.is_foreign().then_some(self.rate)
+    }
+
+    pub fn ratio(&self) -> Option<Figure> {
+        self.rate.stated().filter(|_| self.kind == Kind::Split)
+    }
+
+    /// The change of the holding.
+    pub fn shares(&self) -> Figure {
+        match self.kind {
+            Kind::Buy | Kind::TransferIn | Kind::Reward | Kind::Split => self.quantity,
+            Kind::Sell | Kind::TransferOut => -self.quantity,
+            _ => Figure::ZERO,
+        }
+    }
+}
+
+/// A security as a row names it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Security<Text> {
+    pub symbol: Text,
+    pub isin: Text,
+    pub name: Text,
+    pub instrument: Option<Instrument>,
+}
+
+impl<'a> Security<&'a str> {
+    pub fn coin(symbol: &'a str) -> Self {
+        Self { symbol, instrument: Some(Instrument::Crypto), ..Self::default() }
+    }
+
+    pub fn is_unnamed(&self) -> bool {
+        self.symbol.is_empty() && self.isin.is_empty() && self.name.is_empty()
+    }
+
+    pub fn owned(&self) -> Security<String> {
+        let Self { symbol, isin, name, instrument } = *self;
+        Security { symbol: symbol.into(), isin: isin.into(), name: name.into(), instrument }
+    }
+}
+
+impl Security<String> {
+    pub fn borrowed(&self) -> Security<&str> {
+        Security { symbol: &self.symbol, isin: &self.isin, name: &self.name, instrument: self.instrument }
+    }
+}
+
+impl Equivalent<Security<String>> for Security<&str> {
+    fn equivalent(&self, other: &Security<String>) -> bool {
+        *self == other.borrowed()
+    }
+}

@@ -1,0 +1,110 @@
+//! Compact storage for the activities of a stretch of rows.
+
+use indexmap::IndexSet;
+
+use super::activity::Security;
+use super::findings::Findings;
+use super::{Activity, Currency, Day, Figure, Kind};
+
+type Interned<T> = IndexSet<T, foldhash::fast::RandomState>;
+
+/// The activities of consecutive rows, in the file's order. Each worker fills one, and they are appended.
+#[derive(Clone, Debug, Default)]
+pub struct Batch {
+    pub(super) activities: Vec<Activity>,
+    pub(super) statements: Vec<Statement>,
+    pub(super) securities: Interned<Security<String>>,
+    pub(super) accounts: Interned<String>,
+    pub(super) findings: Findings,
+    text: String,
+}
+
+/// A sum that the file states, to check its rows against.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Statement {
+    /// One of the checking types, or `None` for `$balance`.
+    pub kind: Option<Kind>,
+    pub amount: Figure,
+    pub currency: Currency,
+    pub account: u32,
+    pub day: Day,
+    pub record: u32,
+    pub line: u32,
+}
+
+/// The texts of an activity that is about to be stored.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Labels<'a> {
+    pub security: Security<&'a str>,
+    pub id: &'a str,
+    pub note: &'a str,
+}
+
+impl Batch {
+    pub(super) fn account(&mut self, name: &str) -> u32 {
+        self.accounts.get_index_of(name).unwrap_or_else(|| self.accounts.insert_full(name.into()).0) as u32
+    }
+
+    pub(super) fn push(&mut self, mut activity: Activity, labels: Labels) {
+        let known = self.securities.get_index_of(&labels.security);
+        activity.security =
+            known.unwrap_or_else(|| self.securities.insert_full(labels.security.owned()).0) as u32;
+        activity.text_start = self.text.len();
+        activity.id_length = labels.id.len() as u32;
+        activity.note_length = labels.note.len() as u32;
+        self.text.push_str(labels.id);
+        self.text.push_str(labels.note);
+        activity.fingerprint = fingerprint(&activity, labels, &self.accounts[activity.account as usize]);
+        self.activities.push(activity);
+    }
+
+    /// Adds rows that come later.
+    pub fn append(&mut self, later: Self) {
+        if self.accounts.is_empty() && self.findings.is_empty() {
+            *self = later;
+            return;
+        }
+        let securities: Vec<_> =
+            later.securities.into_iter().map(|security| self.securities.insert_full(security).0).collect();
+        let accounts: Vec<_> = later.accounts.iter().map(|name| self.account(name)).collect();
+        let offset = self.text.len();
+        self.text.push_str(&later.text);
+        self.activities.extend(later.activities.into_iter().map(|activity| Activity {
+            security: securities[activity.security as usize] as u32,
+            account: accounts[activity.account as usize],
+            text_start: activity.text_start + offset,
+            ..activity
+        }));
+        let moved =
+            |statement: Statement| Statement { account: accounts[statement.account as usize], ..statement };
+        self.statements.extend(later.statements.into_iter().map(moved));
+        self.findings.append(later.findings);
+    }
+
+    pub(super) fn broker_id(&self, activity: &Activity) -> &str {
+        &self.text[activity.text_start..][..activity.id_length as usize]
+    }
+
+    pub(super) fn note(&self, activity: &Activity) -> &str {
+        &self.text[activity.text_start + activity.id_length as usize..][..activity.note_length as usize]
+    }
+}
+
+/// FNV-1a of what every export says alike about a row. Trackers remember it in comments, so it must not
+/// change between versions or platforms. Notes, names and derived figures are left out, as they vary.
+fn fingerprint(activity: &Activity, labels: Labels, account: &str) -> u64 {
+    let Security { symbol, isin, name, .. } = labels.security;
+    let security = [isin, symbol].into_iter().find(|text| !text.is_empty()).unwrap_or(name);
+    let time = if labels.id.is_empty() { activity.moment.time } else { 0 };
+    let texts = [account, labels.id, activity.kind.name(), security, activity.currency.code()];
+    let mut hash = 0xcbf2_9ce4_8422_2325_u64;
+    let mut add = |bytes: &[u8]| {
+        for &byte in bytes.iter().chain(&[0xff]) {
+            hash = (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+        }
+    };
+    texts.iter().for_each(|text| add(text.as_bytes()));
+    [activity.moment.day.0, time].iter().for_each(|number| add(&number.to_le_bytes()));
+    [activity.quantity, activity.amount].iter().for_each(|figure| add(&figure.0.units().to_le_bytes()));
+    hash
+}

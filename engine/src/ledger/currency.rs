@@ -1,0 +1,81 @@
+use std::fmt;
+
+/// ISO 4217 in order, with the withdrawn codes that old statements still show.
+const CODES: &[u8] = b"\
+    AED AFN ALL AMD ANG AOA ARS AUD AWG AZN BAM BBD BDT BGN BHD BIF BMD BND BOB BRL BSD BTN BWP BYN BZD CAD \
+    CDF CHF CLP CNH CNY COP CRC CUP CVE CZK DJF DKK DOP DZD EGP ERN ETB EUR FJD FKP GBP GEL GHS GIP GMD GNF \
+    GTQ GYD HKD HNL HRK HTG HUF IDR ILS INR IQD IRR ISK JMD JOD JPY KES KGS KHR KMF KPW KRW KWD KYD KZT LAK \
+    LBP LKR LRD LSL LTL LVL LYD MAD MDL MGA MKD MMK MNT MOP MRU MUR MVR MWK MXN MYR MZN NAD NGN NIO NOK NPR \
+    NZD OMR PAB PEN PGK PHP PKR PLN PYG QAR RON RSD RUB RWF SAR SBD SCR SDG SEK SGD SHP SLE SOS SRD SSP STN \
+    SVC SYP SZL THB TJS TMT TND TOP TRY TTD TWD TZS UAH UGX USD UYU UZS VES VND VUV WST XAF XCD XCG XOF XPF \
+    YER ZAR ZMW ZWG ";
+
+/// On a crypto exchange these codes are coins.
+const ALSO_COINS: [&str; 9] = ["ALL", "BOB", "CVE", "ERN", "MNT", "MOP", "SCR", "SOS", "TOP"];
+
+const DOLLAR_COINS: [&str; 8] = ["USDT", "USDC", "BUSD", "FDUSD", "TUSD", "USDP", "PYUSD", "DAI"];
+const EURO_COINS: [&str; 3] = ["EURC", "EURI", "EURT"];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Currency([u8; 3]);
+
+impl Currency {
+    /// That of a row which moves no cash and names no currency.
+    pub const NONE: Self = Self([0; 3]);
+    pub const EUR: Self = Self(*b"EUR");
+    pub const GBP: Self = Self(*b"GBP");
+    pub const USD: Self = Self(*b"USD");
+
+    /// Ignores case.
+    pub fn from_code(code: &str) -> Option<Self> {
+        let code = <[u8; 3]>::try_from(code.as_bytes()).ok()?.map(|letter| letter.to_ascii_uppercase());
+        let sought = u32::from_be_bytes([code[0], code[1], code[2], b' ']);
+        let codes = CODES.as_chunks::<4>().0;
+        codes.binary_search_by_key(&sought, |known| u32::from_be_bytes(*known)).ok().map(|_| Self(code))
+    }
+
+    /// The currency that a stablecoin stands for.
+    pub(super) fn of_stablecoin(coin: &str) -> Option<Self> {
+        let among = |coins: &[&str]| coins.iter().any(|known| known.eq_ignore_ascii_case(coin));
+        among(&DOLLAR_COINS).then_some(Self::USD).or_else(|| among(&EURO_COINS).then_some(Self::EUR))
+    }
+
+    pub fn code(&self) -> &str {
+        if *self == Self::NONE { "" } else { str::from_utf8(&self.0).unwrap_or_default() }
+    }
+}
+
+impl fmt::Display for Currency {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.code())
+    }
+}
+
+/// What a cell says that sums are counted in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Unit<'a> {
+    Unstated,
+    Money(Currency),
+    Pence,
+    Coin(&'a str),
+}
+
+impl<'a> Unit<'a> {
+    /// `None` when it is no currency, and coins are not expected.
+    pub fn read(code: &'a str, coins_expected: bool) -> Option<Self> {
+        match code {
+            "" => Some(Self::Unstated),
+            "GBX" | "GBx" | "gbx" | "GBp" => Some(Self::Pence),
+            _ if coins_expected && ALSO_COINS.contains(&code) => Some(Self::Coin(code)),
+            _ => Currency::from_code(code).map(Self::Money).or(coins_expected.then_some(Self::Coin(code))),
+        }
+    }
+
+    pub fn currency(self) -> Currency {
+        match self {
+            Self::Money(currency) => currency,
+            Self::Pence => Currency::GBP,
+            Self::Unstated | Self::Coin(_) => Currency::NONE,
+        }
+    }
+}

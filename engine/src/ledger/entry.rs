@@ -1,0 +1,69 @@
+use std::fmt::{self, Write};
+use std::ops::Deref;
+
+use super::{Activity, Currency, Ledger, Listing};
+
+/// An activity of a ledger, with its texts.
+#[derive(Clone, Copy)]
+pub struct Entry<'a> {
+    pub(super) ledger: &'a Ledger,
+    pub(super) activity: &'a Activity,
+}
+
+impl Deref for Entry<'_> {
+    type Target = Activity;
+
+    fn deref(&self) -> &Activity {
+        self.activity
+    }
+}
+
+impl<'a> Entry<'a> {
+    /// All empty for a row about cash alone.
+    pub fn listing(&self) -> &'a Listing {
+        &self.ledger.listings[self.security as usize]
+    }
+
+    pub fn has_security(&self) -> bool {
+        !self.listing().key.is_empty()
+    }
+
+    /// A currency for a row that names none since it moves no money: trackers want one all the same.
+    pub(super) fn currency_or_usual(&self) -> Currency {
+        let of_cash = || Currency::from_code(&self.ledger.summary.cash.first()?.currency);
+        let known =
+            [self.currency, self.listing().quoted_in].into_iter().find(|known| *known != Currency::NONE);
+        known.or_else(of_cash).unwrap_or(Currency::USD)
+    }
+
+    pub fn account(&self) -> &'a str {
+        &self.ledger.batch.accounts[self.activity.account as usize]
+    }
+
+    pub fn note(&self) -> &'a str {
+        self.ledger.batch.note(self.activity)
+    }
+
+    pub fn file(&self) -> &'a str {
+        &self.ledger.origins[self.activity.file as usize].file
+    }
+
+    pub fn line(&self) -> u64 {
+        self.activity.line.into()
+    }
+
+    /// Unique in the ledger, and the same whichever export the row comes from.
+    pub fn id(&self) -> impl fmt::Display {
+        fmt::from_fn(|f| {
+            match self.ledger.batch.broker_id(self.activity) {
+                "" => write!(f, "x{:016x}", self.fingerprint)?,
+                id => {
+                    f.write_str(id)?;
+                    f.write_char('-')?;
+                    write!(f, "x{:08x}", self.fingerprint >> 32)?;
+                }
+            }
+            if self.occurrence > 0 { write!(f, "-{}", self.occurrence + 1) } else { Ok(()) }
+        })
+    }
+}

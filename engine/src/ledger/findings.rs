@@ -1,0 +1,34 @@
+use indexmap::IndexMap;
+
+use crate::diagnostic::Diagnostic;
+
+/// Diagnostics about one file's rows. Those of one topic fold into the first, which lists their lines.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Findings(IndexMap<Topic, Diagnostic>);
+
+/// A code, and the variable or type that it is about.
+pub(super) type Topic = (&'static str, &'static str);
+
+impl Findings {
+    /// `first` is given the topic's code.
+    pub fn add(&mut self, topic: Topic, line: u32, first: impl FnOnce(&'static str) -> Diagnostic) {
+        self.0.entry(topic).or_insert_with(|| first(topic.0)).lines.push(line.into());
+    }
+
+    pub fn append(&mut self, later: Self) {
+        for (topic, diagnostic) in later.0 {
+            match self.0.get_mut(&topic) {
+                Some(earlier) => earlier.lines.append(&diagnostic.lines),
+                None => _ = self.0.insert(topic, diagnostic),
+            }
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn in_file(self, file: &str) -> impl Iterator<Item = Diagnostic> {
+        self.0.into_values().map(move |diagnostic| diagnostic.in_file(file))
+    }
+}

@@ -1,0 +1,114 @@
+//! Each tracker's import format.
+
+mod activities;
+mod brychtapp;
+mod ghostfolio;
+mod portfolio_performance;
+mod sheet;
+mod trade;
+mod wealthfolio;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use sheet::Locale;
+
+use super::summary::some_of;
+use super::{Entry, Kind, Ledger, Summary, Tally, Target};
+use crate::diagnostic::Diagnostic;
+
+/// One file for the tracker.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Output {
+    /// What tells a further file from the first, which has none.
+    pub suffix: &'static str,
+    pub bytes: Vec<u8>,
+    pub rows: u64,
+}
+
+impl Output {
+    /// Its name, given that of the first file.
+    pub fn name(&self, first: &str) -> String {
+        let extension = Path::new(first).extension().map_or(0, |extension| extension.len() + 1);
+        let (stem, extension) = first.split_at_checked(first.len() - extension).unwrap_or((first, ""));
+        [stem, self.suffix, extension].concat()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Written {
+    /// At least one.
+    pub outputs: Vec<Output>,
+    pub summary: Summary,
+    /// About the ledger as a whole. Those about one file's rows come with its [`Export`](super::Export).
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// What a target did not write as it stood.
+#[derive(Default)]
+struct Losses {
+    left_out: BTreeMap<(Kind, &'static str), u64>,
+    adapted: BTreeMap<(Kind, &'static str), u64>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+const NO_SUCH_TYPE: &str = "the tracker has no such activity";
+const MOVES_NOTHING: &str = "it moves neither cash nor shares";
+
+impl Losses {
+    fn leave_out(&mut self, entry: Entry, reason: &'static str) {
+        *self.left_out.entry((entry.kind, reason)).or_default() += 1;
+    }
+
+    /// About a loss that leaves the tracker's figures wrong.
+    fn warn(&mut self, entry: Entry, message: String, hint: &str) {
+        let warning = Diagnostic::warning("target.left_out", message).with_hint(hint);
+        self.diagnostics.push(warning.in_file(entry.file()).on_line(entry.line()));
+    }
+
+    fn adapt(&mut self, entry: Entry, how: &'static str) {
+        *self.adapted.entry((entry.kind, how)).or_default() += 1;
+    }
+}
+
+fn tallies(counts: BTreeMap<(Kind, &str), u64>) -> Vec<Tally> {
+    counts.into_iter().map(|((kind, reason), count)| Tally { kind, count, reason: reason.into() }).collect()
+}
+
+impl Ledger {
+    pub fn write(&self, target: Target) -> Written {
+        let mut losses = Losses::default();
+        let outputs = match target {
+            Target::Wealthfolio => vec![wealthfolio::write(self, &mut losses)],
+            Target::Ghostfolio => vec![ghostfolio::write(self, &mut losses)],
+            Target::PortfolioPerformance => portfolio_performance::write(self, Locale::English, &mut losses),
+            Target::PortfolioPerformanceDe => portfolio_performance::write(self, Locale::German, &mut losses),
+            Target::Brychtapp => vec![brychtapp::write(self, &mut losses)],
+            Target::Activities => vec![activities::write(self)],
+        };
+        let mut summary = Summary {
+            left_out: tallies(losses.left_out),
+            adapted: tallies(losses.adapted),
+            ..self.summary.clone()
+        };
+        let mut diagnostics = [self.diagnostics.clone(), losses.diagnostics].concat();
+
+        if matches!(target, Target::PortfolioPerformance | Target::PortfolioPerformanceDe) {
+            // It knows a security by its ISIN or its name just as well.
+            summary.unmapped.clear();
+        }
+        let unmapped = some_of(summary.unmapped.iter().map(|security| security.key.as_str()));
+        if let Some(keys) = unmapped.filter(|_| target != Target::Activities) {
+            let message = format!("the files give no ticker with its exchange for {keys}");
+            let hint =
+                "a symbol map can supply them; without one, check that the tracker finds the right security";
+            diagnostics.push(Diagnostic::note("activity.unmapped", message).with_hint(hint));
+        }
+        Written { outputs, summary, diagnostics }
+    }
+
+    /// Each listing's ticker, by the index that activities hold.
+    fn tickers(&self, coin_suffix: &str) -> Vec<String> {
+        self.listings.iter().map(|listing| listing.ticker(coin_suffix)).collect()
+    }
+}
