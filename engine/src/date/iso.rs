@@ -17,7 +17,8 @@ pub fn read_iso(text: &str) -> Option<DateTime> {
         .ok()
 }
 
-fn two_digits(bytes: &[u8]) -> Option<i8> {
+#[inline]
+pub(super) fn two_digits(bytes: &[u8]) -> Option<i8> {
     match *bytes {
         [tens @ b'0'..=b'9', ones @ b'0'..=b'9', ..] => Some(((tens - b'0') * 10 + ones - b'0') as i8),
         _ => None,

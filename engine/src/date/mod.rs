@@ -1,5 +1,26 @@
-//! Reading and printing dates.
+//! Reading, printing and counting dates.
 
+pub mod calendar;
+mod cursor;
+mod format;
 mod iso;
+mod layout;
+mod names;
+mod parse;
+mod print;
+mod spelling;
+pub mod zone;
 
+pub use calendar::Moment;
+pub use format::{Format, MAX_TOKENS, TOKENS, TokenInfo};
 pub use iso::read_iso;
+pub use parse::{Parsed, ShortMonths};
+pub use spelling::{Order, Unreadable, read_any};
+
+/// A date and time as some text states it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stated {
+    /// As written: the offset is not applied.
+    pub datetime: jiff::civil::DateTime,
+    pub offset: Option<jiff::tz::Offset>,
+}

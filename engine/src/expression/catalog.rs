@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::{Environment, Node, functions};
+use super::{Environment, ErrorKind, Node, Value, functions};
+use crate::diagnostic::quoted;
 use crate::frame::Columns;
 
 pub struct Builtin {
@@ -84,6 +85,16 @@ pub enum ParamKind {
     TableField,
 }
 
+pub(super) const DATE_UNITS: &[&str] = &["day", "week", "month", "quarter", "year"];
+
+/// The index of `word` among the words of a [`ParamKind::Choice`], or what is wrong with it.
+pub(super) fn choose(words: &[&str], word: &str) -> Result<usize, (ErrorKind, String)> {
+    words.iter().position(|choice| choice.eq_ignore_ascii_case(word)).ok_or_else(|| {
+        let kind = if words == DATE_UNITS { ErrorKind::BadDateUnit } else { ErrorKind::BadChoice };
+        (kind, format!("{} is not one of '{}'", quoted(word), words.join("', '")))
+    })
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Arity {
     Exactly(usize),
@@ -150,5 +161,10 @@ impl Arguments<'_> {
     pub fn take<const N: usize>(&mut self) -> [Node; N] {
         let mut taken = self.nodes.drain(..N);
         std::array::from_fn(|_| taken.next().expect("drained that many"))
+    }
+
+    /// The optional argument that is left after [`Self::take`], or else `default`.
+    pub fn optional<'v>(&mut self, default: impl Into<Value<'v>>) -> Node {
+        self.nodes.pop().unwrap_or_else(|| Node::constant(default))
     }
 }

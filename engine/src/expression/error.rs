@@ -19,6 +19,8 @@ pub enum ErrorKind {
     WrongArgCount,
     BadRegexPattern,
     BadDateUnit,
+    /// An argument that is none of the words that the function offers.
+    BadChoice,
     UnknownZone,
     LookupRequiresName,
     LookupUnknownPrePass,

@@ -1,6 +1,9 @@
 //! Exact decimals, and the ways that text becomes one.
 
+pub mod currency;
 mod decimal;
+pub mod money;
+mod powers;
 mod print;
 mod read;
 

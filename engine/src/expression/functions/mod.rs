@@ -1,13 +1,36 @@
 //! The built-in functions, by family.
 
+mod builder;
+mod calendar;
+mod dates;
+mod letters;
 mod logic;
 mod lookup;
+mod maps;
+mod needle;
+mod numbers;
+mod prepared;
+mod prices;
+mod regex;
+mod search;
 mod source;
+mod text;
+mod zones;
 
 use super::catalog::Family;
 
 pub const FAMILIES: &[Family] = &[
     Family { name: "Logic", functions: logic::FUNCTIONS },
+    Family { name: "Text", functions: text::FUNCTIONS },
+    Family { name: "Case and accents", functions: letters::FUNCTIONS },
+    Family { name: "Searching text", functions: search::FUNCTIONS },
+    Family { name: "Regular expressions", functions: regex::FUNCTIONS },
+    Family { name: "Maps", functions: maps::FUNCTIONS },
     Family { name: "Lookups", functions: lookup::FUNCTIONS },
+    Family { name: "Numbers", functions: numbers::FUNCTIONS },
+    Family { name: "Money", functions: prices::FUNCTIONS },
+    Family { name: "Reading dates", functions: dates::FUNCTIONS },
+    Family { name: "Calendar", functions: calendar::FUNCTIONS },
+    Family { name: "Time zones", functions: zones::FUNCTIONS },
     Family { name: "Row and file", functions: source::FUNCTIONS },
 ];

@@ -1,0 +1,49 @@
+//! An argument that is searched for.
+
+use memchr::memmem::{self, Finder};
+
+use crate::expression::{Node, Outcome, Scope};
+
+pub enum Needle {
+    Constant(String, Box<Finder<'static>>),
+    Computed(Node),
+}
+
+/// A needle's text on one record.
+#[derive(Clone, Copy)]
+pub struct Sought<'a> {
+    pub text: &'a str,
+    finder: Option<&'a Finder<'static>>,
+}
+
+impl Needle {
+    pub fn new(node: Node) -> Self {
+        match node.constant_text() {
+            Some(text) => Self::Constant(text.to_owned(), Box::new(Finder::new(text).into_owned())),
+            None => Self::Computed(node),
+        }
+    }
+
+    #[inline]
+    pub fn get<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, Sought<'a>> {
+        Ok(match self {
+            Self::Constant(text, finder) => Sought { text, finder: Some(finder) },
+            Self::Computed(node) => Sought { text: node.text(scope)?, finder: None },
+        })
+    }
+}
+
+impl Sought<'_> {
+    /// The byte offset of its first occurrence.
+    #[inline]
+    pub fn find(self, haystack: &str) -> Option<usize> {
+        /// Below this, setting up a vector search costs more than it saves.
+        const SHORT: usize = 32;
+        let haystack = haystack.as_bytes();
+        match (self.text.as_bytes(), self.finder) {
+            ([only], _) if haystack.len() < SHORT => haystack.iter().position(|byte| byte == only),
+            (_, Some(finder)) => finder.find(haystack),
+            (needle, None) => memmem::find(haystack, needle),
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! Regular expressions in RE2 syntax.
+
+mod dialect;
+
+use std::cell::RefCell;
+use std::ops::Range;
+use std::sync::Arc;
+
+use regex_automata::meta::{Cache, Regex};
+use regex_automata::util::captures::Captures;
+use regex_automata::util::iter::Searcher;
+use regex_automata::{Input, PatternID};
+use regex_syntax::hir::{Hir, HirKind};
+
+use super::recent::Recent;
+use crate::diagnostic::quoted;
+
+const MAX_PATTERN_BYTES: usize = 256 << 10;
+const MAX_COMPILED_BYTES: usize = 4 << 20;
+const MAX_GROUPS: usize = 63;
+
+pub struct Pattern {
+    source: String,
+    regex: Regex,
+    /// How far within the whole match the part to extract starts and ends, if that never varies.
+    margins: Option<(usize, usize)>,
+}
+
+impl Pattern {
+    /// The error is a whole message.
+    pub fn compile(source: &str) -> Result<Arc<Self>, String> {
+        static COMPILED: Recent<Pattern> = Recent::new(256);
+        (COMPILED.find_or_build(|pattern| pattern.source == source, || Self::build(source)))
+            .map_err(|reason| format!("invalid regex pattern {}: {reason}", quoted(source)))
+    }
+
+    fn build(source: &str) -> Result<Self, String> {
+        const TOO_LARGE: &str = "it is too large";
+        if source.len() > MAX_PATTERN_BYTES {
+            return Err(TOO_LARGE.into());
+        }
+        let hir = regex_syntax::parse(&dialect::translate(source)?).map_err(|error| match error {
+            regex_syntax::Error::Parse(error) => error.kind().to_string(),
+            regex_syntax::Error::Translate(error) => error.kind().to_string(),
+            other => other.to_string(),
+        })?;
+        if hir.properties().explicit_captures_len() > MAX_GROUPS {
+            return Err(format!("it may have at most {MAX_GROUPS} groups"));
+        }
+        let config = Regex::config().nfa_size_limit(Some(MAX_COMPILED_BYTES));
+        let regex = Regex::builder().configure(config).build_from_hir(&hir).map_err(|_| TOO_LARGE)?;
+        Ok(Self { source: source.to_owned(), regex, margins: margins(&hir) })
+    }
+}
+
+/// With these, a plain search finds group 1, and the slower engine that tracks groups is not needed.
+fn margins(hir: &Hir) -> Option<(usize, usize)> {
+    if hir.properties().explicit_captures_len() == 0 {
+        return Some((0, 0));
+    }
+    let parts = match hir.kind() {
+        HirKind::Concat(parts) => parts.as_slice(),
+        _ => std::slice::from_ref(hir),
+    };
+    let group =
+        parts.iter().position(|part| matches!(part.kind(), HirKind::Capture(group) if group.index == 1))?;
+    let width = |parts: &[Hir]| -> Option<usize> {
+        (parts.iter().map(Hir::properties))
+            .map(|part| part.minimum_len().filter(|least| part.maximum_len() == Some(*least)))
+            .sum()
+    };
+    width(&parts[..group]).zip(width(&parts[group + 1..]))
+}
+
+/// A pattern with the working memory of one thread.
+pub struct Matcher {
+    pattern: Arc<Pattern>,
+    memory: RefCell<(Cache, Captures)>,
+}
+
+impl Matcher {
+    pub fn new(source: &str) -> Result<Self, String> {
+        let pattern = Pattern::compile(source)?;
+        let memory = RefCell::new((pattern.regex.create_cache(), pattern.regex.create_captures()));
+        Ok(Self { pattern, memory })
+    }
+
+    #[inline]
+    pub fn is_match(&self, text: &str) -> bool {
+        let input = Input::new(text).earliest(true);
+        self.pattern.regex.search_half_with(&mut self.memory.borrow_mut().0, &input).is_some()
+    }
+
+    /// From the first match: group 1 if it took part, else all of it.
+    #[inline]
+    pub fn extract<'a>(&self, text: &'a str) -> Option<&'a str> {
+        let (regex, input) = (&self.pattern.regex, Input::new(text));
+        let (cache, groups) = &mut *self.memory.borrow_mut();
+        if let Some((before, after)) = self.pattern.margins {
+            let found = regex.search_with(cache, &input)?;
+            return text.get(found.start() + before..found.end() - after);
+        }
+        regex.search_captures_with(cache, &input, groups);
+        text.get(groups.get_group(1).or(groups.get_group(0))?.range())
+    }
+
+    /// Visits the matches that do not overlap, each with its groups if they are wanted.
+    pub fn each_match<E>(
+        &self,
+        text: &str,
+        with_groups: bool,
+        mut visit: impl FnMut(Range<usize>, Groups<'_>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (regex, mut searcher) = (&self.pattern.regex, Searcher::new(Input::new(text)));
+        let (cache, captures) = &mut *self.memory.borrow_mut();
+        while let Some(found) = searcher.advance(|input| {
+            if !with_groups {
+                return Ok(regex.search_with(cache, input));
+            }
+            regex.search_captures_with(cache, input, captures);
+            Ok(captures.get_match())
+        }) {
+            visit(found.range(), Groups { text, captures })?;
+        }
+        Ok(())
+    }
+}
+
+pub struct Groups<'a> {
+    text: &'a str,
+    captures: &'a Captures,
+}
+
+impl<'a> Groups<'a> {
+    /// The pieces of a replacement, with `$1`, `${1}`, `$name`, `${name}` and `$$` filled in.
+    pub fn expand(&self, mut replacement: &'a str) -> impl Iterator<Item = &'a str> {
+        std::iter::from_fn(move || {
+            let piece;
+            (piece, replacement) = match replacement.find('$') {
+                Some(0) => self.reference(&replacement[1..]),
+                Some(at) => replacement.split_at(at),
+                None if replacement.is_empty() => return None,
+                None => (replacement, ""),
+            };
+            Some(piece)
+        })
+    }
+
+    /// What the text after a `$` stands for, and the text after that.
+    fn reference(&self, text: &'a str) -> (&'a str, &'a str) {
+        let braced = text.strip_prefix('{');
+        let inner = braced.unwrap_or(text);
+        let (name, rest) =
+            inner.split_at(inner.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(inner.len()));
+        let rest = if braced.is_some() { rest.strip_prefix('}') } else { Some(rest) };
+        let Some(rest) = rest.filter(|_| !name.is_empty()) else {
+            return ("$", text.strip_prefix('$').unwrap_or(text));
+        };
+        let index = name.parse().ok().or_else(|| self.captures.group_info().to_index(PatternID::ZERO, name));
+        let group =
+            index.filter(|index| *index <= MAX_GROUPS).and_then(|index| self.captures.get_group(index));
+        (group.and_then(|group| self.text.get(group.range())).unwrap_or(""), rest)
+    }
+}
