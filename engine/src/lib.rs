@@ -3,6 +3,7 @@
 pub mod config;
 pub mod date;
 pub mod diagnostic;
+pub mod document;
 pub mod expression;
 pub mod frame;
 pub mod ledger;

@@ -1,5 +1,22 @@
-//! The typed config, and the checks on it.
+//! The typed config, and the checks on it: text → document → schema check → model → checks across keys.
 
+mod check;
+mod conform;
+mod encoding;
+mod files;
+mod findings;
+mod load;
 mod model;
+mod names;
+mod read;
+pub mod schema;
 
+pub use files::check_files;
+pub use load::{Loaded, check_candidate, is_validator_only, load, template_of};
 pub use model::*;
+pub use names::{Names, Place};
+
+/// The top-level key that holds the templates.
+pub const TEMPLATES: &str = "conversion_templates";
+/// The name of a pre-pass that is written without one.
+pub const DEFAULT_PRE_PASS: &str = "_default";

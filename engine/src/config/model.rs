@@ -54,7 +54,7 @@ pub struct Template {
 impl Template {
     /// The config path of one of the template's keys.
     pub fn path(&self, key: &str) -> [String; 3] {
-        ["conversion_templates".to_owned(), self.id.clone(), key.to_owned()]
+        [super::TEMPLATES.to_owned(), self.id.clone(), key.to_owned()]
     }
 
     /// Every expression in the template.

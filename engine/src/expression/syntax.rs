@@ -1,6 +1,6 @@
 //! The parsed form of an expression.
 
-use super::catalog::Builtin;
+use super::catalog::{Builtin, ParamKind};
 use super::{ExprError, lint, parser};
 use crate::diagnostic::Span;
 use crate::number::Decimal;
@@ -122,6 +122,19 @@ impl Expression {
             ExprKind::Call(call) => Some((call, part.span)),
             _ => None,
         })
+    }
+}
+
+impl Call {
+    /// Its first argument of that kind.
+    pub fn argument_for(&self, kind: ParamKind) -> Option<&Expr> {
+        let index = (0..self.args.len()).find(|&index| self.builtin.param_kind(index, self.args.len()) == kind);
+        index.map(|index| &self.args[index])
+    }
+
+    /// The same, if it is a lone text literal.
+    pub fn literal_for(&self, kind: ParamKind) -> Option<(&str, Span)> {
+        self.argument_for(kind).and_then(|argument| Some((argument.literal()?, argument.span)))
     }
 }
 

@@ -1,0 +1,44 @@
+//! Checks that look at several keys together.
+
+mod references;
+mod settings;
+mod usage;
+mod variables;
+
+use super::findings::Findings;
+use super::{Names, Template};
+use crate::diagnostic::{Diagnostic, quoted};
+
+pub const PATTERN_COLLISION: &str = "config.pattern_collision";
+
+/// `broken` holds the sources of the expressions that did not parse.
+pub fn template(template: &Template, names: &Names<'_>, broken: &[&str], findings: &mut Findings) {
+    settings::check(template, findings);
+    template.formulas().for_each(|formula| references::check(formula, names, findings));
+    variables::check(template, findings);
+    usage::check(template, names, broken, findings);
+}
+
+/// Templates that would read the same files.
+pub fn collisions(templates: &[Template]) -> Findings {
+    let mut findings = Findings::default();
+    for (index, earlier) in templates.iter().enumerate() {
+        let collides = |later: &&Template| {
+            let (first, second) = (&earlier.file_pattern_in, &later.file_pattern_in);
+            earlier.data_dir == later.data_dir
+                && !(first.is_empty() || second.is_empty())
+                && (first.ends_with(second) || second.ends_with(first))
+        };
+        if let Some(later) = templates[index + 1..].iter().find(collides) {
+            let message = format!(
+                "a file can match both this and the {} of template {}",
+                quoted(&later.file_pattern_in),
+                quoted(&later.id)
+            );
+            let warning = Diagnostic::warning(PATTERN_COLLISION, message)
+                .with_hint("unless both should convert it, give one a longer pattern or another data_dir");
+            findings.push(warning.at_path(earlier.path("file_pattern_in")));
+        }
+    }
+    findings
+}

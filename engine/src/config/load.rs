@@ -1,0 +1,117 @@
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::conform::Conformer;
+use super::findings::Findings;
+use super::read::{self, Parsed, Reader};
+use super::{Config, MapSource, Names, TEMPLATES, Template, check, schema};
+use crate::diagnostic::Diagnostic;
+use crate::document::{Document, Node};
+
+#[derive(Clone, Debug, Default)]
+pub struct Loaded {
+    /// `None` after a syntax error.
+    pub document: Option<Document>,
+    /// The templates that have no error. An error outside the templates leaves none.
+    pub config: Config,
+    /// In the order of the text.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Loaded {
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    /// The ids of all templates, with or without errors.
+    pub fn template_ids(&self) -> impl Iterator<Item = &str> {
+        self.document.iter().flat_map(|document| document.root().entries_of(TEMPLATES)).map(Node::name)
+    }
+
+    /// What a run of one template, or of all, reports: every error, and the other findings on what runs.
+    pub fn for_run(&self, selected: Option<&str>) -> impl Iterator<Item = &Diagnostic> {
+        self.diagnostics.iter().filter(move |finding| {
+            let runs = selected.zip(template_of(finding)).is_none_or(|(selected, owner)| selected == owner);
+            finding.is_error() || (runs && !is_validator_only(finding))
+        })
+    }
+}
+
+/// The id of the template that a finding is about.
+pub fn template_of(diagnostic: &Diagnostic) -> Option<&str> {
+    match &diagnostic.path[..] {
+        [first, id, ..] if first == TEMPLATES => Some(id),
+        _ => None,
+    }
+}
+
+/// Whether it is advice for someone who edits the config, which a run neither shows nor counts.
+pub fn is_validator_only(diagnostic: &Diagnostic) -> bool {
+    diagnostic.code == check::PATTERN_COLLISION
+}
+
+/// Makes every check that needs no file system.
+pub fn load(text: &str) -> Loaded {
+    match Document::parse(text) {
+        Ok(document) => {
+            let (config, diagnostics) = read_config(&document);
+            Loaded { document: Some(document), config, diagnostics }
+        }
+        Err(error) => Loaded { diagnostics: vec![*error], ..Loaded::default() },
+    }
+}
+
+fn read_config(document: &Document) -> (Config, Vec<Diagnostic>) {
+    let root = document.root();
+    let mut outside = Findings::default();
+    Conformer::run(document, Vec::new(), &schema::ROOT, &mut outside);
+    let nodes = root.entries_of(TEMPLATES);
+    if nodes.is_empty() {
+        let error = Diagnostic::error("config.no_templates", "no conversion_templates defined");
+        outside.push(error.with_hint("write { conversion_templates: { my_template: { … } } }"));
+    }
+    let mut diagnostics = document.duplicate_keys();
+    diagnostics.extend(outside.placed(document));
+
+    let (shared_maps, mut parsed) = (read::maps(root).collect(), Parsed::default());
+    let mut templates = Vec::new();
+    for node in nodes {
+        let (template, findings) = read_template(document, node, &shared_maps, &mut parsed, None);
+        diagnostics.extend(findings.placed(document));
+        templates.push(template);
+    }
+    diagnostics.extend(check::collisions(&templates).placed(document));
+    diagnostics.sort_by_key(|finding| finding.position.map(|position| position.span.start));
+
+    let failed: foldhash::HashSet<_> = diagnostics.iter().filter(|found| found.is_error()).map(template_of).collect();
+    templates.retain(|template| !failed.contains(&None) && !failed.contains(&Some(template.id.as_str())));
+    (Config { templates: templates.into_iter().map(Arc::new).collect() }, diagnostics)
+}
+
+fn read_template<'a>(
+    document: &'a Document,
+    node: &'a Node,
+    shared_maps: &IndexMap<String, MapSource>,
+    parsed: &mut Parsed<'a>,
+    candidate: Option<(&'a [String], &'a str)>,
+) -> (Template, Findings) {
+    let (root, mut findings) = (document.root(), Findings::default());
+    if candidate.is_none() {
+        let trail = root.get(TEMPLATES).into_iter().chain([node]).map(|node| (0, node)).collect();
+        Conformer::run(document, trail, &schema::TEMPLATE, &mut findings);
+    }
+    let mut reader = Reader { parsed, findings: &mut findings, candidate, broken: Vec::new() };
+    let template = reader.template(node, shared_maps);
+    let broken = reader.broken;
+    check::template(&template, &Names::of(root, node), &broken, &mut findings);
+    (template, findings)
+}
+
+/// The findings that `source` would get at `path`, reading only that template. `None` outside a template.
+pub fn check_candidate(document: &Document, path: &[String], source: &str) -> Option<Vec<Diagnostic>> {
+    let node = document.node(path.get(..2).filter(|start| start[0] == TEMPLATES)?)?;
+    let (_, findings) =
+        read_template(document, node, &IndexMap::new(), &mut Parsed::default(), Some((path, source)));
+    Some(findings.into_vec().into_iter().filter(|finding| finding.path == path).collect())
+}
