@@ -57,7 +57,8 @@ impl<'a> Conformer<'a> {
             return self.findings.push(self.error("config.empty_value", message, as_hint(key)));
         }
         if let Some((wanted, hint)) = self.fault(node, form) {
-            let written = node.as_str().map_or(self.written(node).to_owned(), |text| quoted(text).to_string());
+            let written =
+                node.as_str().map_or(self.written(node).to_owned(), |text| quoted(text).to_string());
             let message = format!("{} must be {wanted}, not {written}", self.subject());
             self.findings.push(self.error("config.invalid_value", message, hint));
         }
@@ -101,7 +102,11 @@ impl<'a> Conformer<'a> {
         for key in form.keys().iter().filter(|key| key.is_required_in(node) && node.get(key.name).is_none()) {
             let message = match key.presence {
                 Presence::Unless(others) => {
-                    format!("\"{}\" is missing, and no \"{}\" stands for it", key.name, others.join("\" or \""))
+                    format!(
+                        "\"{}\" is missing, and no \"{}\" stands for it",
+                        key.name,
+                        others.join("\" or \"")
+                    )
                 }
                 _ => format!("\"{}\" is missing", key.name),
             };
@@ -125,9 +130,11 @@ impl<'a> Conformer<'a> {
             Naming::Variables if !name.starts_with('$') => {
                 ("config.invalid_name", "a variable's name starts with $", format!("did you mean '${name}'?"))
             }
-            Naming::Columns if name.contains(']') => {
-                ("config.invalid_name", "a name with ] cannot be read as [Name]", "choose another name".into())
-            }
+            Naming::Columns if name.contains(']') => (
+                "config.invalid_name",
+                "a name with ] cannot be read as [Name]",
+                "choose another name".into(),
+            ),
             _ => return,
         };
         self.refuse_key(node, code, message.to_owned(), hint);
@@ -159,7 +166,11 @@ impl<'a> Conformer<'a> {
             ),
             Shape::Encoding if encoding::named(text).is_none() => (
                 "the name of an encoding".into(),
-                self.findings.hint(text, encoding::COMMON.iter().copied(), "write, say, utf-8 or windows-1252"),
+                self.findings.hint(
+                    text,
+                    encoding::COMMON.iter().copied(),
+                    "write, say, utf-8 or windows-1252",
+                ),
             ),
             Shape::Variable if !text.starts_with('$') => (
                 "the name of a $variable".into(),

@@ -23,7 +23,8 @@ pub fn check_files(loaded: &Loaded, folder: &Path, limit: Duration) -> Vec<Diagn
         _ = sender.send(found.collect::<Vec<_>>());
     });
     let mut found = receiver.recv_timeout(limit).unwrap_or_else(|_| {
-        let warning = Diagnostic::warning("fs.timeout", format!("the folders did not answer within {limit:?}"));
+        let warning =
+            Diagnostic::warning("fs.timeout", format!("the folders did not answer within {limit:?}"));
         vec![warning.with_hint("check that the drives they are on are connected")]
     });
     if let Some(document) = &loaded.document {

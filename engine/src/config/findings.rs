@@ -19,7 +19,12 @@ impl Findings {
     }
 
     /// A did-you-mean, or else the `advice`.
-    pub fn hint<'a>(&self, name: &str, candidates: impl IntoIterator<Item = &'a str>, advice: &str) -> String {
+    pub fn hint<'a>(
+        &self,
+        name: &str,
+        candidates: impl IntoIterator<Item = &'a str>,
+        advice: &str,
+    ) -> String {
         self.closest(name, candidates).map_or_else(|| advice.to_owned(), did_you_mean)
     }
 
@@ -32,7 +37,8 @@ impl Findings {
         if self.0.len() > Self::SHOWN {
             self.0.sort_by_key(|finding| finding.severity);
             let message = format!("{} more findings are not shown", self.0.len() - Self::SHOWN);
-            let more = Diagnostic::note("config.more_findings", message).at_path(self.0[0].path.iter().take(2));
+            let more =
+                Diagnostic::note("config.more_findings", message).at_path(self.0[0].path.iter().take(2));
             self.0.truncate(Self::SHOWN);
             self.0.push(more);
         }

@@ -84,7 +84,8 @@ fn read_config(document: &Document) -> (Config, Vec<Diagnostic>) {
     diagnostics.extend(check::collisions(&templates).placed(document));
     diagnostics.sort_by_key(|finding| finding.position.map(|position| position.span.start));
 
-    let failed: foldhash::HashSet<_> = diagnostics.iter().filter(|found| found.is_error()).map(template_of).collect();
+    let failed: foldhash::HashSet<_> =
+        diagnostics.iter().filter(|found| found.is_error()).map(template_of).collect();
     templates.retain(|template| !failed.contains(&None) && !failed.contains(&Some(template.id.as_str())));
     (Config { templates: templates.into_iter().map(Arc::new).collect() }, diagnostics)
 }

@@ -10,7 +10,9 @@ mod model;
 mod names;
 mod read;
 pub mod schema;
+mod target;
 
+pub use encoding::named as encoding_named;
 pub use files::check_files;
 pub use load::{Loaded, check_candidate, is_validator_only, load, template_of};
 pub use model::*;

@@ -7,6 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use regex::Regex;
 
 use crate::expression::Expression;
+use crate::ledger::Target;
 use crate::map::Map;
 use crate::number::DecimalMark;
 
@@ -47,6 +48,11 @@ pub struct Template {
     pub variables: Formulas,
     pub rules: Vec<Rule>,
     pub row_rules_debug_missing: bool,
+    /// The tracker whose format is written, in place of an `output_schema`.
+    pub target: Option<Target>,
+    /// For the activities that set no `$account`, and no `$currency`.
+    pub account: String,
+    pub account_currency: String,
     /// Output header to `$variable`. With a target, the variables that make up an activity.
     pub output_schema: IndexMap<String, String>,
 }

@@ -8,10 +8,11 @@ use regex::Regex;
 use super::findings::{Findings, in_expression};
 use super::model::*;
 use super::names::{FIELD_GROUPS, blocks};
-use super::{DEFAULT_PRE_PASS, TEMPLATES, encoding};
+use super::{DEFAULT_PRE_PASS, TEMPLATES, encoding, target};
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::document::{Node, Value};
 use crate::expression::{ExprError, Expression, lint};
+use crate::ledger::Target;
 use crate::number::DecimalMark;
 
 /// Each distinct source with its findings, since templates repeat themselves and one another.
@@ -115,7 +116,7 @@ fn below(path: &[String], segment: impl ToString) -> Vec<String> {
 impl<'a> Reader<'a, '_> {
     pub fn template(&mut self, node: &'a Node, shared_maps: &IndexMap<String, MapSource>) -> Template {
         let path = &[TEMPLATES.to_owned(), node.name().to_owned()];
-        Template {
+        let mut template = Template {
             id: node.name().to_owned(),
             description: text(node, "description"),
             data_dir: text(node, "data_dir"),
@@ -145,8 +146,13 @@ impl<'a> Reader<'a, '_> {
                 .map(|(index, rule)| self.rule(rule, &below(&below(path, "row_rules"), index)))
                 .collect(),
             row_rules_debug_missing: flag(node, "row_rules_debug_missing"),
+            target: node.text_of("target").and_then(Target::from_name),
+            account: text(node, "account"),
+            account_currency: text(node, "account_currency"),
             output_schema: texts(node.entries_of("output_schema")).collect(),
-        }
+        };
+        target::apply(&mut template, node, self.findings);
+        template
     }
 
     fn formula(&mut self, node: Option<&'a Node>, path: Vec<String>) -> Formula {
@@ -154,13 +160,14 @@ impl<'a> Reader<'a, '_> {
             Some((at, source)) if at == path => source,
             _ => node.and_then(Node::as_str).unwrap_or_default(),
         };
-        let (expression, errors) = self.parsed.entry(source).or_insert_with(|| match Expression::parse(source) {
-            Ok(expression) => {
-                let findings = lint::findings(&expression);
-                (Some(Arc::new(expression)), findings)
-            }
-            Err(error) => (None, vec![error]),
-        });
+        let (expression, errors) =
+            self.parsed.entry(source).or_insert_with(|| match Expression::parse(source) {
+                Ok(expression) => {
+                    let findings = lint::findings(&expression);
+                    (Some(Arc::new(expression)), findings)
+                }
+                Err(error) => (None, vec![error]),
+            });
         errors.iter().for_each(|error| self.findings.push(in_expression(error, &path)));
         let expression = expression.clone().unwrap_or_else(|| {
             self.broken.push(source);
@@ -196,7 +203,8 @@ impl<'a> Reader<'a, '_> {
 
     fn rule(&mut self, node: &'a Node, path: &[String]) -> Rule {
         if node.get("rows").is_some() && node.get("skip").is_some() {
-            let error = Diagnostic::error("config.conflict", "a rule cannot both skip a record and write rows");
+            let error =
+                Diagnostic::error("config.conflict", "a rule cannot both skip a record and write rows");
             self.findings.push(error.with_hint("remove `skip` or `rows`").at_path(below(path, "skip")));
         }
         Rule {
@@ -227,7 +235,9 @@ impl<'a> Reader<'a, '_> {
                     let reason = error.lines().next_back().unwrap_or_default().trim_start_matches("error: ");
                     let message = format!("invalid regex pattern {}: {reason}", quoted(pattern));
                     let hint = r"to match a character such as ( itself, write \\( in the config";
-                    self.findings.push(Diagnostic::error("config.invalid_value", message).with_hint(hint).at_path(path));
+                    self.findings.push(
+                        Diagnostic::error("config.invalid_value", message).with_hint(hint).at_path(path),
+                    );
                 }
             },
             Value::Text(header) => sources.push(ColumnSource::Name(header.clone())),

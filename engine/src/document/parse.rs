@@ -16,7 +16,8 @@ pub fn parse(text: &str) -> Parsed<(Node, Vec<Span>)> {
     }
     let collect = CollectOptions { comments: CommentCollectionStrategy::Separate, tokens: false };
     let options = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
-    let parsed = jsonc_parser::parse_to_ast(text, &collect, &options).map_err(|error| explain(text, &error))?;
+    let parsed =
+        jsonc_parser::parse_to_ast(text, &collect, &options).map_err(|error| explain(text, &error))?;
     let root = parsed.value.ok_or_else(|| {
         refusal(Span::default(), "the config is empty", "start with { conversion_templates: { … } }")
     })?;
@@ -35,7 +36,11 @@ fn node(key: Option<Key>, value: ast::Value<'_>, depth: usize) -> Parsed<Node> {
         ast::Value::NumberLit(literal) => Value::Number(literal.value.to_owned()),
         ast::Value::StringLit(literal) => Value::Text(literal.value.into_owned()),
         ast::Value::Array(array) => Value::Array(
-            array.elements.into_iter().map(|element| node(None, element, depth + 1)).collect::<Parsed<_>>()?,
+            array
+                .elements
+                .into_iter()
+                .map(|element| node(None, element, depth + 1))
+                .collect::<Parsed<_>>()?,
         ),
         ast::Value::Object(object) => {
             let entries = object.properties.into_iter().map(|property| {

@@ -128,7 +128,8 @@ impl Expression {
 impl Call {
     /// Its first argument of that kind.
     pub fn argument_for(&self, kind: ParamKind) -> Option<&Expr> {
-        let index = (0..self.args.len()).find(|&index| self.builtin.param_kind(index, self.args.len()) == kind);
+        let index =
+            (0..self.args.len()).find(|&index| self.builtin.param_kind(index, self.args.len()) == kind);
         index.map(|index| &self.args[index])
     }
 

@@ -1,1 +1,3 @@
 //! The engine, through its public interface. One binary keeps linking short.
+
+mod ledger;

@@ -44,7 +44,8 @@ impl Checker<'_> {
             let detail = format!("{name} cannot be read in {}, which runs before any variable", self.path[2]);
             self.refuse(ErrorKind::UnexpectedChar, span, detail, "write the variable's expression here");
         } else if !self.names.variables.contains(name) {
-            let hint = self.findings.hint(name, self.names.variables.iter().copied(), "add it to input_schema");
+            let hint =
+                self.findings.hint(name, self.names.variables.iter().copied(), "add it to input_schema");
             self.refuse(ErrorKind::UnexpectedChar, span, format!("there is no variable {name}"), hint);
         }
     }
@@ -68,7 +69,9 @@ impl Checker<'_> {
             };
             return self.report(finding, call.name, "look it up in input_schema or in a rule");
         }
-        let Some(fields) = self.names.table_of(call).and_then(|table| self.names.tables.get(table)) else { return self.missing_table(call) };
+        let Some(fields) = self.names.table_of(call).and_then(|table| self.names.tables.get(table)) else {
+            return self.missing_table(call);
+        };
         if let Some((field, span)) = call.literal_for(ParamKind::TableField)
             && !fields.contains(field)
         {
@@ -87,7 +90,11 @@ impl Checker<'_> {
             self.refuse(ErrorKind::LookupUnknownPrePass, span, detail, hint);
         } else if self.names.tables.is_empty() {
             let message = "the template has no pre_pass, so LOOKUP is always empty";
-            self.report(Diagnostic::warning("expr.LookupWithoutPrePass", message), call.name, "add a pre_pass");
+            self.report(
+                Diagnostic::warning("expr.LookupWithoutPrePass", message),
+                call.name,
+                "add a pre_pass",
+            );
         } else if call.argument_for(ParamKind::TableName).is_none() {
             let detail = "there are several pre-passes, so LOOKUP needs the name of one".to_owned();
             let hint = format!("write LOOKUP('{}', key, field)", tables.take(1).collect::<String>());

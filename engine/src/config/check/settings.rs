@@ -68,7 +68,8 @@ pub fn check(template: &Template, findings: &mut Findings) {
         ),
     ];
     for (_, key, message, hint) in conflicts.into_iter().filter(|(holds, ..)| *holds) {
-        findings.push(Diagnostic::error("config.conflict", message).with_hint(hint).at_path(template.path(key)));
+        findings
+            .push(Diagnostic::error("config.conflict", message).with_hint(hint).at_path(template.path(key)));
     }
     repeated_fields(template, findings);
 }

@@ -9,6 +9,7 @@ use crate::diagnostic::{Diagnostic, Span, closest, quoted};
 use crate::expression::ExprKind;
 use crate::expression::catalog::Needs;
 use crate::expression::lexer::{self, TokenKind};
+use crate::ledger::Field;
 
 /// What a template's expressions read.
 #[derive(Default)]
@@ -36,7 +37,9 @@ pub fn check(template: &Template, names: &Names<'_>, broken: &[&str], findings: 
     // With no output at all, that is the one thing to say.
     if !template.output_schema.is_empty() {
         unused_variables(template, &uses, &written, findings);
-        idle_overrides(template, &uses, &written, findings);
+        if template.target.is_none() {
+            idle_overrides(template, &uses, &written, findings);
+        }
     }
 }
 
@@ -76,7 +79,7 @@ impl<'a> Uses<'a> {
 }
 
 fn unset_outputs(template: &Template, findings: &mut Findings) {
-    for (header, variable) in &template.output_schema {
+    for (header, variable) in template.output_schema.iter().filter(|_| template.target.is_none()) {
         if !variable.starts_with('$') || template.variables.contains_key(variable) {
             continue;
         }
@@ -85,7 +88,10 @@ fn unset_outputs(template: &Template, findings: &mut Findings) {
         });
         let message = match lacking {
             Some((rule, row)) => {
-                format!("{} is neither in input_schema nor set by row_rules.{rule}.rows.{row}", quoted(variable))
+                format!(
+                    "{} is neither in input_schema nor set by row_rules.{rule}.rows.{row}",
+                    quoted(variable)
+                )
             }
             None if template.rules.is_empty() => format!("{} is not in input_schema", quoted(variable)),
             None => continue,
@@ -131,8 +137,16 @@ fn unused_variables(template: &Template, uses: &Uses<'_>, written: &HashSet<&str
     for (name, formula) in template.variables.iter().filter(|(name, _)| name.starts_with('$')) {
         let name = name.as_str();
         if !(written.contains(name) || uses.variables.contains(name) || uses.columns.contains_key(name)) {
-            let warning = Diagnostic::warning("config.unused_input_var", format!("{} is never used", quoted(name)))
-                .with_hint("name it in output_schema, or remove it");
+            let warning =
+                Diagnostic::warning("config.unused_input_var", format!("{} is never used", quoted(name)))
+                    .with_hint(match template.target {
+                        Some(_) => findings.hint(
+                            name,
+                            Field::NAMES.iter().copied(),
+                            "use it in an activity's variable, or remove it",
+                        ),
+                        None => "name it in output_schema, or remove it".to_owned(),
+                    });
             findings.push(warning.at_path(&formula.path));
         }
     }
@@ -144,12 +158,14 @@ fn idle_overrides(template: &Template, uses: &Uses<'_>, written: &HashSet<&str>,
     for (name, formula) in overrides.filter(|(name, _)| !written.contains(name.as_str())) {
         let hint = if uses.variables.contains(name.as_str()) {
             "expressions read its input_schema value, so override the variables that are written".to_owned()
-        } else if let Some(near) = findings.closest(name, template.output_schema.values().map(String::as_str)) {
+        } else if let Some(near) = findings.closest(name, template.output_schema.values().map(String::as_str))
+        {
             did_you_mean(near)
         } else {
             continue;
         };
         let message = format!("{} is not written, so setting it here changes nothing", quoted(name));
-        findings.push(Diagnostic::note("config.unused_override", message).with_hint(hint).at_path(&formula.path));
+        findings
+            .push(Diagnostic::note("config.unused_override", message).with_hint(hint).at_path(&formula.path));
     }
 }

@@ -23,7 +23,8 @@ pub fn check(template: &Template, findings: &mut Findings) {
             && depth <= EXPANDED_DEPTH
             && depth + formula.expression.depth > EXPANDED_DEPTH
         {
-            let detail = format!("with the variables that it reads, this nests over {EXPANDED_DEPTH} levels deep");
+            let detail =
+                format!("with the variables that it reads, this nests over {EXPANDED_DEPTH} levels deep");
             let error = ExprError::new(ErrorKind::ExpressionTooDeep, span, detail)
                 .with_hint("shorten the chain of variables");
             findings.push(in_expression(&error, &formula.path));
@@ -35,7 +36,11 @@ fn reads_of(formula: &Formula, variables: &Formulas) -> Reads {
     if !formula.expression.source.contains('$') {
         return Reads::new();
     }
-    formula.expression.variables().filter_map(|(name, span)| Some((variables.get_index_of(name)?, span))).collect()
+    formula
+        .expression
+        .variables()
+        .filter_map(|(name, span)| Some((variables.get_index_of(name)?, span)))
+        .collect()
 }
 
 /// How deeply each variable nests through those it reads. `None` if that leads into a cycle.

@@ -3,9 +3,18 @@
 use super::Shape::{Boolean, Character, Choice, Either, Encoding, Expression, Integer, List, Record, Text};
 use super::{Key, Naming, Presence, Shape};
 use crate::config::TEMPLATES;
+use crate::ledger::Target;
 
 const fn key(name: &'static str, shape: Shape, description: &'static str) -> Key {
-    Key { name, shape, presence: Presence::Optional, filled: false, default: None, starter: None, description }
+    Key {
+        name,
+        shape,
+        presence: Presence::Optional,
+        filled: false,
+        default: None,
+        starter: None,
+        description,
+    }
 }
 
 const fn named(names: Naming, entry: &'static Key) -> Shape {
@@ -51,7 +60,10 @@ const MAPS: Shape = named(Naming::Free, &MAP);
 
 const MAP: Key = key(
     "*",
-    Either(&[ordered(Naming::NotEmpty, &key("*", Text, "What the key is turned into. It may be empty.")), Text]),
+    Either(&[
+        ordered(Naming::NotEmpty, &key("*", Text, "What the key is turned into. It may be empty.")),
+        Text,
+    ]),
     "Keys and their values, in the order in which `REPLACE` tries them; or the path, from the config's \
      folder, of a CSV file with keys in its first column and values in its second.",
 )
@@ -77,8 +89,8 @@ const TEMPLATE_KEYS: &[Key] = &[
         .required()
         .filled()
         .starts("'.csv'"),
-    key("file_pattern_out", Text, "What takes the place of that ending in the name of each output.")
-        .required()
+    key("file_pattern_out", Text, "What takes the place of that ending in the name of each output. With a `target` it can be left out, and is then `_<target>.csv`.")
+        .unless(&["target"])
         .filled()
         .starts("'_converted.csv'"),
     key("zip_input", Record(ZIP_INPUT), "Also read the members of the `.zip` files in `data_dir`."),
@@ -138,8 +150,18 @@ const TEMPLATE_KEYS: &[Key] = &[
         ordered(Naming::NotEmpty, &key("*", Shape::Variable, "The variable that fills the column.").filled()),
         "The output's columns, by header, in order.",
     )
-    .required()
+    .unless(&["target"])
     .filled(),
+    key(
+        "target",
+        Choice(Target::NAMES),
+        "In place of `output_schema`: the tracker to write for. Each row is then an activity, described by \
+         fixed variables such as `$date`, `$type` and `$amount`, and is checked, sorted and written as that \
+         tracker needs.",
+    )
+    .starts("'wealthfolio'"),
+    key("account", Text, "With a `target`: the account of the rows that set no `$account`.").or("''"),
+    key("account_currency", Text, "With a `target`: the currency of the rows that set no `$currency`.").or("''"),
 ];
 
 const ZIP_INPUT: &[Key] = &[
@@ -162,10 +184,12 @@ const XLSX_SHEET: &[Key] = &[
     .starts("'.csv'"),
 ];
 
-const PATTERN: Key = key("pattern", Text, "A regular expression. The first header that it matches is taken.").filled();
+const PATTERN: Key =
+    key("pattern", Text, "A regular expression. The first header that it matches is taken.").filled();
 const BY_PATTERN: Shape = Record(&[PATTERN.required()]);
 const SOURCES: Shape = List(
-    &key("*", Either(&[Text, Integer(1), BY_PATTERN]), "A header, a position from 1, or `{ pattern }`.").filled(),
+    &key("*", Either(&[Text, Integer(1), BY_PATTERN]), "A header, a position from 1, or `{ pattern }`.")
+        .filled(),
 );
 
 const COLUMN: Key = key(
@@ -188,7 +212,8 @@ const COLUMN_KEYS: &[Key] = &[
 ];
 
 const NEW_BLOCK: &str = r#"{ when: "[Id] != ''", key: '[Id]', values: { amount: '[Amount]' } }"#;
-const NAMED_BLOCK: Key = key("*", Record(BLOCK), "A block, whose name `LOOKUP` takes first.").starts(NEW_BLOCK);
+const NAMED_BLOCK: Key =
+    key("*", Record(BLOCK), "A block, whose name `LOOKUP` takes first.").starts(NEW_BLOCK);
 const FIELDS: Shape = named(Naming::Free, &key("*", Expression, "What a record gives to this field."));
 
 const BLOCK: &[Key] = &[

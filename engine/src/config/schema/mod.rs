@@ -47,7 +47,11 @@ pub enum Shape {
     /// An object with fixed keys.
     Record(&'static [Key]),
     /// An object whose keys the user chooses.
-    Named { entry: &'static Key, names: Naming, ordered: bool },
+    Named {
+        entry: &'static Key,
+        names: Naming,
+        ordered: bool,
+    },
     List(&'static Key),
     /// Whichever of these the value is written as.
     Either(&'static [Shape]),

@@ -109,6 +109,11 @@ impl Sheet {
     }
 }
 
-fn write_text(out: &mut Vec<u8>, text: &str, _delimiter: u8) {
-    out.extend_from_slice(text.as_bytes());
+fn write_text(out: &mut Vec<u8>, text: &str, delimiter: u8) {
+    let guard = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
+    if text.contains([char::from(delimiter), '"', '\r', '\n']) {
+        out.extend(format!("\"{guard}{}\"", text.replace('"', "\"\"")).bytes());
+    } else {
+        out.extend(guard.bytes().chain(text.bytes()));
+    }
 }
