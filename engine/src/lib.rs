@@ -10,5 +10,7 @@ pub mod ledger;
 pub mod limits;
 pub mod map;
 pub mod number;
+pub mod run;
+pub mod sink;
 pub mod source;
 pub mod table;

@@ -13,3 +13,11 @@ pub const EXPANDED_DEPTH: usize = 512;
 pub const BUILT_TEXT_BYTES: usize = 64 * MIB;
 pub const RECORD_BYTES: usize = 16 * MIB;
 pub const COLUMNS: usize = 16_384;
+/// Non-empty lines in which a header with the required `columns` is looked for.
+pub const LINES_ABOVE_HEADER: usize = 5_000;
+/// Levels of objects that a column such as `[a.b.c]` reaches into.
+pub const JSON_PATH_DEPTH: usize = 32;
+pub const THREADS: usize = 32;
+/// Enough for the deepest expression that is accepted.
+pub const STACK_BYTES: usize = 8 * MIB;
+pub const MAP_FILE_BYTES: usize = 256 * MIB;

@@ -99,6 +99,16 @@ pub struct Formula {
     pub expression: Arc<Expression>,
 }
 
+impl Formula {
+    /// What messages call it: `$fee`, or `row_rules.2.when`.
+    pub fn label(&self) -> String {
+        match self.path.get(2..).unwrap_or_default() {
+            [section, variable] if section == "input_schema" => variable.clone(),
+            within_template => within_template.join("."),
+        }
+    }
+}
+
 pub type Formulas = IndexMap<String, Formula>;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -139,6 +149,8 @@ pub struct OutputFormat {
     pub delimiter: u8,
     pub decimal_mark: DecimalMark,
     pub quoting: Quoting,
+    /// The value of the `'''` token: the quote that `csv_text_quote_out` names, if it is written.
+    pub quote_token: &'static str,
     pub encoding: &'static Encoding,
 }
 
@@ -149,6 +161,7 @@ impl Default for OutputFormat {
             delimiter: b',',
             decimal_mark: DecimalMark::POINT,
             quoting: Quoting::Double,
+            quote_token: "",
             encoding: encoding_rs::UTF_8,
         }
     }
@@ -163,7 +176,6 @@ pub enum Quoting {
 }
 
 impl Quoting {
-    /// The value of the `'''` token.
     pub fn quote(self) -> &'static str {
         match self {
             Self::None => "",
@@ -199,6 +211,15 @@ pub struct ZipInput {
 pub struct ColumnAlias {
     pub sources: Vec<ColumnSource>,
     pub optional: bool,
+}
+
+impl ColumnAlias {
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        self.sources.iter().filter_map(|source| match source {
+            ColumnSource::Name(name) => Some(name),
+            _ => None,
+        })
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -89,6 +89,9 @@ fn output_format(node: &Node) -> OutputFormat {
         delimiter: character(node, "csv_delimiter_out").unwrap_or(default.delimiter),
         decimal_mark: character(node, "csv_decimal_separator_out").map_or(default.decimal_mark, DecimalMark),
         quoting: quoting(node, "csv_text_quote_out"),
+        quote_token: node
+            .text_of("csv_text_quote_out")
+            .map_or("", |_| quoting(node, "csv_text_quote_out").quote()),
         encoding: node.text_of("csv_output_encoding").and_then(encoding::named).unwrap_or(default.encoding),
     }
 }

@@ -78,28 +78,8 @@ impl Expression {
         lint::refusal(&expression).map_or(Ok(expression), Err)
     }
 
-    /// Every part, outer ones first and then from left to right.
     pub fn parts(&self) -> impl Iterator<Item = &Expr> {
-        let mut pending = vec![&self.root];
-        std::iter::from_fn(move || {
-            let part = pending.pop()?;
-            match &part.kind {
-                ExprKind::Call(Call { args: list, .. })
-                | ExprKind::Concat(list)
-                | ExprKind::Logic(_, list) => {
-                    pending.extend(list.iter().rev());
-                }
-                ExprKind::Parenthesized(inner) | ExprKind::Negate(inner) | ExprKind::Not(inner) => {
-                    pending.push(inner)
-                }
-                ExprKind::Arithmetic(first, rest) => {
-                    pending.extend(rest.iter().rev().map(|(_, operand)| operand).chain([&**first]));
-                }
-                ExprKind::Compare(_, sides) => pending.extend(sides.iter().rev()),
-                _ => {}
-            }
-            Some(part)
-        })
+        self.root.parts()
     }
 
     /// The columns that it names as `[Name]`.
@@ -140,6 +120,30 @@ impl Call {
 }
 
 impl Expr {
+    /// Itself and every part, outer ones first and then from left to right.
+    pub fn parts(&self) -> impl Iterator<Item = &Expr> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            let part = pending.pop()?;
+            match &part.kind {
+                ExprKind::Call(Call { args: list, .. })
+                | ExprKind::Concat(list)
+                | ExprKind::Logic(_, list) => {
+                    pending.extend(list.iter().rev());
+                }
+                ExprKind::Parenthesized(inner) | ExprKind::Negate(inner) | ExprKind::Not(inner) => {
+                    pending.push(inner)
+                }
+                ExprKind::Arithmetic(first, rest) => {
+                    pending.extend(rest.iter().rev().map(|(_, operand)| operand).chain([&**first]));
+                }
+                ExprKind::Compare(_, sides) => pending.extend(sides.iter().rev()),
+                _ => {}
+            }
+            Some(part)
+        })
+    }
+
     /// Its value, if it is a lone text literal.
     pub fn literal(&self) -> Option<&str> {
         match &self.kind {

@@ -3,7 +3,7 @@ use std::collections::HashMap;
 use indexmap::{IndexMap, IndexSet};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::config::{ColumnAlias, ColumnSource};
+use crate::config::{ColumnAlias, ColumnSource, Template};
 
 /// A header, and where in it the columns that a template names are.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -63,6 +63,23 @@ impl Columns {
 
     pub fn index(&self, name: &str) -> Option<usize> {
         self.found.get(name).copied()
+    }
+
+    pub fn is_read(&self, index: usize) -> bool {
+        self.found.values().any(|found| *found == index)
+    }
+
+    /// Whether one of the template's columns was found by being called `header`.
+    pub(super) fn finds_by_name(&self, header: &str, template: &Template) -> bool {
+        let by_name = |name| {
+            template
+                .columns
+                .get(name)
+                .is_none_or(|alias| alias.names().any(|it| loosely(it) == loosely(header)))
+        };
+        self.found
+            .iter()
+            .any(|(name, &index)| self.headers.get(index).is_some_and(|it| it == header) && by_name(name))
     }
 
     /// How many of the template's columns are there.

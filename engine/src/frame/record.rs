@@ -49,6 +49,26 @@ impl<'a> Record<'a> {
         (0..self.width()).map(move |index| record.field(index, arena))
     }
 
+    /// Whether every field is empty.
+    pub fn is_blank(&self) -> bool {
+        self.is_blank_from(0)
+    }
+
+    pub fn is_blank_from(&self, first: usize) -> bool {
+        (first..self.width()).all(|index| {
+            match self.raw(index).as_bytes() {
+                [open, inner @ .., close] if *open == self.quote && *close == self.quote => inner,
+                unquoted => unquoted,
+            }
+            .iter()
+            .all(|&byte| byte == b' ')
+        })
+    }
+
+    pub fn spans_lines(&self) -> bool {
+        (0..self.width()).any(|index| self.raw(index).contains(['\n', '\r']))
+    }
+
     pub fn to_strings(&self) -> Vec<String> {
         self.fields(&Bump::new()).map(str::to_owned).collect()
     }

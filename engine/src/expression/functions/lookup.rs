@@ -70,5 +70,5 @@ fn read<'a>(
             row
         }
     };
-    Value::Text(row.map_or("", |row| table.value(row, field)))
+    row.map_or(Value::EMPTY, |row| table.value(row, field))
 }

@@ -1,0 +1,111 @@
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::rows::{Irregularity, Rows};
+use super::{Columns, Record};
+
+/// The state of reading at the start of a block. From it, the block can be read again on its own.
+#[derive(Clone, Debug)]
+pub struct Checkpoint {
+    pub offset: u64,
+    /// From 1.
+    pub line: u64,
+    /// How many records come before.
+    pub records: u64,
+    pub(super) section: Arc<Columns>,
+    pub(super) in_footer: bool,
+}
+
+/// The records of one block.
+pub struct Batch<'a> {
+    pub start: &'a Checkpoint,
+    pub(super) text: &'a str,
+    pub(super) rows: &'a Rows,
+    /// The headers met within the block, each with the index of the first record below it.
+    pub(super) sections: &'a [(usize, Arc<Columns>)],
+}
+
+impl<'a> Batch<'a> {
+    pub fn len(&self) -> usize {
+        self.rows.spans.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.rows.spans.is_empty()
+    }
+
+    /// The length of its text.
+    pub fn bytes(&self) -> usize {
+        self.rows.consumed
+    }
+
+    #[inline]
+    pub fn record(&self, index: usize) -> Record<'a> {
+        let span = self.rows.spans[index];
+        let (number, line) = (self.start.records + index as u64 + 1, self.start.line + u64::from(span.line));
+        Record { number, line, ..self.rows.record(self.text, span) }
+    }
+
+    /// Where the record starts in the text.
+    pub fn offset(&self, index: usize) -> u64 {
+        self.start.offset + u64::from(self.rows.spans[index].offset)
+    }
+
+    /// Whether the file ends in this record, without a line end.
+    pub fn is_unterminated(&self, index: usize) -> bool {
+        self.rows.unterminated && index + 1 == self.len()
+    }
+
+    /// The indexes of the records under each header.
+    pub fn sections(&self) -> impl Iterator<Item = (&'a Arc<Columns>, Range<usize>)> + use<'a> {
+        let starts = [(0, &self.start.section)]
+            .into_iter()
+            .chain(self.sections.iter().map(|(at, columns)| (*at, columns)));
+        let ends = self.sections.iter().map(|(at, _)| *at).chain([self.len()]);
+        starts
+            .zip(ends)
+            .map(|((start, columns), end)| (columns, start..end))
+            .filter(|(_, range)| !range.is_empty())
+    }
+
+    pub fn columns(&self, index: usize) -> &'a Arc<Columns> {
+        let above = self.sections.partition_point(|(first, _)| *first <= index);
+        above.checked_sub(1).map_or(&self.start.section, |last| &self.sections[last].1)
+    }
+
+    /// The record that starts on a line.
+    pub fn index_of_line(&self, line: u64) -> Option<usize> {
+        self.rows.spans.binary_search_by_key(&line, |span| self.start.line + u64::from(span.line)).ok()
+    }
+
+    /// Each with its line.
+    pub fn irregularities(&self) -> impl Iterator<Item = (Irregularity, u64)> {
+        self.rows
+            .irregularities
+            .iter()
+            .map(|&(irregularity, line)| (irregularity, self.start.line + u64::from(line)))
+    }
+}
+
+/// What a worker has bound for each header that it has met.
+pub struct PerSection<T>(Vec<(Arc<Columns>, T)>);
+
+impl<T> Default for PerSection<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T> PerSection<T> {
+    const KEPT: usize = 64;
+
+    pub fn get(&mut self, columns: &Arc<Columns>, bind: impl FnOnce(&Columns) -> T) -> &T {
+        let known = self.0.iter().position(|(known, _)| known == columns);
+        let index = known.unwrap_or_else(|| {
+            self.0.truncate(Self::KEPT - 1);
+            self.0.push((Arc::clone(columns), bind(columns)));
+            self.0.len() - 1
+        });
+        &self.0[index].1
+    }
+}

@@ -1,0 +1,250 @@
+//! Finds the rows and fields of CSV text.
+//!
+//! Rows that follow RFC 4180 are indexed 64 bytes at a time. At the first quote that does not,
+//! that one row is read again byte by byte.
+
+mod kernel;
+
+use self::kernel::{Kernel, Masks};
+use super::NO_QUOTE;
+use super::rows::{End, Irregularity, RowSpan, Rows, count_lines};
+use crate::limits;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Dialect {
+    pub delimiter: u8,
+    /// [`NO_QUOTE`] if there is none.
+    pub quote: u8,
+}
+
+impl Dialect {
+    pub const STANDARD: Self = Self { delimiter: b',', quote: b'"' };
+
+    pub fn new(delimiter: u8, quote: Option<u8>) -> Self {
+        Self { delimiter, quote: quote.unwrap_or(NO_QUOTE) }
+    }
+
+    /// The rows of a whole, small text. Rows of only empty fields are left out.
+    pub fn read_all(self, text: &str) -> Vec<Vec<String>> {
+        let mut rows = Rows::default();
+        self.index(text, End::File, &mut rows);
+        rows.spans.iter().map(|&span| rows.record(text, span).to_strings()).collect()
+    }
+
+    /// The cells of the row with which `text` starts, and its length with the line end.
+    /// `None` if the row may go on beyond the text.
+    pub fn first_row(self, text: &str, is_whole: bool) -> Option<(Vec<String>, usize)> {
+        let mut rows = Rows::default();
+        let mut scanner = Scanner::new(self, text, if is_whole { End::File } else { End::Open }, &mut rows);
+        scanner.read_row()?;
+        let span = RowSpan { first: 0, last: scanner.used as u32 - 1, line: 0, offset: 0 };
+        let length = scanner.row_start();
+        let split_line_end = text[..length].ends_with('\r') && text[length..].starts_with('\n');
+        Some((rows.record(text, span).to_strings(), length + usize::from(split_line_end)))
+    }
+
+    pub(super) fn index(self, text: &str, end: End, rows: &mut Rows) {
+        let mut scanner = Scanner::new(self, text, end, rows);
+        loop {
+            kernel::run(&mut scanner);
+            if scanner.row_start() == text.len() || scanner.read_row().is_none() {
+                break;
+            }
+        }
+        (scanner.rows.consumed, scanner.rows.lines) = (scanner.row_start(), scanner.row_line);
+    }
+}
+
+/// The length of `bytes` up to its last line end, where a row probably starts.
+pub(super) fn cut(bytes: &[u8]) -> Option<usize> {
+    // A final CR may be the first half of a CRLF.
+    memchr::memrchr2(b'\n', b'\r', bytes.strip_suffix(b"\r").unwrap_or(bytes)).map(|at| at + 1)
+}
+
+struct Scanner<'a> {
+    dialect: Dialect,
+    text: &'a str,
+    end: End,
+    rows: &'a mut Rows,
+    /// How many of `rows.bounds` are filled. It is kept longer, to be written without checks.
+    used: usize,
+    /// The bound before the current row, and the line ends before that row.
+    row_first: usize,
+    row_line: u32,
+}
+
+impl<'a> Scanner<'a> {
+    fn new(dialect: Dialect, text: &'a str, end: End, rows: &'a mut Rows) -> Self {
+        rows.start_indexing(dialect.quote);
+        let mut scanner = Self { dialect, text, end, rows, used: 0, row_first: 0, row_line: 0 };
+        scanner.push_bound(u32::MAX);
+        scanner
+    }
+
+    #[inline(always)]
+    fn row_start(&self) -> usize {
+        (self.rows.bounds[self.row_first].wrapping_add(1) as usize).min(self.text.len())
+    }
+
+    #[inline(always)]
+    fn room(&mut self) -> &mut [u32; 64] {
+        if self.rows.bounds.len() < self.used + 64 {
+            self.rows.bounds.resize((self.used + 64).max(self.used * 3 / 2), 0);
+        }
+        self.rows.bounds[self.used..].first_chunk_mut().expect("just made room")
+    }
+
+    fn push_bound(&mut self, bound: u32) {
+        self.room()[0] = bound;
+        self.used += 1;
+    }
+
+    /// Ends the current row at the bound `last`. The next starts after `lines` line ends.
+    #[inline(always)]
+    fn end_row(&mut self, last: usize, lines: u32) {
+        let offset = self.row_start();
+        let span = RowSpan {
+            first: self.row_first as u32,
+            last: last as u32,
+            line: self.row_line,
+            offset: offset as u32,
+        };
+        let has_text = match self.text.as_bytes()[offset] {
+            b'\r' | b'\n' => false,
+            first if first == self.dialect.delimiter || first == self.dialect.quote || first == b' ' => {
+                !self.rows.record(self.text, span).is_blank()
+            }
+            _ => true,
+        };
+        if has_text {
+            self.rows.spans.push(span);
+        }
+        (self.row_first, self.row_line) = (last, lines);
+    }
+
+    /// Indexes rows until the text ends or a quote is out of place, and stops at the start of that row.
+    #[inline(always)]
+    fn index_regular_rows(&mut self, kernel: impl Kernel) {
+        let bytes = self.text.as_bytes();
+        let (mut at, mut lines) = (self.row_start(), self.row_line);
+        // What the block before leaves behind: all ones inside quotes, and a bit for its last byte.
+        let (mut in_quotes, mut after_separator, mut after_closing) = (0_u64, 1, 0);
+        while at < bytes.len() {
+            let Masks { delimiters, mut line_ends, quotes } = match bytes[at..].first_chunk() {
+                Some(block) => kernel.masks(block, self.dialect),
+                None => {
+                    let (mut block, length) = ([0; 64], bytes.len() - at);
+                    block[..length].copy_from_slice(&bytes[at..]);
+                    kernel.masks(&block, self.dialect).within(length)
+                }
+            };
+            let mut separators = delimiters | line_ends;
+            let mut misplaced = 0;
+            if quotes | in_quotes | after_closing != 0 {
+                let inside = kernel.prefix_xor(quotes) ^ in_quotes;
+                let closing = quotes & !inside;
+                let follows_closing = closing << 1 | after_closing;
+                separators &= !inside;
+                misplaced = quotes & inside & !(separators << 1 | after_separator | follows_closing)
+                    | follows_closing & !(separators | quotes);
+                let regular = misplaced.wrapping_sub(1) & !misplaced;
+                separators &= regular;
+                line_ends &= regular;
+                (in_quotes, after_closing) = (((inside as i64) >> 63) as u64, closing >> 63);
+            }
+            after_separator = separators >> 63;
+
+            let first = self.used;
+            kernel.write_offsets(separators, at as u32, self.room());
+            self.used += separators.count_ones() as usize;
+            while line_ends != 0 {
+                let bit = line_ends & line_ends.wrapping_neg();
+                line_ends ^= bit;
+                lines += ends_line(bytes, at + bit.trailing_zeros() as usize);
+                if separators & bit != 0 {
+                    self.end_row(first + (separators & (bit - 1)).count_ones() as usize, lines);
+                }
+            }
+            if misplaced != 0 {
+                break;
+            }
+            at += 64;
+        }
+        self.used = self.row_first + 1;
+    }
+
+    /// Reads one row, whatever its quotes are like. `None` if it may go on in the next block.
+    fn read_row(&mut self) -> Option<()> {
+        let bytes = self.text.as_bytes();
+        let start = self.row_start();
+        let (mut at, mut has_stray_quote) = (start, false);
+        loop {
+            at = if bytes.get(at) == Some(&self.dialect.quote) {
+                self.after_closing_quote(at)?.unwrap_or_else(|| {
+                    has_stray_quote = true;
+                    self.after_stray_quote(at)
+                })
+            } else {
+                at + memchr::memchr3(self.dialect.delimiter, b'\n', b'\r', &bytes[at..])
+                    .unwrap_or(bytes.len() - at)
+            };
+            self.push_bound(at as u32);
+            if bytes.get(at) != Some(&self.dialect.delimiter) {
+                break;
+            }
+            at += 1;
+        }
+        if at == bytes.len() && (self.end == End::Open || at == start) {
+            return None;
+        }
+        if has_stray_quote {
+            self.rows.irregularities.push((Irregularity::StrayQuote, self.row_line));
+        }
+        let records = self.rows.spans.len();
+        let lines = count_lines(&bytes[start..at]) + if at < bytes.len() { ends_line(bytes, at) } else { 0 };
+        self.end_row(self.used - 1, self.row_line + lines);
+        self.rows.unterminated = at == bytes.len() && self.rows.spans.len() > records;
+        Some(())
+    }
+
+    fn ends_field(&self, at: usize) -> bool {
+        self.text
+            .as_bytes()
+            .get(at)
+            .is_none_or(|&byte| byte == self.dialect.delimiter || byte == b'\n' || byte == b'\r')
+    }
+
+    /// The end of the field that opens at `open`, if it closes as RFC 4180 says.
+    /// The outer `None` means that only more text can tell.
+    fn after_closing_quote(&self, open: usize) -> Option<Option<usize>> {
+        let (bytes, quote) = (self.text.as_bytes(), self.dialect.quote);
+        let mut at = open + 1;
+        while let Some(distance) = memchr::memchr(quote, &bytes[at..]) {
+            at += distance + 1;
+            if bytes.get(at) != Some(&quote) {
+                return Some(self.ends_field(at).then_some(at));
+            }
+            at += 1;
+        }
+        (self.end != End::Open || bytes.len() - open > limits::RECORD_BYTES).then_some(None)
+    }
+
+    /// Lone quotes are text, up to one before a delimiter or else to the end of the line.
+    fn after_stray_quote(&self, open: usize) -> usize {
+        let (bytes, quote) = (self.text.as_bytes(), self.dialect.quote);
+        let mut at = open + 1;
+        loop {
+            match bytes.get(at) {
+                None | Some(b'\n' | b'\r') => return at,
+                Some(&byte) if byte == quote && self.ends_field(at + 1) => return at + 1,
+                Some(&byte) => at += 1 + usize::from(byte == quote && bytes[at + 1] == quote),
+            }
+        }
+    }
+}
+
+/// 1 for the CR or LF at `at`, unless it is the second half of a CRLF.
+#[inline(always)]
+fn ends_line(bytes: &[u8], at: usize) -> u32 {
+    u32::from(!(bytes[at] == b'\n' && at > 0 && bytes[at - 1] == b'\r'))
+}

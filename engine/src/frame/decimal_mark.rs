@@ -1,0 +1,116 @@
+//! Takes a file's decimal mark from its numbers, for files that were saved under another locale.
+
+use bumpalo::Bump;
+
+use super::{Batch, Frame, Pace};
+use crate::diagnostic::{Diagnostic, Fallible, quoted};
+use crate::number::{self, DecimalMark};
+
+/// The first cell of each kind, with its line.
+#[derive(Default)]
+struct Evidence {
+    point: Option<(String, u64)>,
+    comma: Option<(String, u64)>,
+    /// Such as `1,234`, which is a number under either mark.
+    ambiguous: Option<(String, u64)>,
+}
+
+impl Evidence {
+    fn add(&mut self, cell: &str, line: u64) {
+        if memchr::memchr2(b'.', b',', cell.as_bytes()).is_none() {
+            return;
+        }
+        let kind = match number::money::proven_mark(cell) {
+            Some(DecimalMark::POINT) => &mut self.point,
+            Some(_) => &mut self.comma,
+            None if self.ambiguous.is_none() && is_ambiguous(cell) => &mut self.ambiguous,
+            None => return,
+        };
+        kind.get_or_insert_with(|| (cell.to_owned(), line));
+    }
+
+    fn append(&mut self, later: Self) {
+        self.point = self.point.take().or(later.point);
+        self.comma = self.comma.take().or(later.comma);
+        self.ambiguous = self.ambiguous.take().or(later.ambiguous);
+    }
+
+    fn mark(&self) -> Option<DecimalMark> {
+        match (&self.point, &self.comma) {
+            (Some(_), None) => Some(DecimalMark::POINT),
+            (None, Some(_)) => Some(DecimalMark::COMMA),
+            _ => None,
+        }
+    }
+}
+
+fn is_ambiguous(cell: &str) -> bool {
+    let digits = cell.trim_matches(|character: char| !character.is_ascii_digit());
+    cell.len() - digits.len() <= 6
+        && [DecimalMark::POINT, DecimalMark::COMMA]
+            .into_iter()
+            .all(|mark| number::ungrouped(digits, mark).is_some())
+}
+
+impl Frame {
+    /// In the columns that the template reads, and in the others.
+    fn evidence(&self, pace: &Pace) -> Fallible<[Evidence; 2]> {
+        let reads_any = self.template.calls("FIELDS");
+        let examine = |batch: &Batch<'_>, evidence: &mut [Evidence; 2]| {
+            let arena = Bump::new();
+            for (columns, records) in batch.sections() {
+                let unread: Vec<_> =
+                    (0..columns.headers.len()).map(|index| !reads_any && !columns.is_read(index)).collect();
+                for record in records.map(|index| batch.record(index)) {
+                    for (cell, unread) in
+                        record.fields(&arena).zip(unread.iter().chain(std::iter::repeat(&!reads_any)))
+                    {
+                        evidence[usize::from(*unread)].add(cell, record.line);
+                    }
+                }
+            }
+            Ok(())
+        };
+        let mut all = <[Evidence; 2]>::default();
+        self.sweep(
+            pace,
+            || examine,
+            |later: &mut [Evidence; 2]| {
+                all.iter_mut().zip(std::mem::take(later)).for_each(|(all, later)| all.append(later));
+                Ok(())
+            },
+        )?;
+        Ok(all)
+    }
+
+    /// The mark that the first rows prove, if they agree.
+    pub(super) fn evident_decimal_mark(&self, pace: &Pace) -> Fallible<Option<DecimalMark>> {
+        let sample = Pace { sample: Some(1 << 16), cancelled: pace.cancelled.clone(), ..Pace::default() };
+        Ok(self.evidence(&sample)?[0].mark())
+    }
+
+    /// For a file whose delimiter is not the template's. `None` if the mark makes no difference.
+    pub(super) fn certain_decimal_mark(&self, pace: &Pace) -> Fallible<Option<DecimalMark>> {
+        let [read, unread] = self.evidence(pace)?;
+        let (doubt, line) = match (&read.point, &read.comma, &read.ambiguous) {
+            // MONEY reads each cell that shows its own mark.
+            (Some(_), Some(_), None) if self.template.calls("MONEY") => return Ok(None),
+            (Some((point, _)), Some((comma, line)), _) => {
+                (format!("it has both {} and {}", quoted(point), quoted(comma)), line)
+            }
+            (None, None, Some((cell, line))) => match unread.mark() {
+                Some(mark) => return Ok(Some(mark)),
+                None => (format!("{} could have decimals or thousands", quoted(cell)), line),
+            },
+            _ => return Ok(read.mark()),
+        };
+        let message = format!(
+            "the file has another delimiter than the template, and its decimal separator is unclear: {doubt}"
+        );
+        Err(Diagnostic::error("input.unclear_decimal_separator", message)
+            .with_hint("set csv_delimiter_in and csv_decimal_separator_in to what the file uses")
+            .at_path(self.template.path("csv_decimal_separator_in"))
+            .on_line(*line)
+            .into())
+    }
+}

@@ -1,0 +1,254 @@
+//! Reads the objects of a JSON array, or of JSON Lines, as rows.
+
+use std::borrow::Cow;
+use std::fmt::{self, Write};
+
+use indexmap::IndexSet;
+use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
+
+use super::rows::{End, Irregularity, Rows, count_lines};
+use crate::diagnostic::Diagnostic;
+use crate::number::{DecimalMark, Plain};
+
+pub type Keys = IndexSet<String, foldhash::fast::RandomState>;
+
+#[derive(Clone, Debug)]
+pub struct Shape {
+    /// The opening bracket is not part of any block.
+    pub is_array: bool,
+    /// `None` asks what keys there are: each row then holds its object's keys instead of values.
+    pub keys: Option<Keys>,
+    /// How many levels of objects below a record are looked into.
+    pub depth: usize,
+    /// The keys whose values the template reads.
+    pub read: Vec<bool>,
+    /// Numbers are written with it, so that the template's rewriting of cells restores them.
+    pub decimal_mark: DecimalMark,
+}
+
+/// Starts the field for a key within a nested object, when asking what keys there are.
+pub const NESTED: &str = "\u{1}";
+
+/// The length of `bytes` up to the last comma after an object.
+pub fn cut_array(bytes: &[u8]) -> Option<usize> {
+    memchr::memmem::rfind(bytes, b"},").map(|at| at + 2)
+}
+
+/// Borrows the key unless it has escapes.
+#[derive(serde::Deserialize)]
+struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
+
+struct Members<F>(F);
+
+impl<'a, F: FnMut(&str, &'a str)> Visitor<'a> for Members<F> {
+    /// The last value.
+    type Value = Option<&'a str>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'a>>(mut self, mut map: A) -> Result<Self::Value, A::Error> {
+        let mut last = None;
+        while let Some((Key(key), value)) = map.next_entry::<Key<'a>, &'a RawValue>()? {
+            (self.0)(&key, value.get());
+            last = Some(value.get());
+        }
+        Ok(last)
+    }
+}
+
+/// Visits the keys and raw values of the object with which `text` starts, and gives the text after it.
+fn visit_object<'a>(text: &'a str, visit: impl FnMut(&str, &'a str)) -> serde_json::Result<&'a str> {
+    let last = serde_json::Deserializer::from_str(text).deserialize_map(Members(visit))?;
+    let before_brace = last.map_or(1, |value| value.as_ptr().addr() - text.as_ptr().addr() + value.len());
+    Ok(&text[before_brace..].trim_ascii_start()[1..])
+}
+
+/// Visits what the object `value` holds, under dotted keys.
+fn visit_nested<'a>(path: &str, value: &'a str, depth: usize, visit: &mut dyn FnMut(&str, &'a str)) {
+    if depth > 0 && value.starts_with('{') {
+        // It was parsed as part of its record, so it cannot fail now.
+        _ = visit_object(value, |key, value| {
+            let path = format!("{path}.{key}");
+            visit(&path, value);
+            visit_nested(&path, value, depth - 1, visit);
+        });
+    }
+}
+
+impl Shape {
+    pub fn index(&self, text: &str, end: End, rows: &mut Rows) -> Result<(), (Box<Diagnostic>, u32)> {
+        rows.start_building();
+        let mut values = vec![""; self.keys.as_ref().map_or(0, Keys::len)];
+        let mut keys_met = Vec::new();
+        let mut rest = text;
+        loop {
+            let element = rest.trim_ascii_start();
+            let offset = text.len() - element.len();
+            if element.is_empty() && (end == End::Open || end == End::Block || !self.is_array) {
+                advance(rows, text, offset);
+                return Ok(());
+            }
+            if let Some(after) = element.strip_prefix(']').filter(|_| self.is_array) {
+                if end != End::Open {
+                    advance(rows, text, text.len() - after.trim_ascii_start().len());
+                    if rows.consumed < text.len() {
+                        rows.irregularities.push((Irregularity::TextAfterArray, rows.lines));
+                    }
+                    advance(rows, text, text.len());
+                }
+                return Ok(());
+            }
+            let is_object = element.starts_with('{');
+            let after = match &self.keys {
+                _ if !is_object => <&RawValue>::deserialize(&mut serde_json::Deserializer::from_str(element))
+                    .map(|value| &element[value.get().len()..]),
+                Some(keys) => self.gather_values(keys, element, &mut values),
+                None => self.gather_keys(element, &mut keys_met),
+            };
+            let fault = |at: &str, lines: usize, cause: &str| {
+                let message = format!("this is not valid JSON: {cause}");
+                let hint = "the file must hold one array of objects, or one object on each line";
+                let before = count_lines(&text.as_bytes()[..text.len() - at.len()]);
+                Err((
+                    Diagnostic::error("input.malformed_json", message).with_hint(hint).into(),
+                    before + lines as u32,
+                ))
+            };
+            rest = match after {
+                Ok(after) if end == End::Open && !is_object && after.is_empty() => return Ok(()),
+                Ok(after) if !self.is_array => after,
+                Ok(after) => match (after.trim_ascii_start().split_at_checked(1), end) {
+                    (Some((",", after)), _) => after,
+                    (Some(("]", _)), End::File | End::Block) => after,
+                    (Some(("]", _)), End::Open) => return Ok(()),
+                    (_, End::Open) if after.trim_ascii_start().is_empty() => return Ok(()),
+                    _ => return fault(after, 0, "expected `,` or `]`"),
+                },
+                Err(error) if end == End::Open && may_be_cut(&error, element) => return Ok(()),
+                Err(error) => {
+                    let cause = error.to_string();
+                    let cause = cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause);
+                    return fault(element, error.line().saturating_sub(1), cause);
+                }
+            };
+            advance(rows, text, offset);
+            if is_object {
+                self.write_row(rows, &values, &keys_met, offset);
+            } else {
+                rows.irregularities.push((Irregularity::NotAnObject, rows.lines));
+            }
+            advance(rows, text, text.len() - rest.len());
+        }
+    }
+
+    fn gather_values<'a>(
+        &self,
+        keys: &Keys,
+        object: &'a str,
+        values: &mut [&'a str],
+    ) -> serde_json::Result<&'a str> {
+        values.fill("");
+        let mut expected = 0;
+        visit_object(object, |key, value| {
+            // Objects nearly always list their keys in the same order.
+            let index = if keys.get_index(expected).is_some_and(|known| known == key) {
+                Some(expected)
+            } else {
+                keys.get_index_of(key)
+            };
+            if let Some(index) = index {
+                if values[index].is_empty() || !value.starts_with(['n', '{', '[']) {
+                    values[index] = value;
+                }
+                expected = index + 1;
+            }
+            visit_nested(key, value, self.depth, &mut |path, value| {
+                if let Some(slot) =
+                    keys.get_index_of(path).map(|index| &mut values[index]).filter(|slot| slot.is_empty())
+                {
+                    *slot = value;
+                }
+            });
+        })
+    }
+
+    fn gather_keys<'a>(&self, object: &'a str, keys: &mut Vec<String>) -> serde_json::Result<&'a str> {
+        let mut count = 0;
+        let mut note = |parts: [&str; 2]| {
+            keys.resize_with(keys.len().max(count + 1), String::new);
+            keys[count].clear();
+            keys[count].extend(parts);
+            count += 1;
+        };
+        let after = visit_object(object, |key, value| {
+            note(["", key]);
+            visit_nested(key, value, self.depth, &mut |path, _| note([NESTED, path]));
+        });
+        keys.truncate(count);
+        after
+    }
+
+    fn write_row(&self, rows: &mut Rows, values: &[&str], keys_met: &[String], offset: usize) {
+        for key in keys_met {
+            rows.field_text().push_str(key);
+            rows.end_field();
+        }
+        for (value, &read) in values.iter().zip(&self.read) {
+            let field = rows.field_text();
+            match value.as_bytes().first() {
+                None | Some(b'n') => {}
+                Some(b'{' | b'[') if read => {
+                    rows.irregularities.push((Irregularity::NestedValue, rows.lines))
+                }
+                Some(b'{' | b'[') => {}
+                Some(b't' | b'f') => field.push_str(value),
+                Some(b'"') if !value.contains('\\') => field.push_str(&value[1..value.len() - 1]),
+                // Half a surrogate pair is no text: such a string keeps its escapes.
+                Some(b'"') => field.push_str(
+                    serde_json::from_str::<String>(value).as_deref().unwrap_or(&value[1..value.len() - 1]),
+                ),
+                Some(_) => self.write_number(field, value),
+            }
+            rows.end_field();
+        }
+        rows.end_row(rows.lines, offset as u32);
+    }
+
+    fn write_number(&self, field: &mut String, number: &str) {
+        let start = field.len();
+        match Plain::split(number) {
+            Some(plain @ Plain { exponent: Some(_), .. }) => match plain.value() {
+                Some(value) => write!(field, "{value}").expect("writing to a string cannot fail"),
+                None => field.push_str(number),
+            },
+            plain => {
+                let has_fraction = plain.is_some_and(|plain| plain.fraction.is_some());
+                let trimmed =
+                    if has_fraction { number.trim_end_matches('0').trim_end_matches('.') } else { number };
+                field.push_str(if trimmed == "-0" { "0" } else { trimmed });
+            }
+        }
+        if self.decimal_mark != DecimalMark::POINT
+            && let Some(point) = field[start..].find('.')
+        {
+            field.replace_range(
+                start + point..=start + point,
+                char::from(self.decimal_mark.0).encode_utf8(&mut [0; 4]),
+            );
+        }
+    }
+}
+
+/// Whether the error may come only from the block's ending within the element.
+fn may_be_cut(error: &serde_json::Error, element: &str) -> bool {
+    let last_line = element.rsplit('\n').next().unwrap_or("");
+    error.is_eof() || (error.line() == element.matches('\n').count() + 1 && error.column() >= last_line.len())
+}
+
+fn advance(rows: &mut Rows, text: &str, to: usize) {
+    rows.lines += memchr::memchr_iter(b'\n', &text.as_bytes()[rows.consumed..to]).count() as u32;
+    rows.consumed = to;
+}

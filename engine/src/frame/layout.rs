@@ -1,0 +1,168 @@
+//! Tells section headers, footers and continuation lines from records.
+
+use std::sync::Arc;
+
+use bumpalo::Bump;
+
+use super::rows::{End, Irregularity, RowSpan, Rows};
+use super::{Checkpoint, Columns, Frame, PerSection, Record};
+use crate::config::{Formula, Formulas, Layout};
+use crate::diagnostic::{Diagnostic, Fallible};
+use crate::expression::{Binder, Node, Scopes};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    Header,
+    Footer,
+    Continuation,
+    Data,
+}
+
+struct Conditions {
+    /// In the order in which they are tried.
+    tests: Vec<(Role, Formula, Node)>,
+    scopes: Scopes,
+}
+
+impl Conditions {
+    fn bind(frame: &Frame, columns: &Columns) -> Self {
+        let Layout { header_when, footer_when, continuation_when } = &frame.template.layout;
+        let no_variables = Formulas::new();
+        let mut binder = Binder::new(&frame.environment, columns, &no_variables);
+        let tests = [
+            (Role::Header, header_when),
+            (Role::Footer, footer_when),
+            (Role::Continuation, continuation_when),
+        ]
+        .into_iter()
+        .filter_map(|(role, formula)| {
+            formula.as_ref().map(|formula| (role, formula.clone(), binder.formula(formula)))
+        })
+        .collect();
+        Self { tests, scopes: binder.finish() }
+    }
+
+    fn role(&self, record: Record<'_>, arena: &Bump) -> Fallible<Role> {
+        let scope = self.scopes.scope(record, arena);
+        for (role, formula, test) in &self.tests {
+            let holds = test.truth(&scope).map_err(|failure| {
+                Diagnostic::error(
+                    format!("expr.{}", failure.kind),
+                    format!("cannot tell whether the row is data: {}", failure.detail),
+                )
+                .with_hint("make the condition work on every row, with IFERROR for example")
+                .at_path(&formula.path)
+                .at_token(failure.span)
+                .on_line(record.line)
+            })?;
+            if holds {
+                return Ok(*role);
+            }
+        }
+        Ok(Role::Data)
+    }
+}
+
+/// A worker's memory for applying a layout.
+#[derive(Default)]
+pub struct Arranger {
+    /// The headers in the last block, each with the index of the first record below it.
+    pub sections: Vec<(usize, Arc<Columns>)>,
+    conditions: PerSection<Conditions>,
+    arena: Bump,
+    joined: Rows,
+}
+
+impl Arranger {
+    /// Leaves only records in `rows`, and the section and footer state after them in `place`.
+    pub fn arrange(
+        &mut self,
+        frame: &Frame,
+        text: &str,
+        end: End,
+        rows: &mut Rows,
+        place: &mut Checkpoint,
+    ) -> Fallible<()> {
+        let layout = &frame.template.layout;
+        if layout.header_when.is_none() && layout.footer_when.is_none() && layout.continuation_when.is_none()
+        {
+            return Ok(());
+        }
+        self.sections.clear();
+        // Each record's first row in `kept`, which holds its continuation lines too.
+        let (mut kept, mut starts, mut can_continue) = (Vec::new(), Vec::new(), false);
+        let mut irregularities = Vec::new();
+        for &span in &rows.spans {
+            self.arena.reset();
+            let record = Record { line: place.line + u64::from(span.line), ..rows.record(text, span) };
+            let conditions = self.conditions.get(&place.section, |columns| Conditions::bind(frame, columns));
+            let headers = &place.section.headers;
+            // Exports that were pasted together repeat their header.
+            let repeats_header = record.width() == headers.len() && record.fields(&self.arena).eq(headers);
+            let role = match conditions.role(record, &self.arena) {
+                _ if repeats_header => Role::Header,
+                Err(_) if place.in_footer => Role::Footer,
+                role => role?,
+            };
+            if role == Role::Header {
+                place.section = Arc::new(frame.find_columns(record.to_strings()));
+                self.sections.push((starts.len(), Arc::clone(&place.section)));
+                (place.in_footer, can_continue) = (false, false);
+            } else if role == Role::Footer || place.in_footer {
+                let filled = record.fields(&self.arena).filter(|field| !field.is_empty()).count();
+                let like_data = role == Role::Data
+                    && record.width() == headers.len()
+                    && filled > (headers.len() / 2).max(2);
+                irregularities.push((
+                    if like_data { Irregularity::DataBelowFooter } else { Irregularity::Footer },
+                    span.line,
+                ));
+                (place.in_footer, can_continue) = (true, false);
+            } else {
+                if role == Role::Data || !can_continue {
+                    starts.push(kept.len());
+                }
+                kept.push(span);
+                can_continue = true;
+            }
+        }
+        // Prose in a footer need not be well-formed CSV.
+        rows.irregularities
+            .retain(|(_, line)| irregularities.binary_search_by_key(line, |(_, line)| *line).is_err());
+        rows.irregularities.append(&mut irregularities);
+        rows.unterminated &= can_continue;
+        if layout.continuation_when.is_none() {
+            rows.spans = kept;
+            return Ok(());
+        }
+        // The next block may continue the last record.
+        if let Some(last) = starts.pop_if(|_| end == End::Open && can_continue) {
+            rows.give_back(kept[last]);
+            kept.truncate(last);
+        }
+        starts.push(kept.len());
+        self.join(text, rows, starts.windows(2).map(|pair| &kept[pair[0]..pair[1]]));
+        Ok(())
+    }
+
+    fn join<'a>(&mut self, text: &str, rows: &mut Rows, records: impl Iterator<Item = &'a [RowSpan]>) {
+        let joined = &mut self.joined;
+        joined.start_building();
+        for spans in records {
+            self.arena.reset();
+            let lines = || spans.iter().map(|&span| rows.record(text, span));
+            for index in 0..lines().map(|line| line.width()).max().unwrap_or(0) {
+                let cells =
+                    lines().map(|line| line.field(index, &self.arena)).filter(|cell| !cell.is_empty());
+                for (position, cell) in cells.enumerate() {
+                    joined.field_text().extend([if position == 0 { "" } else { " " }, cell]);
+                }
+                joined.end_field();
+            }
+            joined.end_row(spans[0].line, spans[0].offset);
+        }
+        (joined.consumed, joined.lines, joined.unterminated) = (rows.consumed, rows.lines, rows.unterminated);
+        joined.irregularities.append(&mut rows.irregularities);
+        std::mem::swap(joined, rows);
+    }
+}

@@ -1,0 +1,163 @@
+//! Where the rows and fields of one block of text are.
+
+use super::{NO_QUOTE, Record};
+use crate::diagnostic::Diagnostic;
+
+/// What follows a block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum End {
+    /// More text, which may continue the last row.
+    Open,
+    /// More rows. The block is known to end with a whole one.
+    Block,
+    File,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct RowSpan {
+    /// The row's bounds are `first..=last`.
+    pub first: u32,
+    pub last: u32,
+    /// The line ends and the bytes before it in the block.
+    pub line: u32,
+    pub offset: u32,
+}
+
+/// Something odd about a row that does not stop the reading.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Irregularity {
+    StrayQuote,
+    ExtraFields,
+    SpansLines,
+    CutShort,
+    Footer,
+    DataBelowFooter,
+    NotAnObject,
+    NestedValue,
+    TextAfterArray,
+}
+
+impl Irregularity {
+    pub fn diagnostic(self) -> Diagnostic {
+        let warning = |code, message, hint| Diagnostic::warning(code, message).with_hint(hint);
+        match self {
+            Self::StrayQuote => warning(
+                "input.stray_quote",
+                "a quoted field does not close properly, so it was ended with its line",
+                "close the quote and double any quote inside it, or set csv_text_quote_in",
+            ),
+            Self::ExtraFields => warning(
+                "input.extra_fields",
+                "the row has more fields than the header, so its values may be in the wrong columns",
+                "look for a delimiter inside a value that is not quoted",
+            ),
+            Self::SpansLines => warning(
+                "input.spans_lines",
+                "a quoted field runs over several lines, and the record does not have the header's field count",
+                "look for a stray quote that joins two rows",
+            ),
+            Self::CutShort => warning(
+                "input.cut_short",
+                "the last row is short and has no line end",
+                "the file may be cut off: export or download it again",
+            ),
+            Self::Footer => Diagnostic::note("input.footer", "left out as a footer"),
+            Self::DataBelowFooter => warning(
+                "input.data_below_footer",
+                "a row that looks like data stands below the footer, and was left out",
+                "move it above the footer, or change footer_when",
+            ),
+            Self::NotAnObject => warning(
+                "input.not_an_object",
+                "an element that is no object was left out",
+                "each record must be {…}",
+            ),
+            Self::NestedValue => {
+                Diagnostic::note("input.nested_value", "an object or array was read as empty")
+                    .with_hint("read a value inside an object as [outer.inner]")
+            }
+            Self::TextAfterArray => warning(
+                "input.text_after_array",
+                "the text after the array's closing bracket was left out",
+                "put all records in one array, or use JSON Lines",
+            ),
+        }
+    }
+}
+
+/// Reused from block to block, so that it stops allocating after the first.
+#[derive(Debug, Default)]
+pub struct Rows {
+    /// See [`Record::bounds`]. Neighbouring rows share one.
+    pub bounds: Vec<u32>,
+    pub spans: Vec<RowSpan>,
+    /// The fields' text, where it is not the block's own: see [`Self::start_building`].
+    built: Option<String>,
+    quote: u8,
+    /// With the line ends before each in the block.
+    pub irregularities: Vec<(Irregularity, u32)>,
+    /// The bytes and line ends that the rows cover. The rest of the block belongs to the next.
+    pub consumed: usize,
+    pub lines: u32,
+    /// The file ends in the last row, without a line end.
+    pub unterminated: bool,
+}
+
+impl Rows {
+    fn clear(&mut self, quote: u8) {
+        self.spans.clear();
+        self.irregularities.clear();
+        (self.quote, self.consumed, self.lines, self.unterminated) = (quote, 0, 0, false);
+    }
+
+    /// For rows whose fields stay in the block's text.
+    pub fn start_indexing(&mut self, quote: u8) {
+        self.clear(quote);
+        self.built = None;
+    }
+
+    /// For rows whose fields are put together piece by piece.
+    pub fn start_building(&mut self) {
+        self.clear(NO_QUOTE);
+        self.built.get_or_insert_default().clear();
+        self.bounds.clear();
+        self.bounds.push(u32::MAX);
+    }
+
+    /// The text to which the field under construction is appended.
+    #[inline]
+    pub fn field_text(&mut self) -> &mut String {
+        self.built.get_or_insert_default()
+    }
+
+    #[inline]
+    pub fn end_field(&mut self) {
+        let text = self.built.get_or_insert_default();
+        self.bounds.push(text.len() as u32);
+        text.push('\n');
+    }
+
+    pub fn end_row(&mut self, line: u32, offset: u32) {
+        let first = self.spans.last().map_or(0, |span| span.last);
+        self.spans.push(RowSpan { first, last: self.bounds.len() as u32 - 1, line, offset });
+    }
+
+    /// Leaves the text from `span` on to the next block.
+    pub fn give_back(&mut self, span: RowSpan) {
+        (self.consumed, self.lines) = (span.offset as usize, span.line);
+        self.irregularities.retain(|(_, line)| *line < span.line);
+    }
+
+    /// Its number and line are left at 0.
+    #[inline]
+    pub fn record<'a>(&'a self, block: &'a str, span: RowSpan) -> Record<'a> {
+        let bounds = &self.bounds[span.first as usize..=span.last as usize];
+        Record { text: self.built.as_deref().unwrap_or(block), bounds, quote: self.quote, number: 0, line: 0 }
+    }
+}
+
+/// LF, CRLF and CR each end a line.
+pub fn count_lines(text: &[u8]) -> u32 {
+    let lone_returns = memchr::memchr_iter(b'\r', text).filter(|at| text.get(at + 1) != Some(&b'\n'));
+    (memchr::memchr_iter(b'\n', text).count() + lone_returns.count()) as u32
+}

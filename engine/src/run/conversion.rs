@@ -1,0 +1,286 @@
+//! Converts one input by one template.
+
+use std::sync::Arc;
+
+use bumpalo::Bump;
+
+use super::explain::Explainer;
+use super::plan::Plan;
+use super::replay::Trail;
+use super::tally::Tally;
+use super::{
+    Control, DateRange, Detail, Event, FileReport, Observer, Replay, RowDetail, RowStatus, Verdict, pre_pass,
+    unmatched,
+};
+use crate::config::{Formula, Template};
+use crate::diagnostic::{Diagnostic, Fallible};
+use crate::expression::{Clock, Environment};
+use crate::frame::{Batch, Checkpoint, Frame, Pace, PerSection};
+use crate::map::Maps;
+use crate::sink::Encoder;
+use crate::source::{Input, Spill};
+
+/// A template, ready for its inputs.
+pub struct Job<'a> {
+    pub template: Arc<Template>,
+    pub maps: Maps,
+    pub clock: Clock,
+    pub pace: Pace,
+    pub spill: Spill,
+    pub keep_rows: bool,
+    pub control: Arc<Control>,
+    pub observer: Option<&'a Observer<'a>>,
+    pub detail: Detail,
+}
+
+/// All that is settled about a file before its first record is converted.
+pub struct Conversion {
+    pub frame: Frame,
+    pub range: Option<DateRange>,
+    /// What unmatched records are grouped by.
+    pub subjects: Vec<Formula>,
+}
+
+/// What a worker makes of one batch.
+#[derive(Default)]
+struct Converted<R> {
+    rows: R,
+    tally: Tally,
+    statuses: Vec<RowStatus>,
+    details: Vec<RowDetail>,
+    block: Option<(Checkpoint, usize)>,
+}
+
+/// How many more records of each status, and with a warning, the observer wants.
+struct Appetite {
+    detail: Detail,
+    given: [usize; Verdict::ALL.len() + 1],
+}
+
+impl Appetite {
+    fn wants(&mut self, status: RowStatus) -> bool {
+        match self.detail {
+            Detail::None => false,
+            Detail::Problems => status.warned || status.verdict == Verdict::Unmatched,
+            Detail::All => true,
+            Detail::Samples(most) => {
+                let kinds = [Some(status.verdict as usize), status.warned.then_some(Verdict::ALL.len())];
+                kinds.into_iter().flatten().fold(false, |wanted, kind| {
+                    self.given[kind] += 1;
+                    wanted || self.given[kind] <= most
+                })
+            }
+        }
+    }
+}
+
+impl Job<'_> {
+    /// A job that nobody watches. Maps that are kept in files must be added to `maps`.
+    pub fn new(template: Arc<Template>) -> Self {
+        Self {
+            maps: super::maps::inline(&template),
+            template,
+            clock: Clock::default(),
+            pace: Pace::default(),
+            spill: Spill::ToTemporaryFile,
+            keep_rows: false,
+            control: Arc::default(),
+            observer: None,
+            detail: Detail::None,
+        }
+    }
+
+    /// `deliver` gets the encoded rows batch by batch, in order. If the report has an error, they are not all there.
+    pub fn convert<E: Encoder>(
+        &self,
+        input: &Input,
+        encoder: &E,
+        deliver: impl FnMut(&mut E::Rows) -> Fallible<()> + Send,
+    ) -> FileReport {
+        let mut report = FileReport { input: input.label.clone(), ..FileReport::default() };
+        let pace = Pace { cancelled: Arc::clone(&self.control.cancelled), ..self.pace.clone() };
+        let mut tally = Tally::default();
+        let outcome = self.open(input, &pace, &mut tally, &mut report.diagnostics).and_then(|conversion| {
+            let mut trail = Trail::default();
+            let is_whole = self.sweep(&conversion, &pace, encoder, deliver, &mut tally, &mut trail);
+            report.pre_pass_values =
+                conversion.frame.environment.tables.iter().map(|table| table.values()).sum();
+            report.unmatched = tally.unmatched.finish(&conversion.subjects);
+            report.replay = self.keep_rows.then(|| Arc::new(Replay::new(conversion, trail)));
+            is_whole
+        });
+        report.diagnostics.append(&mut tally.take_findings());
+        if tally.counts.unmatched > 0 {
+            report.diagnostics.push(report.unmatched.diagnostic(&self.template, tally.unmatched.lines));
+        }
+        tally.taken_by_rule.resize(self.template.rules.len(), 0);
+        report.diagnostics.extend(self.skip_note(&tally.taken_by_rule));
+        match outcome {
+            Ok(true) if tally.counts.records == 0 => {
+                report.diagnostics.push(Diagnostic::warning("input.no_records", "there are no records"));
+            }
+            Ok(is_whole) => report.is_partial = !is_whole,
+            Err(error) => report.diagnostics.push(*error),
+        }
+        for diagnostic in &mut report.diagnostics {
+            diagnostic.file.get_or_insert_with(|| input.label.clone());
+        }
+        FileReport { counts: tally.counts, taken_by_rule: tally.taken_by_rule, ..report }
+    }
+
+    /// Finds the input's header, as a conversion would.
+    pub fn frame(&self, input: &Input, findings: &mut Vec<Diagnostic>) -> Fallible<Frame> {
+        let template = &self.template;
+        let pace = Pace { cancelled: Arc::clone(&self.control.cancelled), ..self.pace.clone() };
+        let environment = Environment {
+            decimal_mark: template.input.decimal_mark,
+            output_quote: template.output.quote_token,
+            maps: self.maps.clone(),
+            file_stem: self.stem(input).to_owned(),
+            sheet_name: template.xlsx_sheet.as_ref().map(|sheet| sheet.name.clone()).unwrap_or_default(),
+            clock: self.clock,
+            ..Environment::default()
+        };
+        let every_column = self.keep_rows || self.detail != Detail::None;
+        let mut refusal: Option<Box<Diagnostic>> = None;
+        for text in input.texts(&template.input, self.spill)? {
+            let mut found = Vec::new();
+            match Frame::open(
+                text,
+                Arc::clone(template),
+                environment.clone(),
+                every_column,
+                &pace,
+                &mut found,
+            ) {
+                // An empty sheet is the answer only if no other has the columns.
+                Ok(frame) if frame.is_empty_sheet() && input.has_sheets_to_choose() && refusal.is_none() => {
+                    refusal = Some(
+                        Diagnostic::error("input.no_header", "no sheet has the template's columns").into(),
+                    );
+                }
+                Ok(frame) if frame.is_empty_sheet() && input.has_sheets_to_choose() => {}
+                Ok(frame) => {
+                    findings.append(&mut found);
+                    return Ok(frame);
+                }
+                Err(error) => {
+                    refusal = refusal.filter(|first| first.code != "input.no_header").or(Some(error))
+                }
+            }
+        }
+        Err(refusal
+            .unwrap_or_else(|| Diagnostic::error("input.no_header", "the workbook has no sheet").into()))
+    }
+
+    fn stem<'i>(&self, input: &'i Input) -> &'i str {
+        input
+            .name
+            .strip_suffix(&self.template.file_pattern_in)
+            .filter(|stem| !stem.is_empty())
+            .unwrap_or(&input.name)
+    }
+
+    fn open(
+        &self,
+        input: &Input,
+        pace: &Pace,
+        tally: &mut Tally,
+        findings: &mut Vec<Diagnostic>,
+    ) -> Fallible<Conversion> {
+        let template = &self.template;
+        let range = template.date_filter_from_filename.then(|| DateRange::in_name(self.stem(input)));
+        let range = range.and_then(|range| range.map_err(|warning| findings.push(*warning)).ok());
+        self.observer
+            .inspect(|observer| observer(Event::FileStarted { file: &input.label, range: range.as_ref() }));
+        let mut frame = self.frame(input, findings)?;
+        let has_pre_pass = !template.pre_passes.is_empty();
+        // A sample is cheap to unpack again.
+        if (has_pre_pass || self.keep_rows) && pace.sample.is_none() {
+            frame.text.make_seekable(self.spill)?;
+        }
+        self.control.start_file(frame.text.size().unwrap_or(0) * (1 + u64::from(has_pre_pass)));
+        if has_pre_pass {
+            frame.environment.tables = pre_pass::build(&frame, pace, &self.control, tally)?;
+        }
+        if let [only] = &template.pre_passes[..] {
+            frame.environment.default_table = Some(only.name.clone());
+        }
+        Ok(Conversion { frame, range, subjects: unmatched::subjects(template) })
+    }
+
+    /// Whether it reached the end of the file.
+    fn sweep<E: Encoder>(
+        &self,
+        conversion: &Conversion,
+        pace: &Pace,
+        encoder: &E,
+        mut deliver: impl FnMut(&mut E::Rows) -> Fallible<()> + Send,
+        tally: &mut Tally,
+        trail: &mut Trail,
+    ) -> Fallible<bool> {
+        let detail = if self.observer.is_some() { self.detail } else { Detail::None };
+        let appetite = || Appetite { detail, given: Default::default() };
+        let worker = || {
+            let (mut plans, mut explainers) = (PerSection::default(), PerSection::default());
+            let (mut arena, mut appetite) = (Bump::new(), appetite());
+            move |batch: &Batch<'_>, converted: &mut Converted<E::Rows>| {
+                let Converted { rows, tally, statuses, details, block } = converted;
+                tally.taken_by_rule.resize(self.template.rules.len(), 0);
+                *block = Some((batch.start.clone(), batch.bytes()));
+                for (columns, records) in batch.sections() {
+                    let plan = plans.get(columns, |columns| Plan::bind(conversion, columns));
+                    for index in records {
+                        arena.reset();
+                        let scope = plan.scopes.scope(batch.record(index), &arena);
+                        statuses.push(
+                            plan.convert(&scope, batch.is_unterminated(index), encoder, rows, tally)?.0,
+                        );
+                    }
+                }
+                for (irregularity, line) in batch.irregularities() {
+                    let warnings = tally.warnings;
+                    tally.irregular(irregularity, line);
+                    batch
+                        .index_of_line(line)
+                        .inspect(|&index| statuses[index].warned |= tally.warnings != warnings);
+                }
+                if detail != Detail::None {
+                    for (index, _) in
+                        statuses.iter().enumerate().filter(|(_, status)| appetite.wants(**status))
+                    {
+                        let explainer = explainers
+                            .get(batch.columns(index), |columns| Explainer::bind(conversion, columns));
+                        details.push(explainer.explain(batch, index)?);
+                    }
+                }
+                Ok(())
+            }
+        };
+        let mut appetite = appetite();
+        let swept = conversion.frame.sweep(pace, worker, |converted: &mut Converted<E::Rows>| {
+            deliver(&mut converted.rows)?;
+            let (start, bytes) = converted.block.take().expect("every batch sets it");
+            self.control.advance(bytes, converted.tally.counts.records, converted.tally.counts.rows);
+            tally.append(&mut converted.tally);
+            if self.keep_rows {
+                trail.push(start, bytes, &converted.statuses);
+            }
+            converted.statuses.clear();
+            for detail in converted.details.drain(..).filter(|detail| appetite.wants(detail.status)) {
+                self.observer.inspect(|observer| observer(Event::Record(&detail)));
+            }
+            Ok(())
+        })?;
+        Ok(swept.is_whole)
+    }
+
+    fn skip_note(&self, taken_by_rule: &[u64]) -> Option<Diagnostic> {
+        let rules = self.template.rules.iter().zip(taken_by_rule).filter(|(_, taken)| **taken > 0);
+        let reasons: Vec<_> = rules
+            .filter_map(|(rule, taken)| Some(format!("{taken} ({})", rule.skip_reason.as_ref()?)))
+            .collect();
+        (!reasons.is_empty())
+            .then(|| Diagnostic::note("rows.skipped", format!("skipped on purpose: {}", reasons.join("; "))))
+    }
+}

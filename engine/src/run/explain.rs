@@ -1,0 +1,165 @@
+//! One record in full. Its fate and rows come from the same plan that converts it.
+
+use std::cell::RefCell;
+
+use bumpalo::Bump;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::RowStatus;
+use super::conversion::Conversion;
+use super::plan::Plan;
+use super::tally::Tally;
+use crate::config::{Formula, Formulas};
+use crate::diagnostic::{Diagnostic, Fallible, Severity};
+use crate::expression::{Binder, Evaluation, ExprError, Node, Scopes};
+use crate::frame::{Batch, Columns};
+use crate::sink::Cells;
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct RowDetail {
+    /// Among the file's records, from 1.
+    pub number: u64,
+    pub line: u64,
+    /// In bytes of the file; of its UTF-8 form where it had to be decoded.
+    pub offset: u64,
+    pub status: RowStatus,
+    pub headers: Vec<String>,
+    /// At least as many as there are headers.
+    pub fields: Vec<String>,
+    pub matched_rule: Option<usize>,
+    pub skip_reason: Option<String>,
+    /// All of `input_schema`, also those that no written row needed.
+    pub variables: Vec<VariableDetail>,
+    /// All rules, also those after the one that matched.
+    pub rules: Vec<RuleDetail>,
+    /// The matching rule's, row by row.
+    pub overrides: Vec<OverrideDetail>,
+    /// Each written row's final texts, in `output_schema` order.
+    pub outputs: Vec<Vec<String>>,
+    /// The failures that the run reported for this record.
+    pub failures: Vec<RowFailure>,
+    /// Everything that the run reported for this record.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct VariableDetail {
+    pub name: String,
+    pub path: Vec<String>,
+    pub expression: String,
+    pub evaluation: Evaluation,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct RuleDetail {
+    pub path: Vec<String>,
+    pub when: String,
+    pub evaluation: Evaluation,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct OverrideDetail {
+    /// The index of its entry in the rule's `rows`.
+    pub row: usize,
+    pub variable: VariableDetail,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct RowFailure {
+    pub path: Vec<String>,
+    pub expression: String,
+    pub severity: Severity,
+    pub error: ExprError,
+}
+
+type Traced<'t> = Vec<(&'t String, &'t Formula, Node)>;
+
+pub struct Explainer<'t> {
+    conversion: &'t Conversion,
+    plan: Plan<'t>,
+    variables: Traced<'t>,
+    /// Each rule's condition and rows.
+    rules: Vec<(Node, Vec<Traced<'t>>)>,
+    scopes: Scopes,
+}
+
+impl<'t> Explainer<'t> {
+    pub fn bind(conversion: &'t Conversion, columns: &Columns) -> Self {
+        let template = &*conversion.frame.template;
+        let mut binder = Binder::new(&conversion.frame.environment, columns, &template.variables);
+        let trace = |binder: &mut Binder<'_>, formulas: &'t Formulas| -> Traced<'t> {
+            formulas
+                .iter()
+                .map(|(name, formula)| (name, formula, binder.traced(&formula.expression, &formula.path)))
+                .collect()
+        };
+        let variables = trace(&mut binder, &template.variables);
+        let rules = template.rules.iter().map(|rule| {
+            (
+                binder.traced(&rule.when.expression, &rule.when.path),
+                rule.rows.iter().map(|row| trace(&mut binder, row)).collect(),
+            )
+        });
+        Self {
+            conversion,
+            plan: Plan::bind(conversion, columns),
+            variables,
+            rules: rules.collect(),
+            scopes: binder.finish(),
+        }
+    }
+
+    pub fn explain(&self, batch: &Batch<'_>, index: usize) -> Fallible<RowDetail> {
+        let (record, arena, calls) = (batch.record(index), Bump::new(), RefCell::default());
+        let template = &self.conversion.frame.template;
+        let (mut outputs, mut tally) = (Vec::new(), Tally::default());
+        (tally.failures, tally.taken_by_rule) = (Some(Vec::new()), vec![0; template.rules.len()]);
+        let scope = self.plan.scopes.scope(record, &arena);
+        let (mut status, matched_rule) =
+            self.plan.convert(&scope, batch.is_unterminated(index), &Cells, &mut outputs, &mut tally)?;
+        for (irregularity, line) in batch.irregularities().filter(|(_, line)| *line == record.line) {
+            tally.irregular(irregularity, line);
+        }
+        status.warned = tally.warnings > 0;
+
+        let scope = self.scopes.scope(record, &arena).tracing(&calls);
+        let variable = |index: usize, traced| {
+            let traced: &Traced<'t> = traced;
+            let (name, formula, node) = &traced[index];
+            VariableDetail {
+                name: (*name).clone(),
+                path: formula.path.clone(),
+                expression: formula.expression.source.clone(),
+                evaluation: Evaluation::of(node, &scope),
+            }
+        };
+        let rules = template.rules.iter().zip(&self.rules).map(|(rule, (when, _))| RuleDetail {
+            path: rule.when.path.clone(),
+            when: rule.when.expression.source.clone(),
+            evaluation: Evaluation::of(when, &scope),
+        });
+        let rows = matched_rule.iter().flat_map(|&rule| self.rules[rule].1.iter().enumerate());
+        let overrides = rows.flat_map(|(row, traced)| {
+            (0..traced.len()).map(move |index| OverrideDetail { row, variable: variable(index, traced) })
+        });
+        let (headers, mut fields) = (batch.columns(index).headers.clone(), record.to_strings());
+        fields.resize(fields.len().max(headers.len()), String::new());
+        Ok(RowDetail {
+            number: record.number,
+            line: record.line,
+            offset: self.conversion.frame.text.file_offset(batch.offset(index)),
+            status,
+            headers,
+            fields,
+            matched_rule,
+            skip_reason: matched_rule.and_then(|rule| template.rules[rule].skip_reason.clone()),
+            variables: (0..self.variables.len()).map(|index| variable(index, &self.variables)).collect(),
+            rules: rules.collect(),
+            overrides: overrides.collect(),
+            outputs,
+            diagnostics: tally.take_findings(),
+            failures: tally.failures.unwrap_or_default(),
+        })
+    }
+}

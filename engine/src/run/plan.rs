@@ -1,0 +1,288 @@
+//! A template bound to one header: the one path by which a record becomes rows.
+
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use super::conversion::Conversion;
+use super::tally::{Consequence, Tally, Topic};
+use super::{DateRange, RowStatus, Verdict};
+use crate::config::{Formula, Formulas};
+use crate::diagnostic::{Diagnostic, Fallible, Span, quoted};
+use crate::expression::{Binder, ErrorKind, Node, Outcome, Scope, Scopes, Value};
+use crate::frame::{Columns, Irregularity, Record};
+use crate::sink::Encoder;
+
+#[derive(Clone)]
+struct Bound<'t> {
+    node: Rc<Node>,
+    /// `None` for a variable that nothing sets.
+    formula: Option<&'t Formula>,
+}
+
+struct Row<'t> {
+    cells: Vec<Bound<'t>>,
+    /// Under a date filter.
+    date: Option<Bound<'t>>,
+}
+
+struct Action<'t> {
+    rows: Vec<Row<'t>>,
+    warn: Option<(Node, &'t Formula)>,
+    /// The template knows these rows for what they are, so their shape is no concern.
+    is_explained: bool,
+}
+
+pub struct Plan<'t> {
+    pub scopes: Scopes,
+    conditions: Vec<(Node, &'t Formula)>,
+    /// One for each rule, or a single one where there are no rules.
+    actions: Vec<Action<'t>>,
+    range: Option<&'t DateRange>,
+    /// `$date`, where no rule changes it: records outside the range then need no rule.
+    fixed_date: Option<Bound<'t>>,
+    subjects: Vec<Node>,
+    /// How many fields a record should have, if that is known.
+    width: Option<usize>,
+}
+
+/// A record's status, and the rule that took it.
+pub type Fate = (RowStatus, Option<usize>);
+
+struct Planner<'t, 'b> {
+    binder: Binder<'b>,
+    variables: &'t Formulas,
+    /// Those that other expressions read, or that fill several cells of one record.
+    remembered: HashSet<&'t str>,
+    bound: HashMap<&'t str, Bound<'t>>,
+}
+
+impl<'t> Planner<'t, '_> {
+    fn cell(&mut self, name: &'t str, overrides: Option<&'t Formulas>) -> Bound<'t> {
+        if let Some(formula) = overrides.and_then(|overrides| overrides.get(name)) {
+            return Bound { node: self.binder.formula(formula).into(), formula: Some(formula) };
+        }
+        let formula = self.variables.get(name);
+        let bind = || match formula {
+            Some(_) if self.remembered.contains(name) => self.binder.variable(name, Span::default()),
+            Some(formula) => self.binder.formula(formula),
+            None => Node::constant(""),
+        };
+        self.bound.entry(name).or_insert_with(|| Bound { node: { bind }().into(), formula }).clone()
+    }
+}
+
+impl<'t> Plan<'t> {
+    pub fn bind(conversion: &'t Conversion, columns: &Columns) -> Self {
+        const MANY_ROWS: usize = 3;
+        let (template, range) = (&*conversion.frame.template, conversion.range.as_ref());
+        let mut remembered: HashSet<_> = template
+            .formulas()
+            .flat_map(|formula| formula.expression.variables())
+            .map(|(name, _)| name)
+            .collect();
+        remembered.extend(range.map(|_| "$date"));
+        if template.rules.iter().any(|rule| rule.rows.len() >= MANY_ROWS) {
+            remembered.extend(template.variables.keys().map(String::as_str));
+        }
+        let binder = Binder::new(&conversion.frame.environment, columns, &template.variables);
+        let mut planner =
+            Planner { binder, variables: &template.variables, remembered, bound: HashMap::new() };
+        let row = |planner: &mut Planner<'t, '_>, overrides| Row {
+            cells: template.output_schema.values().map(|name| planner.cell(name, overrides)).collect(),
+            date: range.map(|_| planner.cell("$date", overrides)),
+        };
+        let mut actions = Vec::new();
+        for rule in &template.rules {
+            actions.push(Action {
+                rows: rule.rows.iter().map(|overrides| row(&mut planner, Some(overrides))).collect(),
+                warn: rule.warn.as_ref().map(|formula| (planner.binder.formula(formula), formula)),
+                is_explained: rule.skip_reason.is_some(),
+            });
+        }
+        if actions.is_empty() {
+            actions.push(Action { rows: vec![row(&mut planner, None)], warn: None, is_explained: false });
+        }
+        let date_is_fixed =
+            !template.rules.iter().flat_map(|rule| &rule.rows).any(|row| row.contains_key("$date"));
+        Self {
+            conditions: template
+                .rules
+                .iter()
+                .map(|rule| (planner.binder.formula(&rule.when), &rule.when))
+                .collect(),
+            actions,
+            range,
+            fixed_date: range.filter(|_| date_is_fixed).map(|_| planner.cell("$date", None)),
+            subjects: conversion.subjects.iter().map(|subject| planner.binder.formula(subject)).collect(),
+            width: conversion.frame.is_tabular().then_some(columns.headers.len()),
+            scopes: planner.binder.finish(),
+        }
+    }
+
+    /// `is_unterminated` says that the file ends in this record, without a line end.
+    #[inline]
+    pub fn convert<'a, E: Encoder>(
+        &'a self,
+        scope: &Scope<'a>,
+        is_unterminated: bool,
+        encoder: &E,
+        rows: &mut E::Rows,
+        tally: &mut Tally,
+    ) -> Fallible<Fate> {
+        let warnings = tally.warnings;
+        let (verdict, rule) =
+            if self.fixed_date.as_ref().is_some_and(|date| self.in_range(date, scope).0 == Some(false)) {
+                (Verdict::OutsideDates, None)
+            } else if self.conditions.is_empty() {
+                (self.act(0, scope, encoder, rows, tally)?, None)
+            } else if let Some(rule) = self.first_match(scope, tally) {
+                tally.taken_by_rule[rule] += 1;
+                (self.act(rule, scope, encoder, rows, tally)?, Some(rule))
+            } else {
+                tally.unmatched.add(&self.subjects, scope);
+                (Verdict::Unmatched, None)
+            };
+        tally.counts.records += 1;
+        *match verdict {
+            Verdict::Written | Verdict::WrittenSeveral => &mut tally.counts.written,
+            Verdict::OutsideDates => &mut tally.counts.outside_dates,
+            Verdict::Skipped => &mut tally.counts.skipped,
+            Verdict::Unmatched => &mut tally.counts.unmatched,
+        } += 1;
+        if let Some(width) = self.width.filter(|width| *width != scope.record.width())
+            && !rule.is_some_and(|rule| self.actions[rule].is_explained)
+        {
+            check_shape(scope.record, width, is_unterminated && verdict.filtered_reason().is_none(), tally);
+        }
+        Ok((RowStatus { verdict, warned: tally.warnings != warnings }, rule))
+    }
+
+    #[inline]
+    fn first_match<'a>(&'a self, scope: &Scope<'a>, tally: &mut Tally) -> Option<usize> {
+        let mut any_failed = false;
+        let matched = self.conditions.iter().position(|(condition, _)| {
+            condition.truth(scope).unwrap_or_else(|_| {
+                any_failed = true;
+                false
+            })
+        });
+        if any_failed {
+            // Only now is it known how grave the failures are.
+            let consequence =
+                if matched.is_some() { Consequence::LaterRuleMatched } else { Consequence::NoRuleMatched };
+            for (condition, formula) in &self.conditions[..matched.unwrap_or(self.conditions.len())] {
+                if let Err(failure) = condition.truth(scope) {
+                    tally.failure(formula, failure, consequence, scope.record.line);
+                }
+            }
+        }
+        matched
+    }
+
+    #[inline]
+    fn act<'a, E: Encoder>(
+        &'a self,
+        index: usize,
+        scope: &Scope<'a>,
+        encoder: &E,
+        rows: &mut E::Rows,
+        tally: &mut Tally,
+    ) -> Fallible<Verdict> {
+        let action = &self.actions[index];
+        let mut written = 0;
+        for row in &action.rows {
+            if let Some(date) = &row.date
+                && !self.require_date(date, scope)?
+            {
+                continue;
+            }
+            encoder.row(rows, row.cells.iter().map(|cell| cell.evaluate(scope, tally)), scope);
+            written += 1;
+        }
+        if let Some((warn, formula)) = &action.warn {
+            raise_warning(warn, formula, index, scope, tally);
+        }
+        tally.counts.rows += written;
+        Ok(match written {
+            0 if action.rows.is_empty() => Verdict::Skipped,
+            0 => Verdict::OutsideDates,
+            1 => Verdict::Written,
+            _ => Verdict::WrittenSeveral,
+        })
+    }
+
+    /// `None` if the date is no ISO date; with its text, or why it has none.
+    fn in_range<'a>(&self, date: &'a Bound<'_>, scope: &Scope<'a>) -> (Option<bool>, Outcome<'a, &'a str>) {
+        let (text, blank) = scope.isolate(|| date.node.text(scope));
+        let holds = self.range.zip(text.ok()).and_then(|(range, text)| range.holds(text));
+        (holds, blank.map_or(text, Err))
+    }
+
+    fn require_date<'a>(&self, date: &'a Bound<'_>, scope: &Scope<'a>) -> Fallible<bool> {
+        let (holds, text) = self.in_range(date, scope);
+        holds.ok_or_else(|| {
+            let cause = text
+                .map_or_else(|failure| failure.detail.to_owned(), |text| format!("it is {}", quoted(text)));
+            Diagnostic::error(
+                "rows.date_not_iso",
+                format!("the date filter needs $date to begin with YYYY-MM-DD, but {cause}"),
+            )
+            .with_hint("convert the date with DATE_CONVERT or PARSE_DATE, or skip such rows by a rule")
+            .at_path(date.formula.iter().flat_map(|formula| &formula.path))
+            .on_line(scope.record.line)
+            .into()
+        })
+    }
+}
+
+impl Bound<'_> {
+    #[inline(always)]
+    fn evaluate<'a>(&'a self, scope: &Scope<'a>, tally: &mut Tally) -> Outcome<'a, Value<'a>> {
+        match scope.isolate(|| self.node.value(scope)) {
+            (Ok(value), None) => Ok(value),
+            (outcome, blank) => self.report(outcome, blank, scope, tally),
+        }
+    }
+
+    #[cold]
+    fn report<'a>(
+        &self,
+        outcome: Outcome<'a, Value<'a>>,
+        blank: Option<&'a crate::expression::Failure<'a>>,
+        scope: &Scope<'a>,
+        tally: &mut Tally,
+    ) -> Outcome<'a, Value<'a>> {
+        let (failure, consequence, outcome) =
+            match (outcome, blank.filter(|blank| blank.kind == ErrorKind::InvalidDate)) {
+                (Err(failure), _) => (failure, Consequence::EmptyCell, outcome),
+                (Ok(value), Some(date)) if value.is_blank() => {
+                    (date, Consequence::EmptyCell, if value.is_truthy() { outcome } else { Err(date) })
+                }
+                (Ok(_), Some(date)) => (date, Consequence::PartlyEmptyCell, outcome),
+                (Ok(_), None) => return outcome,
+            };
+        self.formula.inspect(|formula| tally.failure(formula, failure, consequence, scope.record.line));
+        outcome
+    }
+}
+
+fn raise_warning<'a>(warn: &'a Node, formula: &Formula, rule: usize, scope: &Scope<'a>, tally: &mut Tally) {
+    match scope.isolate(|| warn.text(scope)).0 {
+        Ok("") => {}
+        Ok(text) => {
+            let describe = || Diagnostic::warning("rows.rule_warning", text).at_path(&formula.path);
+            tally.note(Topic::RuleWarning(rule), scope.record.line, describe);
+        }
+        Err(failure) => tally.failure(formula, failure, Consequence::NoWarning, scope.record.line),
+    }
+}
+
+fn check_shape(record: Record<'_>, width: usize, is_last_and_written: bool, tally: &mut Tally) {
+    if record.spans_lines() {
+        tally.irregular(Irregularity::SpansLines, record.line);
+    } else if !record.is_blank_from(width) {
+        tally.irregular(Irregularity::ExtraFields, record.line);
+    } else if is_last_and_written && record.width() < width {
+        tally.irregular(Irregularity::CutShort, record.line);
+    }
+}

@@ -1,0 +1,259 @@
+//! Looks at the rows of a finished run. Only their statuses and the starts of their blocks are kept:
+//! values come from reading a block again and putting its records through the run's own plan.
+//! Records are addressed by their index, from 0. Reading fails if the input has changed since.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use bumpalo::Bump;
+use regex::{Regex, RegexBuilder};
+
+use super::conversion::Conversion;
+use super::explain::Explainer;
+use super::plan::Plan;
+use super::tally::Tally;
+use super::{RowDetail, RowStatus, Verdict};
+use crate::config::Template;
+use crate::diagnostic::{Diagnostic, Fallible};
+use crate::expression::{Binder, Evaluation, Expression};
+use crate::frame::{Batch, Checkpoint, Columns, Pace, PerSection};
+use crate::sink::Cells;
+
+#[derive(Default)]
+pub struct Trail {
+    /// The start and length of each block that has records.
+    blocks: Vec<(Checkpoint, usize)>,
+    statuses: Vec<RowStatus>,
+}
+
+impl Trail {
+    pub fn push(&mut self, start: Checkpoint, bytes: usize, statuses: &[RowStatus]) {
+        if !statuses.is_empty() {
+            self.blocks.push((start, bytes));
+            self.statuses.extend_from_slice(statuses);
+        }
+    }
+}
+
+pub struct Replay {
+    conversion: Conversion,
+    trail: Trail,
+}
+
+/// A record as a grid shows it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RowView {
+    pub index: usize,
+    pub line: u64,
+    pub status: RowStatus,
+    pub matched_rule: Option<usize>,
+    pub fields: Vec<String>,
+    pub outputs: Vec<Vec<String>>,
+}
+
+/// An expression's result on one record.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RowValue {
+    pub index: usize,
+    pub line: u64,
+    pub matched_rule: Option<usize>,
+    /// The columns that it names, with their cells. `None` is a column that the file lacks.
+    pub inputs: Vec<(String, Option<String>)>,
+    pub evaluation: Evaluation,
+}
+
+/// A record must pass every part that is set. Text is looked for in any case.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct RowFilter {
+    /// With `warned`, a record passes if it has one of these or a warning.
+    pub verdicts: Vec<Verdict>,
+    pub warned: bool,
+    /// Text that the field at each index must hold.
+    pub columns: Vec<(usize, String)>,
+    /// Text that some field must hold.
+    pub anywhere: String,
+}
+
+impl RowFilter {
+    fn passes(&self, status: RowStatus) -> bool {
+        (self.verdicts.is_empty() && !self.warned)
+            || self.verdicts.contains(&status.verdict)
+            || (self.warned && status.warned)
+    }
+
+    fn searches(&self) -> Fallible<Vec<(Option<usize>, Regex)>> {
+        let texts =
+            self.columns.iter().map(|(index, text)| (Some(*index), text)).chain([(None, &self.anywhere)]);
+        let search = |text| RegexBuilder::new(&regex::escape(text)).case_insensitive(true).build();
+        (texts.filter(|(_, text)| !text.is_empty()).map(|(index, text)| Ok((index, search(text)?))))
+            .collect::<Result<_, regex::Error>>()
+            .map_err(|_| Diagnostic::error("rows.filter", "the text to look for is too long").into())
+    }
+}
+
+impl Replay {
+    pub(super) fn new(conversion: Conversion, trail: Trail) -> Self {
+        Self { conversion, trail }
+    }
+
+    pub fn template(&self) -> &Arc<Template> {
+        &self.conversion.frame.template
+    }
+
+    /// The first header. Empty for a file without one.
+    pub fn headers(&self) -> &[String] {
+        &self.conversion.frame.columns().headers
+    }
+
+    pub fn statuses(&self) -> &[RowStatus] {
+        &self.trail.statuses
+    }
+
+    /// Visits the records in the given order, reading each block once for each run of them.
+    fn visit(
+        &self,
+        indexes: impl IntoIterator<Item = usize>,
+        mut visit: impl FnMut(&Batch<'_>, usize, usize) -> Fallible<()>,
+    ) -> Fallible<()> {
+        let mut indexes =
+            indexes.into_iter().take_while(|index| *index < self.trail.statuses.len()).peekable();
+        while let Some(&wanted) = indexes.peek() {
+            let (start, bytes) = &self.trail.blocks
+                [self.trail.blocks.partition_point(|(start, _)| start.records <= wanted as u64) - 1];
+            let first = start.records as usize;
+            self.conversion.frame.revisit(start, *bytes, |batch| {
+                if wanted >= first + batch.len() {
+                    return Err(
+                        Diagnostic::error("input.changed", "the file has changed since the run").into()
+                    );
+                }
+                std::iter::from_fn(|| indexes.next_if(|index| (first..first + batch.len()).contains(index)))
+                    .try_for_each(|index| visit(batch, index - first, index))
+            })??;
+        }
+        Ok(())
+    }
+
+    /// Indexes from the first one past the end are ignored.
+    pub fn rows(&self, indexes: impl IntoIterator<Item = usize>) -> Fallible<Vec<RowView>> {
+        let (mut rows, mut viewer) = (Vec::new(), Viewer::new(&self.conversion));
+        self.visit(indexes, |batch, at, index| {
+            let (record, (matched_rule, outputs)) = (batch.record(at), viewer.convert(batch, at)?);
+            let status = self.trail.statuses[index];
+            rows.push(RowView {
+                index,
+                line: record.line,
+                status,
+                matched_rule,
+                fields: record.to_strings(),
+                outputs,
+            });
+            Ok(())
+        })?;
+        Ok(rows)
+    }
+
+    /// `None` past the end.
+    pub fn detail(&self, index: usize) -> Fallible<Option<RowDetail>> {
+        let mut detail = None;
+        self.visit([index], |batch, at, _| {
+            detail = Some(Explainer::bind(&self.conversion, batch.columns(at)).explain(batch, at)?);
+            Ok(())
+        })?;
+        Ok(detail)
+    }
+
+    /// Evaluates any expression as if it stood at `path` in the template, with the run's variables, maps and lookups.
+    pub fn evaluate(
+        &self,
+        expression: &Expression,
+        path: &[String],
+        indexes: impl IntoIterator<Item = usize>,
+    ) -> Fallible<Vec<RowValue>> {
+        let (frame, mut bound) = (&self.conversion.frame, PerSection::default());
+        let (mut values, mut viewer) = (Vec::new(), Viewer::new(&self.conversion));
+        let named: indexmap::IndexSet<_> = expression.columns().map(|(name, _)| name.to_owned()).collect();
+        let mut all_named = frame.template.named_columns();
+        all_named.extend(named.iter().cloned());
+        self.visit(indexes, |batch, at, index| {
+            let (node, scopes, columns) = bound.get(batch.columns(at), |columns| {
+                let columns = Columns::find(columns.headers.clone(), &all_named, &frame.template.columns);
+                let mut binder = Binder::new(&frame.environment, &columns, &frame.template.variables);
+                (binder.traced(expression, path), binder.finish(), columns)
+            });
+            let (record, arena, calls) = (batch.record(at), Bump::new(), RefCell::default());
+            let cell = |name: &String| {
+                (name.clone(), columns.index(name).map(|at| record.field(at, &arena).to_owned()))
+            };
+            values.push(RowValue {
+                index,
+                line: record.line,
+                matched_rule: viewer.convert(batch, at)?.0,
+                inputs: named.iter().map(cell).collect(),
+                evaluation: Evaluation::of(node, &scopes.scope(record, &arena).tracing(&calls)),
+            });
+            Ok(())
+        })?;
+        Ok(values)
+    }
+
+    /// The indexes of the records that pass. Looking for text reads the file, on all cores.
+    pub fn filter(&self, filter: &RowFilter, pace: &Pace) -> Fallible<Vec<usize>> {
+        let statuses = &self.trail.statuses;
+        let passes = |index: usize| statuses.get(index).is_some_and(|status| filter.passes(*status));
+        let searches = filter.searches()?;
+        if searches.is_empty() {
+            return Ok((0..statuses.len()).filter(|&index| passes(index)).collect());
+        }
+        let worker = || {
+            let searches = searches.clone();
+            move |batch: &Batch<'_>, found: &mut Vec<usize>| {
+                let (arena, first) = (Bump::new(), batch.start.records as usize);
+                let holds = |index: usize| {
+                    let record = batch.record(index - first);
+                    searches.iter().all(|(column, search)| match column {
+                        Some(column) => search.is_match(record.field(*column, &arena)),
+                        None => record.fields(&arena).any(|field| search.is_match(field)),
+                    })
+                };
+                found.extend((first..first + batch.len()).filter(|&index| passes(index) && holds(index)));
+                Ok(())
+            }
+        };
+        let mut all = Vec::new();
+        let read = self.trail.blocks.last().map_or(0, |(start, bytes)| start.offset as usize + bytes);
+        self.conversion.frame.sweep(
+            &Pace { sample: Some(read + pace.block_bytes), ..pace.clone() },
+            worker,
+            |found: &mut Vec<usize>| {
+                all.append(found);
+                Ok(())
+            },
+        )?;
+        Ok(all)
+    }
+}
+
+struct Viewer<'t> {
+    conversion: &'t Conversion,
+    plans: PerSection<Plan<'t>>,
+    arena: Bump,
+    tally: Tally,
+}
+
+impl<'t> Viewer<'t> {
+    fn new(conversion: &'t Conversion) -> Self {
+        let mut tally = Tally::default();
+        tally.taken_by_rule = vec![0; conversion.frame.template.rules.len()];
+        Self { conversion, plans: PerSection::default(), arena: Bump::new(), tally }
+    }
+
+    /// The rule that took the record, and its rows.
+    fn convert(&mut self, batch: &Batch<'_>, at: usize) -> Fallible<(Option<usize>, Vec<Vec<String>>)> {
+        let plan = self.plans.get(batch.columns(at), |columns| Plan::bind(self.conversion, columns));
+        self.arena.reset();
+        let (scope, mut outputs) = (plan.scopes.scope(batch.record(at), &self.arena), Vec::new());
+        let (_, rule) = plan.convert(&scope, false, &Cells, &mut outputs, &mut self.tally)?;
+        Ok((rule, outputs))
+    }
+}

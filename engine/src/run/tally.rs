@@ -1,0 +1,118 @@
+//! Counts and findings, gathered for each batch and added up in order.
+
+use indexmap::IndexMap;
+
+use super::unmatched::Groups;
+use super::{Counts, RowFailure};
+use crate::config::Formula;
+use crate::diagnostic::{Diagnostic, Lines, Severity};
+use crate::expression::{ErrorKind, Failure};
+use crate::frame::Irregularity;
+use crate::table::Clash;
+
+/// What makes two findings repeats of one another.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Topic {
+    Row(Irregularity),
+    /// By the address of the formula's path.
+    Failure(usize, ErrorKind, Severity),
+    RuleWarning(usize),
+    Clash(usize, Clash),
+}
+
+/// What a failure led to.
+#[derive(Clone, Copy)]
+pub enum Consequence {
+    EmptyCell,
+    PartlyEmptyCell,
+    NoRuleMatched,
+    LaterRuleMatched,
+    NoWarning,
+    NotStored,
+}
+
+#[derive(Default)]
+pub struct Tally {
+    pub counts: Counts,
+    pub taken_by_rule: Vec<u64>,
+    pub unmatched: Groups,
+    /// How many warnings there were, repeats included.
+    pub warnings: u64,
+    /// Each failure, when they are asked for.
+    pub failures: Option<Vec<RowFailure>>,
+    /// With the last line that each was found on.
+    findings: IndexMap<Topic, (Diagnostic, u64), foldhash::fast::RandomState>,
+}
+
+impl Tally {
+    /// The first finding on a topic speaks for its repeats. False if the line has it already.
+    #[cold]
+    pub fn note(&mut self, topic: Topic, line: u64, describe: impl FnOnce() -> Diagnostic) -> bool {
+        let (finding, last_line) = self.findings.entry(topic).or_insert_with(|| (describe(), u64::MAX));
+        let is_new = std::mem::replace(last_line, line) != line;
+        if is_new {
+            finding.lines.push(line);
+            self.warnings += u64::from(finding.severity != Severity::Note);
+        }
+        is_new
+    }
+
+    pub fn irregular(&mut self, irregularity: Irregularity, line: u64) {
+        self.note(Topic::Row(irregularity), line, || irregularity.diagnostic());
+    }
+
+    #[cold]
+    pub fn failure(&mut self, formula: &Formula, failure: &Failure<'_>, consequence: Consequence, line: u64) {
+        let (severity, effect) = match consequence {
+            Consequence::EmptyCell => (Severity::Warning, "was written empty"),
+            Consequence::PartlyEmptyCell => {
+                (Severity::Note, "was written without a date that it should hold")
+            }
+            Consequence::NoRuleMatched => (Severity::Warning, "failed, and no rule matched"),
+            Consequence::LaterRuleMatched => (Severity::Note, "failed, so a later rule was used"),
+            Consequence::NoWarning => (Severity::Warning, "failed"),
+            Consequence::NotStored => (Severity::Warning, "failed, so nothing was stored"),
+        };
+        let is_new = self.note(Topic::Failure(formula.path.as_ptr().addr(), failure.kind, severity), line, || {
+            let hint = match failure.kind {
+                ErrorKind::NotANumber => "check csv_decimal_separator_in, read amounts with MONEY(…), or give a fallback with IFERROR(…)",
+                ErrorKind::InvalidDate => "check the date format against the file, or read any usual spelling with PARSE_DATE(…)",
+                kind if kind.is_data() => "give a fallback with IFERROR(…)",
+                _ => "correct the expression",
+            };
+            Diagnostic::new(severity, format!("expr.{}", failure.kind), format!("{} {effect}: {}", formula.label(), failure.detail))
+                .with_hint(hint)
+                .at_path(&formula.path)
+                .at_token(failure.span)
+        });
+        self.counts.failures += u64::from(is_new && severity == Severity::Warning);
+        if let Some(failures) = self.failures.as_mut().filter(|_| is_new) {
+            let (path, expression) = (formula.path.clone(), formula.expression.source.clone());
+            failures.push(RowFailure { path, expression, severity, error: failure.into() });
+        }
+    }
+
+    /// Leaves `later` empty.
+    pub fn append(&mut self, later: &mut Self) {
+        self.counts += std::mem::take(&mut later.counts);
+        self.taken_by_rule.resize(self.taken_by_rule.len().max(later.taken_by_rule.len()), 0);
+        self.taken_by_rule
+            .iter_mut()
+            .zip(&mut later.taken_by_rule)
+            .for_each(|(all, later)| *all += std::mem::take(later));
+        self.unmatched.append(&mut later.unmatched);
+        for (topic, (mut finding, line)) in later.findings.drain(..) {
+            let lines: Lines = std::mem::take(&mut finding.lines);
+            self.findings.entry(topic).or_insert((finding, line)).0.lines.append(&lines);
+        }
+    }
+
+    /// In the order of their first lines.
+    pub fn take_findings(&mut self) -> Vec<Diagnostic> {
+        let mut findings: Vec<_> = self.findings.drain(..).map(|(_, (finding, _))| finding).collect();
+        findings.sort_by(|a, b| {
+            (&a.lines.first[0], &a.path, &a.code).cmp(&(&b.lines.first[0], &b.path, &b.code))
+        });
+        findings
+    }
+}

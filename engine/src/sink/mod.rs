@@ -1,0 +1,47 @@
+//! Where rows go: into bytes, and those to an atomic file, memory or nowhere.
+
+mod buffer;
+mod csv;
+mod destination;
+mod json;
+mod text;
+
+pub use buffer::Buffer;
+pub use csv::CsvWriter;
+pub use destination::{Destination, is_temporary, remove_if_abandoned};
+pub use text::{TextEncoder, TextRows};
+
+use crate::expression::{Outcome, Scope, Value};
+
+/// Turns evaluated rows into what is handed on. Workers call it side by side.
+pub trait Encoder: Sync {
+    /// What one batch's rows become. Whoever takes them must leave it empty.
+    type Rows: Default + Send;
+
+    /// `cells` evaluates the output columns as it is read, and must be read to its end.
+    /// Failures among them are reported already.
+    fn row<'a>(
+        &self,
+        rows: &mut Self::Rows,
+        cells: impl Iterator<Item = Outcome<'a, Value<'a>>>,
+        scope: &Scope<'a>,
+    );
+}
+
+/// Keeps each row's final texts, for showing them.
+pub struct Cells;
+
+impl Encoder for Cells {
+    type Rows = Vec<Vec<String>>;
+
+    fn row<'a>(
+        &self,
+        rows: &mut Self::Rows,
+        cells: impl Iterator<Item = Outcome<'a, Value<'a>>>,
+        scope: &Scope<'a>,
+    ) {
+        rows.push(
+            cells.map(|cell| cell.unwrap_or(Value::EMPTY).to_final_text(scope.arena).to_owned()).collect(),
+        );
+    }
+}
