@@ -21,3 +21,9 @@ pub const THREADS: usize = 32;
 /// Enough for the deepest expression that is accepted.
 pub const STACK_BYTES: usize = 8 * MIB;
 pub const MAP_FILE_BYTES: usize = 256 * MIB;
+/// All members of one archive or workbook together, unpacked.
+pub const UNPACKED_BYTES: u64 = 64 << 30;
+/// A workbook's table of distinct texts, which is held in memory.
+pub const SHARED_STRING_BYTES: usize = 1024 * MIB;
+/// Sixteen times what Excel allows.
+pub const SHEET_ROWS: u32 = 1 << 24;

@@ -114,7 +114,8 @@ impl Preparation<'_> {
             let Some(workbook) = self.reported(workbook, folder, &container) else { continue };
             for wanted in sheets {
                 let Some(sheet) = workbook.find_sheet(&wanted.name) else {
-                    let names: Vec<_> = workbook.sheet_names().map(|name| format!("\"{name}\"")).collect();
+                    let names: Vec<_> =
+                        workbook.sheet_names().iter().map(|name| format!("\"{name}\"")).collect();
                     let note = Diagnostic::note(
                         "input.no_sheet",
                         format!("no sheet's name starts with \"{}\"", wanted.name),

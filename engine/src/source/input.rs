@@ -83,7 +83,7 @@ impl Input {
         let start = bytes.start(4)?;
         if CONTAINER_SIGNATURES.contains(&&start[..]) {
             let workbook = Workbook::open(bytes.content(spill)?)?;
-            return Ok((0..workbook.sheet_names().count())
+            return Ok((0..workbook.sheet_names().len())
                 .map(|sheet| sheet_text(workbook.clone(), sheet, None))
                 .collect());
         }

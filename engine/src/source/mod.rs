@@ -1,11 +1,13 @@
 //! Where bytes come from: a folder, an archive, a workbook or memory.
 
+mod archive;
 mod content;
 mod input;
-mod pending;
 mod text;
+mod workbook;
 
+pub use archive::{Archive, Member};
 pub use content::{Content, Cursor};
 pub use input::Input;
-pub use pending::{Archive, Member, Workbook};
 pub use text::{Bytes, Reader, Snapshot, Spill, Text, unreadable};
+pub use workbook::Workbook;
