@@ -1,5 +1,6 @@
 //! BXP's template language and conversion. It knows no async, HTTP, HTML, MCP or terminal.
 
+pub mod assist;
 pub mod config;
 pub mod date;
 pub mod diagnostic;

@@ -90,7 +90,7 @@ fn read_config(document: &Document) -> (Config, Vec<Diagnostic>) {
     (Config { templates: templates.into_iter().map(Arc::new).collect() }, diagnostics)
 }
 
-fn read_template<'a>(
+pub(super) fn read_template<'a>(
     document: &'a Document,
     node: &'a Node,
     shared_maps: &IndexMap<String, MapSource>,
@@ -107,12 +107,4 @@ fn read_template<'a>(
     let broken = reader.broken;
     check::template(&template, &Names::of(root, node), &broken, &mut findings);
     (template, findings)
-}
-
-/// The findings that `source` would get at `path`, reading only that template. `None` outside a template.
-pub fn check_candidate(document: &Document, path: &[String], source: &str) -> Option<Vec<Diagnostic>> {
-    let node = document.node(path.get(..2).filter(|start| start[0] == TEMPLATES)?)?;
-    let (_, findings) =
-        read_template(document, node, &IndexMap::new(), &mut Parsed::default(), Some((path, source)));
-    Some(findings.into_vec().into_iter().filter(|finding| finding.path == path).collect())
 }

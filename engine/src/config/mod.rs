@@ -1,5 +1,6 @@
 //! The typed config, and the checks on it: text → document → schema check → model → checks across keys.
 
+mod candidate;
 mod check;
 mod conform;
 mod encoding;
@@ -13,10 +14,11 @@ pub mod schema;
 mod target;
 
 pub use encoding::named as encoding_named;
+pub(crate) use candidate::check_candidate;
 pub use files::check_files;
-pub use load::{Loaded, check_candidate, is_validator_only, load, template_of};
+pub use load::{Loaded, is_validator_only, load, template_of};
 pub use model::*;
-pub use names::{Names, Place};
+pub use names::{Names, Place, template_node};
 
 /// The top-level key that holds the templates.
 pub const TEMPLATES: &str = "conversion_templates";

@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::schema::{self, Shape};
-use super::{DEFAULT_PRE_PASS, Keep};
+use super::{DEFAULT_PRE_PASS, Keep, TEMPLATES};
 use crate::document::Node;
 use crate::expression::catalog::ParamKind;
 use crate::expression::{Call, Expr};
@@ -46,6 +46,11 @@ impl<'a> Names<'a> {
     pub fn table_of(&self, call: &'a Call) -> Option<&'a str> {
         call.argument_for(ParamKind::TableName).map_or(self.only_table(), Expr::literal)
     }
+}
+
+/// The template that a config path leads to or into.
+pub fn template_node<'a>(root: &'a Node, path: &[String]) -> Option<&'a Node> {
+    root.at(path.get(..2).filter(|start| start[0] == TEMPLATES)?)
 }
 
 /// A template's pre-pass blocks. One that is written alone has no name.

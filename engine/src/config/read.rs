@@ -27,6 +27,17 @@ pub struct Reader<'a, 'b> {
     pub broken: Vec<&'a str>,
 }
 
+/// The expression, if it is well formed, and its findings.
+pub fn parse(source: &str) -> (Option<Arc<Expression>>, Vec<ExprError>) {
+    match Expression::parse(source) {
+        Ok(expression) => {
+            let findings = lint::findings(&expression);
+            (Some(Arc::new(expression)), findings)
+        }
+        Err(error) => (None, vec![error]),
+    }
+}
+
 /// The `maps` of the root or of a template.
 pub fn maps(owner: &Node) -> impl Iterator<Item = (String, MapSource)> {
     owner.entries_of("maps").iter().map(|map| {
@@ -163,14 +174,7 @@ impl<'a> Reader<'a, '_> {
             Some((at, source)) if at == path => source,
             _ => node.and_then(Node::as_str).unwrap_or_default(),
         };
-        let (expression, errors) =
-            self.parsed.entry(source).or_insert_with(|| match Expression::parse(source) {
-                Ok(expression) => {
-                    let findings = lint::findings(&expression);
-                    (Some(Arc::new(expression)), findings)
-                }
-                Err(error) => (None, vec![error]),
-            });
+        let (expression, errors) = self.parsed.entry(source).or_insert_with(|| parse(source));
         errors.iter().for_each(|error| self.findings.push(in_expression(error, &path)));
         let expression = expression.clone().unwrap_or_else(|| {
             self.broken.push(source);

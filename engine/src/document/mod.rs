@@ -1,11 +1,19 @@
 //! JSON5 with spans and comments. The text is the truth; the tree says where things are in it.
 
+mod comments;
+mod edit;
 mod json;
+mod layout;
 mod node;
 mod parse;
 mod position;
+mod splice;
+mod style;
 
+pub use comments::{Comment, Side};
+pub use edit::{Direction, Edit, Edited, Refusal, Slot};
 pub use node::{Key, Node, Value};
+pub(crate) use splice::Splices;
 
 use crate::diagnostic::{Diagnostic, Fallible, Span, quoted};
 

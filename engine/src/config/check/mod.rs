@@ -1,6 +1,6 @@
 //! Checks that look at several keys together.
 
-mod references;
+pub mod references;
 mod settings;
 mod usage;
 mod variables;
