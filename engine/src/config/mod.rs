@@ -13,8 +13,8 @@ mod read;
 pub mod schema;
 mod target;
 
-pub use encoding::named as encoding_named;
 pub(crate) use candidate::check_candidate;
+pub use encoding::named as encoding_named;
 pub use files::check_files;
 pub use load::{Loaded, is_validator_only, load, template_of};
 pub use model::*;
