@@ -5,7 +5,7 @@ const MIB: usize = 1 << 20;
 pub const CONFIG_BYTES: usize = 16 * MIB;
 /// Objects and arrays within one another in a config.
 pub const CONFIG_DEPTH: usize = 64;
-/// Parentheses, arguments and prefix operators within one expression.
+/// Parentheses and arguments within one expression.
 pub const EXPRESSION_DEPTH: usize = 256;
 /// The same, counted through the `$variables` that an expression reads.
 pub const EXPANDED_DEPTH: usize = 512;

@@ -134,7 +134,7 @@ impl<'a> Pieces<'a> {
             cursor.rest = &start.rest[8..];
         } else if self.has_date() || cursor.rest.starts_with(':') {
             *cursor = start;
-            self.clock.replace(clock(cursor)?).is_none().then_some(())?;
+            self.clock.replace(clock(cursor, self.numbers[0].len() == 8)?).is_none().then_some(())?;
             self.afternoon = cursor.attempt(is_afternoon);
             self.offset = cursor.loose_offset();
         } else {
@@ -197,8 +197,8 @@ impl<'a> Pieces<'a> {
     }
 }
 
-/// `9:05`, `09:05:07.5`, `09.05.07`, `9h05`, `090507`, or `9` before AM or PM.
-fn clock(cursor: &mut Cursor<'_>) -> Option<[i32; 4]> {
+/// `9:05`, `09:05:07.5`, `09.05.07`, `9h05`, `090507`, `9` before AM or PM, and after a date without separators `0905`.
+fn clock(cursor: &mut Cursor<'_>, is_compact: bool) -> Option<[i32; 4]> {
     let hour = cursor.number(1, 2)?;
     if { *cursor }.attempt(is_afternoon).is_some() {
         return Some([hour, 0, 0, 0]);
@@ -210,7 +210,8 @@ fn clock(cursor: &mut Cursor<'_>) -> Option<[i32; 4]> {
         cursor.number(2, 2)
     });
     let nanosecond = second.and_then(|_| cursor.fraction());
-    (!cursor.at_digit()).then_some([hour, minute, second.unwrap_or(0), nanosecond.unwrap_or(0)])
+    let is_time = separator.is_some() || second.is_some() || is_compact;
+    (is_time && !cursor.at_digit()).then_some([hour, minute, second.unwrap_or(0), nanosecond.unwrap_or(0)])
 }
 
 fn is_afternoon(cursor: &mut Cursor<'_>) -> Option<bool> {

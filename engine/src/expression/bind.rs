@@ -9,7 +9,7 @@ use bumpalo::Bump;
 
 use super::catalog::{Arguments, Needs};
 use super::syntax::{Call, Expr, ExprKind, Expression};
-use super::{CallValue, ErrorKind, Failure, Node, Scope, Value, operators};
+use super::{CallValue, ErrorKind, Failure, Node, Scope, Value, operators, stack};
 use crate::config::{Formula, Formulas};
 use crate::diagnostic::Span;
 use crate::frame::{Columns, Record};
@@ -132,7 +132,7 @@ impl<'a> Binder<'a> {
         if let Some(value) = definition.as_constant() {
             return Node::constant(value);
         }
-        let column = definition.column;
+        let (column, height) = (definition.column, definition.height);
         let mut node = Node::new(definition, move |definition, scope| {
             let &(outcome, blank) = scope.variables[slot].get().unwrap_or_else(|| {
                 let remembered = &*scope.arena.alloc(scope.isolate(|| definition.value(scope)));
@@ -145,15 +145,20 @@ impl<'a> Binder<'a> {
             })
         });
         node.column = column;
-        node
+        node.above(height)
     }
 
     fn bind(&mut self, expr: &Expr, site: Site<'_>) -> Node {
+        stack::with_room(|| self.bind_here(expr, site))
+    }
+
+    fn bind_here(&mut self, expr: &Expr, site: Site<'_>) -> Node {
         let mark = self.environment.decimal_mark;
-        let mut constant = true;
+        let (mut constant, mut height) = (true, 0);
         let mut operand = |expr: &Expr| {
             let node = self.bind(expr, site);
             constant &= node.as_constant().is_some();
+            height = height.max(node.height);
             node
         };
         let mut node = match &expr.kind {
@@ -184,6 +189,8 @@ impl<'a> Binder<'a> {
         if constant {
             node = node.folded(mark);
         }
+        let height = height.max(node.height);
+        node = node.above(height);
         node.span = expr.span;
         node
     }

@@ -13,6 +13,7 @@ mod parser;
 mod pattern;
 mod recent;
 mod scope;
+mod stack;
 mod standalone;
 mod syntax;
 mod value;

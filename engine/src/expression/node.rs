@@ -2,7 +2,7 @@
 
 use bumpalo::Bump;
 
-use super::{ErrorKind, Failure, Outcome, Scope, Value};
+use super::{ErrorKind, Failure, Outcome, Scope, Value, stack};
 use crate::diagnostic::Span;
 use crate::frame::Record;
 use crate::number::{Decimal, DecimalMark};
@@ -73,6 +73,8 @@ pub struct Node {
     /// The field that it reads, if it is just a column that the file has.
     pub(super) column: Option<usize>,
     pub(super) span: Span,
+    /// How many levels of nodes it may call before one checks for room on the stack.
+    pub(super) height: usize,
 }
 
 impl Node {
@@ -86,6 +88,7 @@ impl Node {
             constant: None,
             column: None,
             span: Span::default(),
+            height: 0,
         }
     }
 
@@ -112,6 +115,7 @@ impl Node {
             constant: Some(constant),
             column: None,
             span: Span::default(),
+            height: 0,
         }
     }
 
@@ -124,11 +128,23 @@ impl Node {
     pub(super) fn folded(self, mark: DecimalMark) -> Self {
         let arena = Bump::new();
         let scope = Scope::new(Record::EMPTY, &arena, mark, 0);
+        // Longer text is left to each record, whose limit covers all of its expressions together.
+        scope.text_allowance.set(4096);
         let constant = match scope.isolate(|| self.value(&scope)) {
             (Ok(value), None) => Some(Self::constant(value)),
             _ => None,
         };
         constant.unwrap_or(self)
+    }
+
+    /// Places it above operands of that height. Only a deeply nested expression pays for checks.
+    pub(super) fn above(mut self, height: usize) -> Self {
+        if height < stack::UNCHECKED_LEVELS {
+            self.height = height + 1;
+            return self;
+        }
+        let column = self.column;
+        Self { column, ..Self::new(self, |node, scope| stack::with_room(|| node.value(scope))) }
     }
 
     /// Its value, if that is the same for every record.

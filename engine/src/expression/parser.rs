@@ -1,6 +1,6 @@
 use super::lexer::{self, Token, TokenKind};
 use super::syntax::{Arithmetic, Call, Comparison, Expr, ExprKind, Logic};
-use super::{ErrorKind, ExprError, catalog};
+use super::{ErrorKind, ExprError, catalog, stack};
 use crate::diagnostic::{Span, closest};
 use crate::limits;
 use crate::number::NumberError;
@@ -89,18 +89,6 @@ impl<'a> Parser<'a> {
         })
     }
 
-    fn nested(&mut self, parse: fn(&mut Self) -> Parsed) -> Parsed {
-        if self.depth == limits::EXPRESSION_DEPTH {
-            let detail = format!("expression nested too deeply (max {} levels)", limits::EXPRESSION_DEPTH);
-            return Err(ExprError::new(ErrorKind::ExpressionTooDeep, self.peek().span, detail).into());
-        }
-        self.depth += 1;
-        self.deepest = self.deepest.max(self.depth);
-        let inner = parse(self);
-        self.depth -= 1;
-        inner
-    }
-
     fn list(
         &mut self,
         separator: TokenKind,
@@ -134,7 +122,17 @@ impl<'a> Parser<'a> {
     }
 
     fn expression(&mut self) -> Parsed {
-        self.nested(|parser| parser.list(TokenKind::Or, Self::and, |items| ExprKind::Logic(Logic::Or, items)))
+        if self.depth == limits::EXPRESSION_DEPTH {
+            let detail = format!("expression nested too deeply (max {} levels)", limits::EXPRESSION_DEPTH);
+            return Err(ExprError::new(ErrorKind::ExpressionTooDeep, self.peek().span, detail).into());
+        }
+        self.depth += 1;
+        self.deepest = self.deepest.max(self.depth);
+        let inner = stack::with_room(|| {
+            self.list(TokenKind::Or, Self::and, |items| ExprKind::Logic(Logic::Or, items))
+        });
+        self.depth -= 1;
+        inner
     }
 
     fn and(&mut self) -> Parsed {
@@ -191,12 +189,18 @@ impl<'a> Parser<'a> {
     }
 
     fn unary(&mut self) -> Parsed {
-        let Some(minus) = self.eat(TokenKind::Minus) else { return self.primary() };
-        if let Some(digits) = self.eat(TokenKind::Number) {
-            return number(&format!("-{}", self.text(digits)), minus.span.to(digits.span));
+        let start = self.peek().span;
+        let count = std::iter::from_fn(|| self.eat(TokenKind::Minus)).count();
+        if count == 1
+            && let Some(digits) = self.eat(TokenKind::Number)
+        {
+            return number(&format!("-{}", self.text(digits)), start.to(digits.span));
         }
-        let inner = self.nested(Self::unary)?;
-        Ok(Expr { span: minus.span.to(inner.span), kind: ExprKind::Negate(inner.into()) })
+        // An even count still makes a number of the value, so two signs stand for any even count.
+        let signs = if count == 0 { 0 } else { 2 - count % 2 };
+        let negate =
+            |inner: Expr, _| Expr { span: start.to(inner.span), kind: ExprKind::Negate(inner.into()) };
+        self.primary().map(|inner| (0..signs).fold(inner, negate))
     }
 
     fn primary(&mut self) -> Parsed {

@@ -37,7 +37,7 @@ pub struct Scope<'a> {
     /// The last table row that `LOOKUP` found, since a record usually reads several of its fields.
     pub(super) looked_up: Cell<Option<(usize, &'a str, Option<usize>)>>,
     pub(super) calls: Option<&'a RefCell<Vec<CallValue>>>,
-    text_allowance: Cell<usize>,
+    pub(super) text_allowance: Cell<usize>,
 }
 
 impl<'a> Scope<'a> {

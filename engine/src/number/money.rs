@@ -1,5 +1,6 @@
 //! Amounts as people write them: with a currency, grouping, and a sign in any usual place.
 
+use super::read::plain_with;
 use super::{Decimal, DecimalMark, NumberError, currency, ungrouped};
 
 const DASHES: [char; 4] = ['-', '\u{2212}', '–', '—'];
@@ -15,6 +16,8 @@ pub struct Amount<'a> {
     pub digits: &'a str,
     /// What stands before and after the number, signs and brackets aside.
     pub units: [&'a str; 2],
+    /// The mark before a dash that stands for no cents, as in `12,-`.
+    final_mark: Option<DecimalMark>,
 }
 
 impl<'a> Amount<'a> {
@@ -28,8 +31,9 @@ impl<'a> Amount<'a> {
         }
         let (before, rest) = text.split_at(start);
         let (mut digits, mut after) = rest.split_at(number_length(rest));
-        // `12,-` is twelve and no cents.
+        let mut final_mark = None;
         if let (Some(whole), Some(rest)) = (digits.strip_suffix(['.', ',']), after.strip_prefix(DASHES)) {
+            final_mark = digits.bytes().last().map(DecimalMark);
             (digits, after) = (whole, rest.trim_start_matches(DASHES));
         }
         let (mut minus, mut plus, mut brackets) = (0, 0, [0, 0]);
@@ -52,7 +56,7 @@ impl<'a> Amount<'a> {
             (1, 0, [0, 0]) | (0, 0, [1, 1]) => "-",
             _ => return None,
         };
-        Some(Self { sign, digits, units })
+        Some(Self { sign, digits, units, final_mark })
     }
 
     /// Whether nothing but one currency goes with the number. `$5 CAD` has one.
@@ -67,6 +71,9 @@ impl<'a> Amount<'a> {
 
     /// The decimal mark, if the digits can be read with only one.
     fn settled_mark(&self) -> Option<DecimalMark> {
+        if self.final_mark.is_some() {
+            return self.final_mark;
+        }
         let at = self.digits.rfind(['.', ','])?;
         let (whole, last, rest) = (&self.digits[..at], self.digits.as_bytes()[at], &self.digits[at + 1..]);
         if whole.contains(char::from(last)) {
@@ -82,18 +89,7 @@ impl<'a> Amount<'a> {
     fn value(&self, mark: DecimalMark) -> Option<Decimal> {
         let usual = if mark == DecimalMark::COMMA { mark } else { DecimalMark::POINT };
         let mark = self.settled_mark().unwrap_or(usual);
-        let magnitude = ungrouped(self.digits, mark).or_else(|| {
-            let mut buffer = [0; 72];
-            let plain = buffer.get_mut(..self.digits.len())?;
-            for (slot, byte) in plain.iter_mut().zip(self.digits.bytes()) {
-                *slot = match byte {
-                    _ if byte == mark.0 => b'.',
-                    b'.' => return None,
-                    _ => byte,
-                };
-            }
-            str::from_utf8(plain).ok()?.parse().ok()
-        })?;
+        let magnitude = plain_with(self.digits, mark).or_else(|| ungrouped(self.digits, mark))?;
         if self.sign == "-" { magnitude.checked_neg() } else { Some(magnitude) }
     }
 }

@@ -142,14 +142,27 @@ fn read_unusual(text: &str, mark: DecimalMark) -> Result<Decimal, NumberError> {
         return plain;
     }
     if mark != DecimalMark::POINT
-        && !text.contains('.')
-        && let Ok(number) = text.replacen(char::from(mark.0), ".", 1).parse()
+        && let Some(number) = plain_with(text, mark)
     {
         return Ok(number);
     }
     // Spaces and apostrophes group thousands before a point too, whatever the file's mark.
     let spaced = || (!text.contains(',')).then(|| ungrouped(text, DecimalMark::POINT)).flatten();
     ungrouped(text, mark).or_else(spaced).ok_or(NumberError::NotANumber)
+}
+
+/// The value of a plain number that has `mark` in place of the point.
+pub(super) fn plain_with(text: &str, mark: DecimalMark) -> Option<Decimal> {
+    let mut buffer = [0; 72];
+    let plain = buffer.get_mut(..text.len())?;
+    for (slot, byte) in plain.iter_mut().zip(text.bytes()) {
+        *slot = match byte {
+            _ if byte == mark.0 => b'.',
+            b'.' => return None,
+            _ => byte,
+        };
+    }
+    str::from_utf8(plain).ok()?.parse().ok()
 }
 
 /// The value of a number that [`regroup`] accepts.

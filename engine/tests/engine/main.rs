@@ -1,3 +1,4 @@
 //! The engine, through its public interface. One binary keeps linking short.
 
+mod expression;
 mod ledger;

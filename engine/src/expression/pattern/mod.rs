@@ -17,6 +17,8 @@ use crate::diagnostic::quoted;
 
 const MAX_PATTERN_BYTES: usize = 256 << 10;
 const MAX_COMPILED_BYTES: usize = 4 << 20;
+/// The compiler recurses for each of the 250 levels that a pattern may nest.
+const COMPILER_STACK_BYTES: usize = 8 << 20;
 const MAX_GROUPS: usize = 63;
 
 pub struct Pattern {
@@ -30,8 +32,11 @@ impl Pattern {
     /// The error is a whole message.
     pub fn compile(source: &str) -> Result<Arc<Self>, String> {
         static COMPILED: Recent<Pattern> = Recent::new(256);
-        (COMPILED.find_or_build(|pattern| pattern.source == source, || Self::build(source)))
-            .map_err(|reason| format!("invalid regex pattern {}: {reason}", quoted(source)))
+        (COMPILED.find_or_build(
+            |pattern| pattern.source == source,
+            || stacker::grow(COMPILER_STACK_BYTES, || Self::build(source)),
+        ))
+        .map_err(|reason| format!("invalid regex pattern {}: {reason}", quoted(source)))
     }
 
     fn build(source: &str) -> Result<Self, String> {

@@ -1,0 +1,75 @@
+//! The catalog's examples, and the reference page that is made from it.
+
+use std::collections::HashSet;
+use std::fmt::Write;
+
+use bxp_engine::expression::catalog::{self, EXAMPLE_ROW};
+use bxp_engine::expression::{Expression, grammar, lint};
+
+use super::{check_all, row, shown};
+
+#[test]
+fn examples_hold() {
+    let mut names = HashSet::new();
+    for function in catalog::functions() {
+        assert!(names.insert(function.name), "{function:?} is declared twice");
+        assert!(function.examples[0].0.contains(function.name), "{function:?}");
+        check_all(function.examples, |source| {
+            assert_eq!(lint::findings(&Expression::parse(source).unwrap()), []);
+            shown(row(&EXAMPLE_ROW).evaluate(source))
+        });
+    }
+}
+
+fn code(text: &str) -> String {
+    format!("`{}`", if text.is_empty() { "''" } else { text })
+}
+
+fn table<const N: usize>(page: &mut String, headers: [&str; N], rows: impl Iterator<Item = [String; N]>) {
+    writeln!(page, "| {} |\n|{}", headers.join(" | "), " --- |".repeat(N)).unwrap();
+    for cells in rows {
+        writeln!(page, "| {} |", cells.map(|cell| cell.replace('|', "\\|")).join(" | ")).unwrap();
+    }
+}
+
+fn reference() -> String {
+    let mut page = String::from("\n## Syntax\n\n");
+    let forms = grammar::TOKENS.iter().map(|form| [code(form.syntax), form.description.into()]);
+    table(&mut page, ["Form", "Meaning"], forms);
+    page += "\nOperators, from the one that binds tightest:\n\n";
+    let levels = grammar::PRECEDENCE.iter().map(|level| [code(level.operators), level.description.into()]);
+    table(&mut page, ["Operators", "Meaning"], levels);
+    page += "\n## Date format tokens\n\n";
+    let tokens =
+        grammar::DATE_TOKENS.iter().map(|word| [code(word.token), word.meaning.into(), word.example.into()]);
+    table(&mut page, ["Token", "Meaning", "Prints"], tokens);
+    page += "\n## Functions\n\nThe examples read this row:\n\n";
+    table(
+        &mut page,
+        EXAMPLE_ROW.map(|(name, _)| name),
+        [EXAMPLE_ROW.map(|(_, cell)| cell.into())].into_iter(),
+    );
+    for family in catalog::families() {
+        writeln!(page, "\n### {}\n", family.name).unwrap();
+        let rows = family.functions.iter().map(|function| {
+            let examples =
+                function.examples.iter().map(|(source, value)| format!("{} → {}", code(source), code(value)));
+            [code(function.signature), function.summary.into(), examples.collect::<Vec<_>>().join("<br>")]
+        });
+        table(&mut page, ["Function", "Result", "Example"], rows);
+    }
+    page
+}
+
+#[test]
+fn the_reference_page_is_current() {
+    const MARK: &str = "<!-- The rest is generated. Run the tests with BXP_UPDATE_DOCS=1 to renew it. -->\n";
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/reference/expressions.md");
+    let page = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
+    let current = format!("{}{MARK}{}", page.split_once(MARK).unwrap().0, reference());
+    if std::env::var("BXP_UPDATE_DOCS").is_ok_and(|update| update == "1") {
+        std::fs::write(path, current).unwrap();
+    } else {
+        assert!(page == current, "the page is out of date: run the tests with BXP_UPDATE_DOCS=1");
+    }
+}
