@@ -219,6 +219,10 @@ pub fn quoted(text: &str) -> impl fmt::Display {
     const SHOWN: usize = 120;
     fmt::from_fn(move |f| {
         f.write_str("\"")?;
+        // A template that tries several date formats quotes a cell on most rows.
+        if text.len() <= SHOWN && !text.contains(char::is_control) {
+            return f.write_str(text).and_then(|()| f.write_str("\""));
+        }
         for character in text.chars().take(SHOWN) {
             if character.is_control() {
                 write!(f, "{}", character.escape_default())?;

@@ -105,7 +105,8 @@ struct Pieces<'a> {
 
 impl<'a> Pieces<'a> {
     fn has_date(&self) -> bool {
-        self.count + usize::from(self.month.is_some()) >= 3 || self.numbers[0].len() == 8
+        self.count + usize::from(self.month.or(self.month_or_weekday).is_some()) >= 3
+            || self.numbers[0].len() == 8
     }
 
     fn collect(&mut self, mut cursor: Cursor<'a>) -> Result<(), Unreadable> {

@@ -1,15 +1,18 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, PoisonError};
 
+const KEPT_BYTES: usize = 64 << 20;
+const KEPT_ENTRIES: usize = 1024;
+
 /// The last few things that were costly to build, for all threads: each binds every file's expressions anew.
 pub struct Recent<T> {
     entries: Mutex<VecDeque<Arc<T>>>,
-    capacity: usize,
+    bytes: fn(&T) -> usize,
 }
 
 impl<T> Recent<T> {
-    pub const fn new(capacity: usize) -> Self {
-        Self { entries: Mutex::new(VecDeque::new()), capacity }
+    pub const fn new(bytes: fn(&T) -> usize) -> Self {
+        Self { entries: Mutex::new(VecDeque::new()), bytes }
     }
 
     pub fn find_or_build<E>(
@@ -24,8 +27,12 @@ impl<T> Recent<T> {
         // Off the lock, so that one slow build holds up nobody else.
         let built = Arc::new(build()?);
         let mut entries = lock();
+        let mut total = 0;
+        entries.retain(|entry| {
+            total += (self.bytes)(entry).max(KEPT_BYTES / KEPT_ENTRIES);
+            total <= KEPT_BYTES
+        });
         entries.push_front(built.clone());
-        entries.truncate(self.capacity);
         Ok(built)
     }
 }

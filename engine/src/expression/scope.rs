@@ -125,7 +125,7 @@ impl<'a> Scope<'a> {
 
     /// Short text of a bounded length, in the arena.
     pub fn format(&self, text: impl Display) -> &'a str {
-        let mut formatted = ArenaString::new_in(self.arena);
+        let mut formatted = ArenaString::with_capacity_in(96, self.arena);
         write!(formatted, "{text}").expect("writing to a string cannot fail");
         formatted.into_bump_str()
     }

@@ -99,9 +99,11 @@ fn number_length(text: &str) -> usize {
     let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
     let mut rest = text;
     loop {
-        rest = &rest[rest.bytes().take_while(|byte| matches!(byte, b'0'..=b'9' | b'.' | b',')).count()..];
+        let run;
+        (run, rest) =
+            rest.split_at(rest.bytes().take_while(|byte| matches!(byte, b'0'..=b'9' | b'.' | b',')).count());
         match rest.strip_prefix(GROUP_SPACES) {
-            Some(group) if digits(group) == 3 => rest = group,
+            Some(group) if digits(group) == 3 && run.len() <= 3 && digits(run) == run.len() => rest = group,
             _ => break,
         }
     }

@@ -140,7 +140,9 @@ struct Replacer {
 
 impl Replacer {
     fn shared(map: Arc<Map>) -> Result<Arc<Self>, BuildError> {
-        static BUILT: Recent<Replacer> = Recent::new(32);
+        static BUILT: Recent<Replacer> = Recent::new(|built| {
+            built.automaton.memory_usage() + built.map.values().map(String::len).sum::<usize>()
+        });
         let is_same = |built: &Self| Arc::ptr_eq(&built.map, &map) || built.map.iter().eq(map.iter());
         BUILT.find_or_build(is_same, || {
             let (entries, keys): (Vec<_>, Vec<_>) =

@@ -24,6 +24,7 @@ const MAX_GROUPS: usize = 63;
 pub struct Pattern {
     source: String,
     regex: Regex,
+    bytes: usize,
     /// How far within the whole match the part to extract starts and ends, if that never varies.
     margins: Option<(usize, usize)>,
 }
@@ -31,7 +32,7 @@ pub struct Pattern {
 impl Pattern {
     /// The error is a whole message.
     pub fn compile(source: &str) -> Result<Arc<Self>, String> {
-        static COMPILED: Recent<Pattern> = Recent::new(256);
+        static COMPILED: Recent<Pattern> = Recent::new(|pattern| pattern.bytes);
         (COMPILED.find_or_build(
             |pattern| pattern.source == source,
             || stacker::grow(COMPILER_STACK_BYTES, || Self::build(source)),
@@ -54,7 +55,12 @@ impl Pattern {
         }
         let config = Regex::config().nfa_size_limit(Some(MAX_COMPILED_BYTES));
         let regex = Regex::builder().configure(config).build_from_hir(&hir).map_err(|_| TOO_LARGE)?;
-        Ok(Self { source: source.to_owned(), regex, margins: margins(&hir) })
+        Ok(Self {
+            source: source.to_owned(),
+            bytes: regex.memory_usage() + source.len(),
+            regex,
+            margins: margins(&hir),
+        })
     }
 }
 

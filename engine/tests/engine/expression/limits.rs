@@ -1,7 +1,10 @@
 //! No expression and no cell may panic, overflow the stack or exhaust memory.
 
+use bumpalo::Bump;
+use bxp_engine::config::Formula;
 use bxp_engine::expression::lexer::literal;
-use bxp_engine::expression::{Standalone, catalog, lint};
+use bxp_engine::expression::{Binder, Environment, Evaluation, Expression, Standalone, catalog, lint};
+use bxp_engine::frame::{Columns, Record};
 use proptest::prelude::*;
 
 use super::cases::{computed, folded};
@@ -33,6 +36,19 @@ fn a_deeply_nested_pattern_fits_on_the_stack_or_is_refused() {
     };
     assert_eq!(matches(80), "true");
     assert_eq!(matches(5000), "!BadRegexPattern");
+}
+
+#[test]
+fn variables_may_nest_as_deeply_again() {
+    let formula = |inner: &str| {
+        let source = nest("ABS(0 OR 1 AND NOT 0 = 0 + '' & 1 * --", ")", 256).replace("[V]", inner);
+        Formula { expression: Expression::parse(&source).unwrap().into(), path: Vec::new() }
+    };
+    let (environment, columns) = (Environment::default(), Columns::default());
+    let variables = [("$inner".to_owned(), formula("1 + LINE_NUM()"))].into_iter().collect();
+    let mut binder = Binder::new(&environment, &columns, &variables);
+    let (node, arena) = (binder.formula(&formula("$inner")), Bump::new());
+    assert_eq!(shown(Evaluation::of(&node, &binder.finish().scope(Record::EMPTY, &arena))), "1");
 }
 
 #[test]

@@ -120,6 +120,7 @@ fn prices_split_into_number_and_currency() {
             ("1'234.50 CHF", "1234.50|CHF"),
             ("−7 zł", "-7|zł"),
             ("12 500 US dollars", "12500|US dollars"),
+            ("1.5 100 USD", "1.5|100 USD"),
             ("SOL 2.5", "2.5|SOL"),
             ("$5 each", "5|USD"),
             ("alpha beta gamma", "alpha|beta gamma"),
