@@ -1,1 +1,26 @@
-fn main() {}
+//! `bxp-cli`: flags in, a report rendered out.
+
+mod arguments;
+mod console;
+mod generate;
+mod interrupt;
+mod metrics;
+mod run;
+
+use std::process::ExitCode;
+
+use crate::arguments::{Arguments, Command};
+use crate::console::Console;
+
+fn main() -> ExitCode {
+    let arguments = match Arguments::read() {
+        Ok(arguments) => arguments,
+        Err(exit_code) => return exit_code,
+    };
+    let console = Console::new();
+    let exit_code = match &arguments.command {
+        None => run::run(&arguments.run, &console),
+        Some(Command::Generate { what }) => generate::print(*what, &console),
+    };
+    console.finish(exit_code)
+}

@@ -246,8 +246,11 @@ impl Job<'_> {
                         .inspect(|&index| statuses[index].warned |= tally.warnings != warnings);
                 }
                 if detail != Detail::None {
-                    for (index, _) in
-                        statuses.iter().enumerate().filter(|(_, status)| appetite.wants(**status))
+                    let wants_all = detail == Detail::Problems && tally.has_harmless_failure();
+                    for (index, _) in statuses
+                        .iter()
+                        .enumerate()
+                        .filter(|(_, status)| wants_all || appetite.wants(**status))
                     {
                         let explainer = explainers
                             .get(batch.columns(index), |columns| Explainer::bind(conversion, columns));
@@ -267,8 +270,10 @@ impl Job<'_> {
                 trail.push(start, bytes, &converted.statuses);
             }
             converted.statuses.clear();
-            for detail in converted.details.drain(..).filter(|detail| appetite.wants(detail.status)) {
-                self.observer.inspect(|observer| observer(Event::Record(&detail)));
+            for row in converted.details.drain(..) {
+                if appetite.wants(row.status) || (detail == Detail::Problems && !row.failures.is_empty()) {
+                    self.observer.inspect(|observer| observer(Event::Record(&row)));
+                }
             }
             Ok(())
         })?;

@@ -86,6 +86,11 @@ impl Control {
         self.cancelled.store(true, Relaxed);
     }
 
+    /// Setting it cancels the run, which is all that a signal handler can do.
+    pub fn cancel_flag(&self) -> Arc<AtomicBool> {
+        Arc::clone(&self.cancelled)
+    }
+
     pub fn is_cancelled(&self) -> bool {
         self.cancelled.load(Relaxed)
     }

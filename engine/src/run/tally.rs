@@ -92,6 +92,11 @@ impl Tally {
         }
     }
 
+    /// Whether an expression failed with only a note, which a record's status does not show.
+    pub fn has_harmless_failure(&self) -> bool {
+        self.findings.keys().any(|topic| matches!(topic, Topic::Failure(_, _, Severity::Note)))
+    }
+
     /// Leaves `later` empty.
     pub fn append(&mut self, later: &mut Self) {
         self.counts += std::mem::take(&mut later.counts);

@@ -1,0 +1,80 @@
+//! A progress bar on stderr, for runs that take long enough to need one.
+
+use std::io::{self, IsTerminal};
+use std::sync::Mutex;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
+
+use bxp_engine::run::{Control, Progress};
+use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+
+use super::lock;
+
+const SHOWN_AFTER: Duration = Duration::from_millis(400);
+const REDRAWN_EVERY: Duration = Duration::from_millis(100);
+const WITH_LENGTH: &str = "{wide_bar} {percent:>3}%  {msg}  {eta} left";
+/// How long a sheet or an archive's member is as text is not known beforehand.
+const WITHOUT_LENGTH: &str = "{spinner} {bytes}  {msg}";
+
+#[derive(Default)]
+pub struct Bar(Mutex<Option<Shown>>);
+
+struct Shown {
+    bar: ProgressBar,
+    shares_screen_with_stdout: bool,
+}
+
+impl Bar {
+    pub fn during<T>(&self, control: &Control, work: impl FnOnce() -> T) -> T {
+        if !io::stderr().is_terminal() {
+            return work();
+        }
+        thread::scope(|scope| {
+            let (_working, finished) = mpsc::channel::<()>();
+            // The work does not depend on this thread's starting.
+            _ = thread::Builder::new().spawn_scoped(scope, move || {
+                let mut pause = SHOWN_AFTER;
+                while finished.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
+                    self.draw(control.progress());
+                    pause = REDRAWN_EVERY;
+                }
+                lock(&self.0).take().inspect(|shown| shown.bar.finish_and_clear());
+            });
+            work()
+        })
+    }
+
+    fn draw(&self, progress: Progress) {
+        let mut shown = lock(&self.0);
+        let Shown { bar, .. } = shown.get_or_insert_with(|| Shown {
+            bar: ProgressBar::no_length(),
+            shares_screen_with_stdout: io::stdout().is_terminal(),
+        });
+        if bar.length() != Some(progress.bytes_expected) || progress.bytes_read < bar.position() {
+            let template = if progress.bytes_expected > 0 { WITH_LENGTH } else { WITHOUT_LENGTH };
+            bar.set_style(ProgressStyle::with_template(template).expect("both templates are valid"));
+            bar.set_length(progress.bytes_expected);
+            bar.reset_eta();
+        }
+        bar.set_position(progress.bytes_read);
+        bar.set_message(format!("{} records", HumanCount(progress.records)));
+        bar.tick();
+    }
+
+    /// Takes the bar off the screen while something is printed.
+    pub fn aside(&self, print: impl FnOnce()) {
+        match &*lock(&self.0) {
+            Some(shown) => shown.bar.suspend(print),
+            None => print(),
+        }
+    }
+
+    /// `print` is told whether it must be done before it returns.
+    pub fn aside_for_stdout(&self, print: impl FnOnce(bool)) {
+        match lock(&self.0).as_ref().filter(|shown| shown.shares_screen_with_stdout) {
+            Some(shown) => shown.bar.suspend(|| print(true)),
+            None => print(false),
+        }
+    }
+}

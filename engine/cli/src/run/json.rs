@@ -1,0 +1,85 @@
+//! The document that `--debug=json` prints.
+
+use std::time::Duration;
+
+use bxp_engine::diagnostic::Severity;
+use bxp_engine::run::{Counts, TemplateReport};
+use serde::Serialize;
+
+use super::{Outcome, count};
+use crate::console::{ConfigText, Console, harmless_json, one_line};
+
+#[derive(Serialize)]
+struct Document<'a> {
+    fatal: bool,
+    templates: Vec<Summary<'a>>,
+    overall: Summary<'a>,
+    messages: Vec<String>,
+    notes: Vec<String>,
+}
+
+#[derive(Default, Serialize)]
+struct Summary<'a> {
+    id: &'a str,
+    files: usize,
+    rows_in: u64,
+    rows_out: u64,
+    warnings: usize,
+    errors: usize,
+    time_ms: u128,
+    written: u64,
+    skipped: u64,
+    unmatched: u64,
+    outside_dates: u64,
+    notes: usize,
+}
+
+impl<'a> Summary<'a> {
+    fn new(
+        id: &'a str,
+        templates: &[TemplateReport],
+        elapsed: Duration,
+        count: impl Fn(Severity) -> usize,
+    ) -> Self {
+        let Counts { records, rows, written, skipped, unmatched, outside_dates, .. } =
+            templates.iter().map(TemplateReport::counts).sum();
+        Self {
+            id,
+            files: templates.iter().map(|template| template.files.len()).sum(),
+            rows_in: records,
+            rows_out: rows,
+            warnings: count(Severity::Warning),
+            errors: count(Severity::Error).min(1),
+            time_ms: elapsed.as_millis(),
+            written,
+            skipped,
+            unmatched,
+            outside_dates,
+            notes: count(Severity::Note),
+        }
+    }
+
+    fn of_template(template: &'a TemplateReport) -> Self {
+        let count = |severity| count(template.all_diagnostics(), severity);
+        Self::new(&template.id, std::slice::from_ref(template), template.elapsed, count)
+    }
+}
+
+pub fn print(outcome: &Outcome, config: ConfigText<'_>, console: &Console) {
+    let lines = |are_notes: bool| {
+        (outcome.counted.iter().chain(&outcome.uncounted).chain(outcome.report.all_diagnostics()))
+            .filter(|finding| (finding.severity == Severity::Note) == are_notes)
+            .map(|finding| one_line(finding, Some(config)))
+            .collect()
+    };
+    let (fatal, reports) = (outcome.stopped_early(), &outcome.report.templates);
+    let (templates, overall) = if fatal {
+        (Vec::new(), Summary { id: "*", errors: 1, ..Summary::default() })
+    } else {
+        let overall = Summary::new("*", reports, outcome.elapsed, |severity| outcome.count(severity));
+        (reports.iter().map(Summary::of_template).collect(), overall)
+    };
+    let document = Document { fatal, templates, overall, messages: lines(false), notes: lines(true) };
+    let json = serde_json::to_string_pretty(&document).expect("it holds only numbers and strings") + "\n";
+    console.write(harmless_json(&json).as_bytes());
+}
