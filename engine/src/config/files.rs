@@ -1,25 +1,32 @@
 //! The checks that need the file system.
 
 use std::io::ErrorKind;
-use std::path::Path;
-use std::sync::mpsc;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 use std::{fs, thread};
 
-use super::{Loaded, MapSource, Template};
+use indexmap::IndexMap;
+
+use super::{Loaded, MapSource, Template, XlsxSheet};
 use crate::diagnostic::{Diagnostic, quoted};
+use crate::document::Document;
+use crate::source::{Content, Workbook};
 
 /// Looks for the folders, inputs and map files of the templates that loaded. `folder` is the config's.
 ///
 /// A drive that does not answer within `limit` gives only the warning `fs.timeout`.
 pub fn check_files(loaded: &Loaded, folder: &Path, limit: Duration) -> Vec<Diagnostic> {
+    let Some(document) = &loaded.document else { return Vec::new() };
     let (sender, receiver) = mpsc::channel();
-    let (templates, folder) = (loaded.config.templates.clone(), folder.to_owned());
+    let (templates, folder) = (loaded.config.templates.clone(), Path::new(".").join(folder));
+    let maps = map_files(document, &templates);
     // A call into the file system cannot be interrupted, so the thread may outlive the wait.
     _ = thread::Builder::new().spawn(move || {
-        let found = templates
-            .iter()
-            .flat_map(|template| inputs(template, &folder).into_iter().chain(map_files(template, &folder)));
+        let unfed =
+            (0..templates.len()).filter(|&index| !is_fed(&templates[index], &templates[..index], &folder));
+        let found = (unfed.filter_map(|index| inputs(&templates[index], &folder)))
+            .chain(maps.iter().filter_map(|(path, file)| missing_map(path, file, &folder)));
         _ = sender.send(found.collect::<Vec<_>>());
     });
     let mut found = receiver.recv_timeout(limit).unwrap_or_else(|_| {
@@ -27,14 +34,26 @@ pub fn check_files(loaded: &Loaded, folder: &Path, limit: Duration) -> Vec<Diagn
             Diagnostic::warning("fs.timeout", format!("the folders did not answer within {limit:?}"));
         vec![warning.with_hint("check that the drives they are on are connected")]
     });
-    if let Some(document) = &loaded.document {
-        found.iter_mut().for_each(|finding| document.place(finding));
-    }
+    found.iter_mut().for_each(|finding| document.place(finding));
     found
 }
 
+fn ends_with(name: &str, suffix: &str) -> bool {
+    name.to_lowercase().ends_with(&suffix.to_lowercase())
+}
+
+/// Whether an earlier template writes its inputs, which so need not be there yet.
+fn is_fed(template: &Template, earlier: &[Arc<Template>], folder: &Path) -> bool {
+    earlier.iter().any(|writer| {
+        let (written, read) = (&writer.file_pattern_out, &template.file_pattern_in);
+        (written.ends_with(read) || read.ends_with(written))
+            && folder.join(writer.output_dir.as_ref().unwrap_or(&writer.data_dir))
+                == folder.join(&template.data_dir)
+    })
+}
+
 fn inputs(template: &Template, folder: &Path) -> Option<Diagnostic> {
-    let data_dir = folder.join(".").join(&template.data_dir).components().collect::<std::path::PathBuf>();
+    let data_dir: PathBuf = folder.join(&template.data_dir).components().collect();
     let shown = data_dir.display();
     let finding = match fs::read_dir(&data_dir) {
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
@@ -44,8 +63,19 @@ fn inputs(template: &Template, folder: &Path) -> Option<Diagnostic> {
         Err(error) => Diagnostic::warning("fs.dir_unreadable", format!("'{shown}' cannot be read: {error}"))
             .with_hint("check its permissions"),
         Ok(entries) => {
-            let mut names = entries.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned());
-            if names.any(|name| could_be_input(template, &name)) {
+            let files: Vec<_> =
+                entries.flatten().map(|entry| entry.path()).filter(|path| path.is_file()).collect();
+            let ending = |suffix| {
+                files.iter().filter(move |path| {
+                    ends_with(&path.file_name().unwrap_or_default().to_string_lossy(), suffix)
+                })
+            };
+            if let Some(sheet) = template.xlsx_sheet.as_ref().filter(|_| ending(".xlsx").next().is_some()) {
+                return missing_sheet(sheet, ending(".xlsx"))
+                    .map(|finding| finding.at_path(template.path("xlsx_sheet")));
+            }
+            let archives = ending(".zip").filter(|_| template.zip_input.is_some());
+            if ending(&template.file_pattern_in).chain(archives).next().is_some() {
                 return None;
             }
             let message = format!("no file in '{shown}' ends in {}", quoted(&template.file_pattern_in));
@@ -56,20 +86,38 @@ fn inputs(template: &Template, folder: &Path) -> Option<Diagnostic> {
     Some(finding.at_path(template.path("data_dir")))
 }
 
-fn could_be_input(template: &Template, name: &str) -> bool {
-    name.ends_with(&template.file_pattern_in)
-        || (template.zip_input.is_some() && name.ends_with(".zip"))
-        || (template.xlsx_sheet.is_some() && name.ends_with(".xlsx"))
+fn missing_sheet<'a>(sheet: &XlsxSheet, files: impl Iterator<Item = &'a PathBuf>) -> Option<Diagnostic> {
+    let mut names = None;
+    for workbook in files.filter_map(|path| Workbook::open(Content::open(path).ok()?).ok()) {
+        if workbook.find_sheet(&sheet.name).is_some() {
+            return None;
+        }
+        names = Some(workbook.sheet_names().join(", "));
+    }
+    let message = format!("no workbook has a sheet whose name starts with {}", quoted(&sheet.name));
+    Some(
+        Diagnostic::warning("fs.xlsx_sheet_not_found", message)
+            .with_hint(format!("one has the sheets {}", names?)),
+    )
 }
 
-fn map_files(template: &Template, folder: &Path) -> impl Iterator<Item = Diagnostic> {
-    template.maps.iter().filter_map(move |(name, source)| {
-        let MapSource::File(file) = source else { return None };
-        (!folder.join(file).is_file()).then(|| {
-            let message = format!("there is no file {} for the map {}", quoted(file), quoted(name));
-            Diagnostic::error("fs.map_not_found", message)
-                .with_hint("the path starts from the config's folder")
-                .at_path(template.path("maps").iter().chain([name]))
-        })
+/// Each map that is kept in a file, by its config path.
+fn map_files(document: &Document, templates: &[Arc<Template>]) -> IndexMap<Vec<String>, String> {
+    let mut files = IndexMap::new();
+    for template in templates {
+        for (name, source) in &template.maps {
+            let MapSource::File(file) = source else { continue };
+            let own = [&template.path("maps")[..], std::slice::from_ref(name)].concat();
+            files.insert(if document.node(&own).is_some() { own } else { own[2..].to_vec() }, file.clone());
+        }
+    }
+    files
+}
+
+fn missing_map(path: &[String], file: &str, folder: &Path) -> Option<Diagnostic> {
+    (!folder.join(file).is_file()).then(|| {
+        Diagnostic::error("fs.map_not_found", format!("there is no file {}", quoted(file)))
+            .with_hint("the path starts from the config's folder")
+            .at_path(path)
     })
 }

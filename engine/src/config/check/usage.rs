@@ -108,12 +108,10 @@ fn misspelt_column(uses: &Uses<'_>, names: &Names<'_>, findings: &mut Findings) 
     const COMPARED: usize = 64;
     let common = uses.columns.iter().filter(|(_, column)| column.expressions >= 3).map(|(name, _)| *name);
     let common: Vec<_> = common.take(COMPARED).collect();
-    let letters = |name: &str| name.replace(|c: char| c.is_ascii_digit(), "");
     let suspect = (uses.columns.iter())
         .filter(|(name, column)| column.expressions == 1 && !names.aliases.contains(*name))
         .find_map(|(name, column)| {
-            // Numbered columns, such as Fee1 and Fee2, are meant to be alike.
-            let near = closest(name, common.iter().copied()).filter(|near| letters(near) != letters(name))?;
+            let near = closest(name, common.iter().copied()).filter(|near| looks_like_a_slip(name, near))?;
             Some((name, column, near))
         });
     if let Some((name, column, near)) = suspect {
@@ -121,6 +119,15 @@ fn misspelt_column(uses: &Uses<'_>, names: &Names<'_>, findings: &mut Findings) 
         let warning = Diagnostic::warning("expr.UnknownField", message).with_hint(did_you_mean(near));
         findings.push(warning.at_path(&column.latest.path).at_token(column.span));
     }
+}
+
+/// Real columns can be close too: Rate and Date, Account and Amount, Fee1 and Fee2.
+fn looks_like_a_slip(name: &str, near: &str) -> bool {
+    let letters = |name: &str| name.replace(|c: char| c.is_ascii_digit(), "");
+    let (rare, common) = (name.trim().to_lowercase(), near.trim().to_lowercase());
+    letters(name) != letters(near)
+        && rare.chars().next() == common.chars().next()
+        && (rare.len().min(common.len()) >= 8 || strsim::osa_distance(&rare, &common) <= 1)
 }
 
 fn unused_pre_passes(template: &Template, uses: &Uses<'_>, findings: &mut Findings) {
