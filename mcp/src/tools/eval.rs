@@ -1,0 +1,277 @@
+//! The four tools that check or evaluate an expression outside any template.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use bxp_engine::expression::{CallValue, Environment, ErrorKind, ExprError, Standalone, lint};
+use bxp_engine::map::Map;
+use bxp_engine::table::Table;
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
+
+use super::{Call, Layout, Tool};
+use crate::arguments::{BadCall, or_default};
+
+#[derive(Serialize, JsonSchema)]
+pub struct Verdict {
+    ok: bool,
+    #[serde(flatten)]
+    outcome: Outcome,
+}
+
+#[derive(Default, Serialize, JsonSchema)]
+pub struct Outcome {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    value: Option<String>,
+    /// The failure's name, such as UnknownFunction or NotANumber.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    detail: Option<String>,
+    /// Where the token at fault starts, in bytes of the expression from 0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    off: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    len: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hint: Option<String>,
+    /// Columns that the expression names and the row lacks. They read as ''.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    missing_columns: Vec<String>,
+    /// Why the value is blank, and what looks like a mistake.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    notes: Vec<String>,
+}
+
+impl From<ExprError> for Outcome {
+    fn from(error: ExprError) -> Self {
+        let token = Some(error.span).filter(|span| !span.is_empty());
+        Self {
+            error: Some(error.kind.to_string()),
+            detail: Some(error.detail),
+            off: token.map(|span| span.start),
+            len: token.map(|span| span.len()),
+            hint: error.hint,
+            ..Self::default()
+        }
+    }
+}
+
+impl From<Outcome> for Verdict {
+    fn from(outcome: Outcome) -> Self {
+        Self { ok: outcome.error.is_none(), outcome }
+    }
+}
+
+fn note(finding: ExprError) -> String {
+    let hint = finding.hint.map(|hint| format!(" ({hint})")).unwrap_or_default();
+    format!("{}: {}{hint}", finding.kind, finding.detail)
+}
+
+fn evaluate(row: &Standalone, source: &str) -> (Vec<CallValue>, Outcome) {
+    let evaluation = row.evaluate(source);
+    let outcome = match evaluation.result {
+        Ok(value) => {
+            let doubts = Standalone::parse(source).map(|parsed| lint::findings(&parsed)).unwrap_or_default();
+            let notes = evaluation.blank.into_iter().chain(doubts).map(note).collect();
+            Outcome { value: Some(value), notes, ..Outcome::default() }
+        }
+        Err(error) => error.into(),
+    };
+    (evaluation.calls, Outcome { missing_columns: row.missing_columns(source), ..outcome })
+}
+
+fn row(
+    headers: Vec<String>,
+    fields: Vec<String>,
+    maps: IndexMap<String, Map>,
+    lookups: &BTreeMap<String, String>,
+    single_prepass_name: String,
+) -> Standalone {
+    let mut entries = BTreeMap::<_, Vec<_>>::new();
+    for (place, value) in lookups {
+        let mut parts = place.splitn(3, '\0');
+        let [table, key, field] = std::array::from_fn(|_| parts.next().unwrap_or_default());
+        entries.entry(table).or_default().push((key, field, value.as_str()));
+    }
+    let environment = Environment {
+        maps: maps.into_iter().map(|(name, map)| (name, Arc::new(map))).collect(),
+        tables: entries.iter().map(|(name, entries)| Arc::new(Table::from_entries(name, entries))).collect(),
+        default_table: Some(single_prepass_name).filter(|name| !name.is_empty()),
+        ..Environment::default()
+    };
+    Standalone { headers, fields, environment }
+}
+
+/// Declares arguments that end with the maps and lookups of a row. With `#[serde(flatten)]`, a bad
+/// call could not name the argument at fault.
+macro_rules! with_tables {
+    (pub struct $name:ident { $($own:tt)* }) => {
+        #[derive(Deserialize, JsonSchema)]
+        pub struct $name {
+            $($own)*
+            /// Named maps for REMAP and REPLACE: {"iso": {"Kc": "CZK"}}.
+            #[serde(default, deserialize_with = "or_default")]
+            #[schemars(with = "Option<BTreeMap<String, BTreeMap<String, String>>>")]
+            maps: IndexMap<String, Map>,
+            /// Values for LOOKUP. Each key is pre-pass name, key and field, joined by U+0000:
+            /// {"orders\u000017\u0000price": "9.5"}.
+            #[serde(default, deserialize_with = "or_default")]
+            lookups: BTreeMap<String, String>,
+            /// The pre-pass that a two-argument LOOKUP reads.
+            #[serde(default, deserialize_with = "or_default")]
+            single_prepass_name: String,
+        }
+    };
+}
+
+/// Also takes `null`, and a string that holds the array.
+fn cells<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    let cells = match Value::deserialize(deserializer)? {
+        Value::String(text) => serde_json::from_str(&text),
+        value => or_default(value),
+    };
+    cells.map_err(D::Error::custom)
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct ValidateExpr {
+    /// One expression, such as ROUND([Price] * [Qty], 2).
+    expr: String,
+}
+
+impl Tool for ValidateExpr {
+    const NAME: &'static str = "bxp_validate_expr";
+    const TITLE: &'static str = "Check one expression";
+    const DESCRIPTION: &'static str = "Check one expression without a row: syntax, function names, argument counts, \
+        and literal date formats, patterns and time zones. Answers ok, or the first error and its place. \
+        An expression that reads a $variable needs its template: use bxp_validate.";
+    type Answer = Verdict;
+
+    fn run(self, _: &Call) -> Result<Verdict, BadCall> {
+        let findings =
+            Standalone::parse(&self.expr).map_or_else(|error| vec![error], |parsed| lint::findings(&parsed));
+        let (advice, errors): (Vec<_>, Vec<_>) =
+            findings.into_iter().partition(|finding| finding.kind == ErrorKind::ConcatPrecedence);
+        let outcome = errors.into_iter().next().map(Outcome::from).unwrap_or_default();
+        Ok(Outcome { notes: advice.into_iter().map(note).collect(), ..outcome }.into())
+    }
+}
+
+with_tables! {
+    pub struct Eval {
+        /// One expression, such as ROUND([Price] * [Qty], 2).
+        expr: String,
+        /// The row's column names.
+        #[serde(default, deserialize_with = "cells")]
+        headers: Vec<String>,
+        /// The row's cells as text, in the order of `headers`.
+        #[serde(default, deserialize_with = "cells")]
+        fields: Vec<String>,
+    }
+}
+
+impl Eval {
+    fn evaluate(self) -> (Vec<CallValue>, Outcome) {
+        evaluate(
+            &row(self.headers, self.fields, self.maps, &self.lookups, self.single_prepass_name),
+            &self.expr,
+        )
+    }
+}
+
+impl Tool for Eval {
+    const NAME: &'static str = "bxp_eval";
+    const TITLE: &'static str = "Evaluate an expression on one row";
+    const DESCRIPTION: &'static str = "Evaluate one expression on one row. [Name] reads a column, 'text' is in single \
+        quotes. Answers the value as text, or the error and its place, and names any column that the row lacks.";
+    type Answer = Verdict;
+
+    fn run(self, _: &Call) -> Result<Verdict, BadCall> {
+        Ok(self.evaluate().1.into())
+    }
+}
+
+with_tables! {
+    pub struct EvalBatch {
+        /// The row's column names.
+        headers: Vec<String>,
+        /// The row's cells as text, in the order of `headers`.
+        fields: Vec<String>,
+        /// The expressions.
+        #[schemars(with = "Vec<String>")]
+        exprs: Vec<Value>,
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Verdicts {
+    /// One for each of `exprs`, in order.
+    results: Vec<Verdict>,
+}
+
+impl Tool for EvalBatch {
+    const NAME: &'static str = "bxp_eval_batch";
+    const TITLE: &'static str = "Evaluate many expressions on one row";
+    const DESCRIPTION: &'static str = "Evaluate many expressions on one row, such as all of a template's input_schema. \
+        Answers one bxp_eval result for each; one failure does not stop the rest.";
+    type Answer = Verdicts;
+
+    fn run(self, _: &Call) -> Result<Verdicts, BadCall> {
+        let row = row(self.headers, self.fields, self.maps, &self.lookups, self.single_prepass_name);
+        let outcome = |source: &Value| match source.as_str() {
+            Some(source) => evaluate(&row, source).1,
+            None => Outcome {
+                error: Some("BadInput".into()),
+                detail: Some("an expression must be a string".into()),
+                ..Outcome::default()
+            },
+        };
+        Ok(Verdicts { results: self.exprs.iter().map(|source| outcome(source).into()).collect() })
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(transparent)]
+pub struct EvalTrace(Eval);
+
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+pub enum TraceLine {
+    Call {
+        r#fn: String,
+        src_start: usize,
+        src_end: usize,
+        value: String,
+    },
+    Closing {
+        t: &'static str,
+        #[serde(flatten)]
+        outcome: Outcome,
+    },
+}
+
+impl Tool for EvalTrace {
+    const NAME: &'static str = "bxp_eval_trace";
+    const TITLE: &'static str = "Trace an expression's calls";
+    const DESCRIPTION: &'static str = "Find where a nested expression goes wrong. Like bxp_eval, but answers in JSON \
+        lines: {fn, src_start, src_end, value} for each call, inner ones first, then {t: \"final\", value} or \
+        {t: \"error\", error, detail}.";
+    const LAYOUT: Layout = Layout::Lines;
+    type Answer = Vec<TraceLine>;
+
+    fn run(self, _: &Call) -> Result<Vec<TraceLine>, BadCall> {
+        let (calls, outcome) = self.0.evaluate();
+        let calls = calls.into_iter().map(|CallValue { name, span, value }| TraceLine::Call {
+            r#fn: name,
+            src_start: span.start,
+            src_end: span.end,
+            value,
+        });
+        let t = if outcome.error.is_some() { "error" } else { "final" };
+        Ok(calls.chain([TraceLine::Closing { t, outcome }]).collect())
+    }
+}

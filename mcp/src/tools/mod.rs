@@ -1,0 +1,118 @@
+//! The nine tools. Each is the type of its arguments, whose doc comments become the schema's descriptions.
+
+mod eval;
+mod templates;
+mod validate;
+
+use std::sync::Arc;
+
+use rmcp::model::{self, CallToolResult, ContentBlock, JsonObject};
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use crate::arguments::{self, BadCall};
+use crate::schema;
+use crate::stdio::{Order, Progress, Toolbox};
+
+pub const TOOLS: &[Entry] = &[
+    Entry::of::<validate::Validate>(),
+    Entry::of::<eval::ValidateExpr>(),
+    Entry::of::<eval::Eval>(),
+    Entry::of::<eval::EvalBatch>(),
+    Entry::of::<eval::EvalTrace>(),
+    Entry::of::<templates::ListTemplates>(),
+    Entry::of::<templates::FetchTemplate>(),
+];
+
+trait Tool: DeserializeOwned + JsonSchema {
+    const NAME: &'static str;
+    const TITLE: &'static str;
+    const DESCRIPTION: &'static str;
+    const LAYOUT: Layout = Layout::Compact;
+    type Answer: Serialize + JsonSchema;
+
+    /// Runs on a thread of its own.
+    fn run(self, call: &Call) -> Result<Self::Answer, BadCall>;
+}
+
+/// How the answer is written as text.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Layout {
+    Compact,
+    Indented,
+    /// The answer is a list, with one element to a line. It has no structured form.
+    Lines,
+}
+
+#[allow(dead_code)]
+struct Call {
+    progress: Progress,
+}
+
+pub struct Entry {
+    pub name: &'static str,
+    pub title: &'static str,
+    define: fn() -> model::Tool,
+    run: fn(JsonObject, &Call) -> Result<CallToolResult, BadCall>,
+}
+
+impl Entry {
+    const fn of<T: Tool>() -> Self {
+        Self { name: T::NAME, title: T::TITLE, define: define::<T>, run: run::<T> }
+    }
+}
+
+fn define<T: Tool>() -> model::Tool {
+    let mut tool = schema::tool::<T>(T::NAME, T::TITLE, T::DESCRIPTION.to_owned(), schema::read_only());
+    tool.output_schema = (T::LAYOUT != Layout::Lines).then(|| Arc::new(schema::output::<T::Answer>()));
+    tool
+}
+
+fn run<T: Tool>(arguments: JsonObject, call: &Call) -> Result<CallToolResult, BadCall> {
+    Ok(lay_out(json!(arguments::decode::<T>(arguments)?.run(call)?), T::LAYOUT))
+}
+
+fn lay_out(answer: Value, layout: Layout) -> CallToolResult {
+    let text = match layout {
+        Layout::Compact => answer.to_string(),
+        Layout::Indented => format!("{answer:#}"),
+        Layout::Lines => answer.as_array().into_iter().flatten().map(|line| format!("{line}\n")).collect(),
+    };
+    let mut result = CallToolResult::success(vec![ContentBlock::text(text)]);
+    result.structured_content = Some(answer).filter(Value::is_object);
+    result
+}
+
+/// The tools of `bxp-mcp`.
+pub struct Authoring;
+
+impl Toolbox for Authoring {
+    const NAME: &'static str = "bxp-mcp";
+    const ORDER: Order = Order::AsRequested;
+    const INSTRUCTIONS: &'static str = "\
+BXP converts CSV, XLSX and JSON exports into import files, by templates in a JSON5 config. These tools take \
+text, never a path; they touch no file and remember nothing. Work in this order:
+1. bxp_list_templates with the export's first lines as `sample`. If a built-in template fits, get it with \
+bxp_fetch_template.
+2. Otherwise read bxp_docs: topic \"guide\" first, then \"index\" and the functions that you need.
+3. Try expressions on real rows with bxp_eval and bxp_eval_batch; debug with bxp_eval_trace; check one with \
+bxp_validate_expr.
+4. Check the config with bxp_validate.
+5. Prove it with bxp_simulate on the real export: the status must be ok, and every record either written or \
+skipped on purpose.";
+
+    async fn list(&self) -> Vec<model::Tool> {
+        TOOLS.iter().map(|entry| (entry.define)()).collect()
+    }
+
+    async fn call(&self, name: &str, arguments: JsonObject, progress: Progress) -> Option<CallToolResult> {
+        let run = TOOLS.iter().find(|entry| entry.name == name)?.run;
+        let call = Call { progress };
+        let answer = tokio::task::spawn_blocking(move || run(arguments, &call)).await;
+        let answer =
+            answer.unwrap_or_else(|fault| Err(BadCall(format!("a fault in BXP stopped {name}: {fault}"))));
+        Some(answer.unwrap_or_else(Into::into))
+    }
+}
