@@ -1,0 +1,83 @@
+//! The state that every route and command shares.
+
+use std::io;
+use std::ops::Deref;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use tokio_util::sync::CancellationToken;
+
+use crate::access::Secrets;
+use crate::activity::Activity;
+use crate::approvals::Approvals;
+use crate::discovery::Registration;
+use crate::events::Events;
+use crate::http::{Listener, Sessions};
+use crate::preferences::{AgentControl, Preferences};
+use crate::private;
+use crate::screen::Screen;
+use crate::workspace::Workspace;
+
+/// A cheap handle on the running app.
+#[derive(Clone)]
+pub struct App(Arc<Parts>);
+
+pub struct Parts {
+    pub workspace: Workspace,
+    pub events: Events,
+    pub approvals: Approvals,
+    pub activity: Activity,
+    pub preferences: Preferences,
+    pub listener: Listener,
+    pub sessions: Sessions,
+    pub secrets: Secrets,
+    pub screen: Screen,
+    pub registration: Registration,
+    pub private_folder: PathBuf,
+    /// Cancelled to end the process.
+    pub closing: CancellationToken,
+}
+
+impl App {
+    /// `port` is the flag's, which wins over the environment and the preferences.
+    pub fn new(port: Option<u16>) -> io::Result<Self> {
+        let private_folder = private::prepare()?;
+        let events = Events::default();
+        let secrets = Secrets::load(&private_folder)?;
+        let registration = Registration::new(&private_folder, &secrets)?;
+        Ok(Self(Arc::new(Parts {
+            workspace: Workspace::new(private_folder.clone(), registration.id.clone(), events.clone()),
+            approvals: Approvals::new(events.clone()),
+            activity: Activity::new(events.clone()),
+            preferences: Preferences::load(&private_folder, port, events.clone()),
+            listener: Listener::default(),
+            sessions: Sessions::default(),
+            screen: Screen::default(),
+            closing: CancellationToken::new(),
+            secrets,
+            registration,
+            private_folder,
+            events,
+        })))
+    }
+
+    /// The settings in effect. Auto-approve is never on while other machines can connect.
+    pub fn agent_control(&self) -> AgentControl {
+        let mut control = self.preferences.agent_control();
+        control.auto_approve &= self.listener.status().is_local();
+        control
+    }
+
+    /// A link that lets one browser in, once.
+    pub fn new_link(&self) -> String {
+        format!("{}/?key={}", self.listener.status().url(), self.secrets.new_ticket())
+    }
+}
+
+impl Deref for App {
+    type Target = Parts;
+
+    fn deref(&self) -> &Parts {
+        &self.0
+    }
+}

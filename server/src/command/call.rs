@@ -1,0 +1,175 @@
+//! One use of a command: who asks, and what the command may ask of the person in turn.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+use tokio::runtime::Handle;
+use tokio::time::{Instant, timeout};
+use tokio_util::sync::CancellationToken;
+
+use super::{Answer, Command, Entry, Refusal, offered_to};
+use crate::App;
+use crate::activity::Outcome;
+use crate::approvals::{Asker, PATIENCE, Question};
+use crate::events::{Event, Place};
+use crate::screen::WindowRequest;
+use crate::workspace::Snapshot;
+
+/// Ordered from the least trusted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Caller {
+    Agent,
+    /// An agent with the agent token.
+    TokenHolder,
+    Person,
+}
+
+#[derive(Clone)]
+pub struct Call {
+    pub app: App,
+    pub caller: Caller,
+    /// The revision that the caller's page was showing.
+    pub revision: Option<u64>,
+    pub started: Instant,
+}
+
+impl App {
+    /// Runs a command as the person.
+    pub async fn execute<C: Command>(&self, command: C) -> Result<C::Reply, Refusal> {
+        Call::new(self.clone(), Caller::Person, None).execute(command).await
+    }
+
+    /// The same, for an edit that a page made while showing `revision`. It is declined if what it names
+    /// has changed or moved since.
+    pub async fn execute_at<C: Command>(&self, revision: u64, command: C) -> Result<C::Reply, Refusal> {
+        Call::new(self.clone(), Caller::Person, Some(revision)).execute(command).await
+    }
+}
+
+impl Call {
+    pub fn new(app: App, caller: Caller, revision: Option<u64>) -> Self {
+        Self { app, caller, revision, started: Instant::now() }
+    }
+
+    pub fn is_agent(&self) -> bool {
+        self.caller != Caller::Person
+    }
+
+    pub fn find(&self, name: &str) -> Result<&'static Entry, Refusal> {
+        offered_to(self.caller).find(|entry| entry.about.name == name).ok_or_else(|| {
+            let names: Vec<_> = offered_to(self.caller).map(|entry| entry.about.name).collect();
+            let name = bxp_engine::diagnostic::quoted(name);
+            Refusal::bad_call(format!("There is no command {name}. There are: {}.", names.join(", ")))
+        })
+    }
+
+    /// An agent's call is logged, and a refusal other than a bad call is an answer to it.
+    pub async fn execute_named(&self, name: &str, arguments: Value) -> Result<Answer, Refusal> {
+        let entry = self.find(name)?;
+        if !self.is_agent() {
+            return entry.execute(self, arguments).await;
+        }
+        let summary = summarise(&arguments);
+        let mut log =
+            LogEntry { app: &self.app, tool: entry.about.name, summary, outcome: Outcome::Rejected };
+        let result = entry.execute(self, arguments).await;
+        log.outcome = match &result {
+            Ok(answer) if answer.json.get("error").is_some() => Outcome::Error,
+            Ok(_) => Outcome::Ok,
+            Err(refusal) => refusal.outcome(),
+        };
+        result.or_else(|refusal| Ok(Answer { json: refusal.into_answer(entry.about.verb)?, png: None }))
+    }
+
+    pub(super) async fn execute<C: Command>(&self, command: C) -> Result<C::Reply, Refusal> {
+        let (call, name, limit) = (self.clone(), C::ABOUT.name, C::ABOUT.time_limit);
+        let abandoned = CancellationToken::new();
+        let _abandon_when_dropped = abandoned.clone().drop_guard();
+        let work = tokio::task::spawn_blocking(move || {
+            Handle::current().block_on(abandoned.run_until_cancelled(command.run(&call)))
+        });
+        match timeout(limit, work).await {
+            Ok(Ok(Some(result))) => result,
+            Ok(_) => {
+                Err(Refusal::bad_call(format!("`{name}` met a fault in the app. The draft is unharmed.")))
+            }
+            Err(_) => Err(Refusal::bad_call(format!(
+                "`{name}` has not ended in {} s, so the app is busy. It may still take effect.",
+                limit.as_secs()
+            ))),
+        }
+    }
+
+    /// What a call that takes long is waiting for.
+    pub fn status(&self) -> &'static str {
+        let asking = self.app.approvals.waiting().iter().any(|question| question.asker == Asker::Agent);
+        if asking { "waiting for the person's approval" } else { "working" }
+    }
+
+    /// Shows the person where an agent is at work.
+    pub fn reveal(&self, place: Place) {
+        if self.is_agent() {
+            self.app.events.send(Event::Reveal(place));
+        }
+    }
+
+    /// The workspace, when a config is open.
+    pub fn open_config(&self) -> Result<Arc<Snapshot>, Refusal> {
+        let snapshot = self.app.workspace.snapshot();
+        let advice = "No config is open. Open one first, with `open_config`.";
+        snapshot.path.is_some().then_some(snapshot).ok_or_else(|| Refusal::bad_call(advice))
+    }
+
+    /// A question about this call. `action` goes on from "An agent wants to", and `label` is the
+    /// button when the person is the caller.
+    pub fn question(&self, action: &str, label: &'static str, text: impl Into<String>) -> Question {
+        if self.is_agent() {
+            return Question::new(Asker::Agent, format!("An agent wants to {action}"), text);
+        }
+        let (first, rest) = action.split_at_checked(1).unwrap_or(("", action));
+        let title = format!("{}{rest}?", first.to_uppercase());
+        Question { allow_label: label, ..Question::new(Asker::Editor, title, text) }
+    }
+
+    pub fn is_auto_approved(&self) -> bool {
+        self.is_agent() && self.app.agent_control().auto_approve
+    }
+
+    /// Asks about the draft as `shown`. False means that the draft has changed before an answer came, so
+    /// that the caller has to look again: what is approved is what is done.
+    pub async fn confirm(&self, shown: &Snapshot, question: Question) -> Result<bool, Refusal> {
+        if self.is_auto_approved() {
+            return Ok(true);
+        }
+        self.app.screen.tell_window(WindowRequest::Attention);
+        tokio::select! {
+            () = self.app.workspace.changed_since(shown) => Ok(false),
+            verdict = self.app.approvals.ask(question, self.started + PATIENCE) => Ok(verdict.map(|()| true)?),
+        }
+    }
+}
+
+/// Written when dropped, so that a call which its agent cancels is logged too.
+struct LogEntry<'a> {
+    app: &'a App,
+    tool: &'static str,
+    summary: String,
+    outcome: Outcome,
+}
+
+impl Drop for LogEntry<'_> {
+    fn drop(&mut self) {
+        self.app.activity.record(self.tool, &self.summary, self.outcome);
+    }
+}
+
+fn summarise(arguments: &Value) -> String {
+    let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    let parts =
+        arguments.as_object().into_iter().flatten().map(|(name, value)| match (name.as_str(), value) {
+            ("path", Value::Array(segments)) => segments.iter().map(plain).collect::<Vec<_>>().join("."),
+            ("path", _) => plain(value),
+            _ => format!("{name}: {value}"),
+        });
+    parts.collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,205 @@
+//! The editor's further changes to the draft: history, text, comments and kept copies.
+
+use bxp_engine::document::{Edit, Side, Slot};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{About, Applied, Call, Caller, Command, Done, Effect, Refusal};
+use crate::events::Place;
+use crate::workspace::{Basis, Snapshot, Step};
+
+#[derive(Serialize, JsonSchema)]
+pub struct Changed {
+    /// Where the node is now.
+    pub path: Vec<String>,
+    pub revision: u64,
+}
+
+impl From<Applied> for Changed {
+    fn from(applied: Applied) -> Self {
+        Self { path: applied.path, revision: applied.snapshot.revision }
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Stepped {
+    pub is_dirty: bool,
+    pub can_undo: bool,
+    pub can_redo: bool,
+}
+
+fn step(call: &Call, step: Step) -> Result<Stepped, Refusal> {
+    call.app.workspace.snapshot().open_to(call.caller)?;
+    let now = call.app.workspace.step(step)?;
+    call.reveal(Place::Node(Vec::new()));
+    Ok(Stepped { is_dirty: now.is_dirty(), can_undo: now.can_undo, can_redo: now.can_redo })
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Undo {}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Undone {
+    pub undone: bool,
+    #[serde(flatten)]
+    pub now: Stepped,
+}
+
+impl Command for Undo {
+    const ABOUT: About = About::new("undo", Effect::Edits, "Takes back the last edit, whoever made it.")
+        .offered_to(Caller::TokenHolder, "Undo")
+        .verb("undone");
+    type Reply = Undone;
+
+    async fn run(self, call: &Call) -> Result<Undone, Refusal> {
+        Ok(Undone { undone: true, now: step(call, Step::Undo)? })
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Redo {}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Redone {
+    pub redone: bool,
+    #[serde(flatten)]
+    pub now: Stepped,
+}
+
+impl Command for Redo {
+    const ABOUT: About = About::new("redo", Effect::Edits, "Makes the last undone edit again.")
+        .offered_to(Caller::TokenHolder, "Redo")
+        .verb("redone");
+    type Reply = Redone;
+
+    async fn run(self, call: &Call) -> Result<Redone, Refusal> {
+        Ok(Redone { redone: true, now: step(call, Step::Redo)? })
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Reset {}
+
+impl Command for Reset {
+    const ABOUT: About = About::new("reset", Effect::Destructive, "Drops the unsaved edits.");
+    type Reply = Done;
+
+    async fn run(self, call: &Call) -> Result<Done, Refusal> {
+        call.open_config()?;
+        call.app.workspace.reset().map(|()| Done {})
+    }
+}
+
+fn replace_text(
+    call: &Call,
+    text: impl FnOnce(&Snapshot) -> Result<String, Refusal>,
+) -> Result<Changed, Refusal> {
+    call.open_config()?;
+    let basis = call.revision.map(|revision| Basis { revision, path: &[] });
+    let snapshot = call.app.workspace.edit(call.caller, basis, text)?;
+    Ok(Changed { path: Vec::new(), revision: snapshot.revision })
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct ReplaceText {
+    /// Taken byte for byte, line ends too.
+    pub text: String,
+}
+
+impl Command for ReplaceText {
+    const ABOUT: About =
+        About::new("replace_text", Effect::Edits, "Replaces the draft's whole text, which need not parse.");
+    type Reply = Changed;
+
+    async fn run(self, call: &Call) -> Result<Changed, Refusal> {
+        replace_text(call, |_| Ok(self.text))
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct RestoreVersion {
+    pub id: u64,
+}
+
+impl Command for RestoreVersion {
+    const ABOUT: About =
+        About::new("restore_version", Effect::Edits, "Makes a kept version the draft, as one undo step.");
+    type Reply = Changed;
+
+    async fn run(self, call: &Call) -> Result<Changed, Refusal> {
+        replace_text(call, |_| {
+            let version = call.app.workspace.versions().into_iter().find(|version| version.id == self.id);
+            Ok(version.ok_or_else(|| Refusal::declined("that version is no longer kept"))?.text()?)
+        })
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct RecoverDraft {
+    /// False discards it.
+    pub recover: bool,
+}
+
+impl Command for RecoverDraft {
+    const ABOUT: About =
+        About::new("recover_draft", Effect::Edits, "Takes up the edits that an earlier app left unsaved.");
+    type Reply = Done;
+
+    async fn run(self, call: &Call) -> Result<Done, Refusal> {
+        call.app.workspace.settle_recovered_draft(self.recover).map(|()| Done {})
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct AddChild {
+    pub path: Vec<String>,
+    pub key: Option<String>,
+    pub value: Value,
+}
+
+impl Command for AddChild {
+    const ABOUT: About =
+        About::new("add_child", Effect::Edits, "Adds an entry where the schema's order puts it.");
+    type Reply = Changed;
+
+    async fn run(self, call: &Call) -> Result<Changed, Refusal> {
+        let Self { path, key, value } = self;
+        Ok(call.apply(&Edit::Insert { path, key, slot: Slot::InSchemaOrder, value })?.into())
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct DuplicateNode {
+    pub path: Vec<String>,
+}
+
+impl Command for DuplicateNode {
+    const ABOUT: About =
+        About::new("duplicate_node", Effect::Edits, "Puts a copy of an entry or a comment right after it.");
+    type Reply = Changed;
+
+    async fn run(self, call: &Call) -> Result<Changed, Refusal> {
+        Ok(call.apply(&Edit::Duplicate { path: self.path })?.into())
+    }
+}
+
+/// A comment is then edited, moved and deleted like a node, by a path that ends in `$comm_<N>`.
+#[derive(Deserialize, JsonSchema)]
+pub struct AddComment {
+    pub path: Vec<String>,
+    pub text: String,
+    /// Otherwise at the end of the entry's line.
+    pub above: bool,
+}
+
+impl Command for AddComment {
+    const ABOUT: About = About::new("add_comment", Effect::Edits, "Adds a comment to an entry.");
+    type Reply = Changed;
+
+    async fn run(self, call: &Call) -> Result<Changed, Refusal> {
+        let side = if self.above { Side::Above } else { Side::LineEnd };
+        Ok(call.apply(&Edit::AddComment { path: self.path, text: self.text, side })?.into())
+    }
+}

@@ -1,0 +1,264 @@
+//! Commands that tell an agent how things stand.
+
+use bxp_engine::diagnostic::{Diagnostic, Severity};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::{About, Call, Caller, Command, Effect, Refusal, node_path, offered_to};
+use crate::workspace::{RunMode, RunStatus, Snapshot, explained};
+
+const FINDINGS_LISTED: usize = 10;
+
+#[derive(Serialize, JsonSchema)]
+pub struct Validation {
+    pub errors: usize,
+    pub warnings: usize,
+    pub info: usize,
+    /// The gravest ten.
+    pub findings: Vec<Finding>,
+    pub omitted: usize,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Finding {
+    /// `error`, `warning` or `info`.
+    pub severity: &'static str,
+    /// Dotted. Empty for the root.
+    pub path: String,
+    pub message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<usize>,
+}
+
+/// The gravest first. Those about a file that is not a config would quote it, and give way to one.
+fn findings(snapshot: &Snapshot) -> Vec<Finding> {
+    let foreign = snapshot.open_to(Caller::Agent).err().filter(|_| snapshot.document().is_some());
+    let foreign = foreign.map(|refusal| [Diagnostic::error("config.no_templates", refusal.to_string())]);
+    let mut found: Vec<_> = foreign.as_ref().map_or(&snapshot.findings[..], |one| one).iter().collect();
+    found.sort_by_key(|finding| finding.severity);
+    let present = |finding: &Diagnostic| Finding {
+        severity: match finding.severity {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+            Severity::Note => "info",
+        },
+        path: finding.path.join("."),
+        message: explained(finding),
+        line: finding.position.map(|position| position.line),
+    };
+    found.into_iter().map(present).collect()
+}
+
+impl Validation {
+    pub fn of(snapshot: &Snapshot) -> Self {
+        let mut findings = findings(snapshot);
+        let [errors, warnings, info] = ["error", "warning", "info"]
+            .map(|severity| findings.iter().filter(|finding| finding.severity == severity).count());
+        let omitted = findings.len().saturating_sub(FINDINGS_LISTED);
+        findings.truncate(FINDINGS_LISTED);
+        Self { errors, warnings, info, findings, omitted }
+    }
+}
+
+/// Every finding, the load and save errors, and what the last run reported, one a line.
+pub fn diagnostic_lines(snapshot: &Snapshot) -> Vec<String> {
+    let findings = findings(snapshot).into_iter().map(|Finding { severity, path, message, .. }| {
+        let tag = format!("[{}]", if severity == "warning" { "warn" } else { severity });
+        format!("{tag:7} {path}: {message}")
+    });
+    let load = snapshot.load_error.clone().into_iter().chain(snapshot.parse_error());
+    let save = snapshot.save_error.iter().map(|error| format!("save: {error}"));
+    let run = snapshot.last_run.iter().filter(|_| snapshot.run.status != RunStatus::Idle);
+    (findings.chain(load.map(|error| format!("config: {error}"))).chain(save))
+        .chain(run.flat_map(|run| run.diagnostics().map(Diagnostic::to_string)))
+        .collect()
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct GetState {
+    /// Also give the config's text, with its comments and unsaved edits.
+    pub text: bool,
+    /// Also give the value at this path, as `node`. `[]` is the whole config.
+    #[serde(deserialize_with = "optional_path")]
+    pub path: Option<Vec<String>>,
+}
+
+pub(super) fn optional_path<'de, D: serde::Deserializer<'de>>(
+    from: D,
+) -> Result<Option<Vec<String>>, D::Error> {
+    #[derive(Deserialize)]
+    struct Given(#[serde(deserialize_with = "node_path")] Vec<String>);
+    Ok(Option::deserialize(from)?.map(|Given(path)| path))
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct State {
+    /// Empty when nothing is open.
+    pub config_path: String,
+    pub is_dirty: bool,
+    /// The text is not valid JSON5.
+    pub loaded_with_errors: bool,
+    pub has_errors: bool,
+    pub validation: Validation,
+    pub status: RunStatus,
+    pub run_mode: RunMode,
+    pub last_exit_code: Option<u8>,
+    /// Empty is all templates.
+    pub active_template: String,
+    pub auto_approve: bool,
+    /// Every finding, then what the last run reported.
+    pub diagnostics: Vec<String>,
+    pub available_templates: Vec<String>,
+    /// Another program has changed the file, and the unsaved edits do not have its changes.
+    pub changed_on_disk: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+    /// The value at `path`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub node: Option<Value>,
+}
+
+impl Command for GetState {
+    const ABOUT: About = About::new(
+        "get_state",
+        Effect::Reads,
+        "The open config's path, findings, templates and run status. \
+         To read the config itself, pass `text: true` or a `path`.",
+    )
+    .offered_to(Caller::Agent, "Get the editor's state");
+    type Reply = State;
+
+    async fn run(self, call: &Call) -> Result<State, Refusal> {
+        let reads_config = self.text || self.path.is_some();
+        let snapshot = if reads_config { call.open_config()? } else { call.app.workspace.snapshot() };
+        if reads_config {
+            snapshot.open_to(call.caller)?;
+        }
+        let node = self.path.map(|path| super::find_node(&snapshot, &path).map(|node| node.to_json()));
+        Ok(State {
+            config_path: snapshot.path_text(),
+            is_dirty: snapshot.is_dirty(),
+            loaded_with_errors: snapshot.syntax_error().is_some(),
+            has_errors: snapshot.has_errors(),
+            validation: Validation::of(&snapshot),
+            status: snapshot.run.status,
+            run_mode: snapshot.run.mode,
+            last_exit_code: snapshot.run.exit_code,
+            active_template: snapshot.active_template.clone(),
+            auto_approve: call.app.agent_control().auto_approve,
+            diagnostics: diagnostic_lines(&snapshot),
+            available_templates: snapshot.draft.loaded.template_ids().map(str::to_owned).collect(),
+            changed_on_disk: snapshot.changed_on_disk,
+            text: self.text.then(|| snapshot.draft.text.to_string()),
+            node: node.transpose().map_err(Refusal::bad_call)?,
+        })
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Validate {}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Validated {
+    pub has_errors: bool,
+    pub validation: Validation,
+}
+
+impl Command for Validate {
+    const ABOUT: About = About::new(
+        "validate",
+        Effect::Reads,
+        "Checks the draft again, and looks for its folders and input files.",
+    )
+    .offered_to(Caller::TokenHolder, "Validate the draft");
+    type Reply = Validated;
+
+    async fn run(self, call: &Call) -> Result<Validated, Refusal> {
+        call.open_config()?;
+        let snapshot = call.app.workspace.validate();
+        Ok(Validated { has_errors: snapshot.has_errors(), validation: Validation::of(&snapshot) })
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Help {
+    /// The command whose schemas to give. Without it, all commands are listed.
+    pub command: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Manual {
+    pub commands: Vec<ManualEntry>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ManualEntry {
+    pub name: &'static str,
+    pub description: &'static str,
+    pub effect: Effect,
+    pub time_limit_seconds: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub input_schema: Option<Map<String, Value>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output_schema: Option<Map<String, Value>>,
+}
+
+impl Command for Help {
+    const ABOUT: About =
+        About::new("help", Effect::Reads, "Lists the commands, or gives the full schema of the one named.")
+            .offered_to(Caller::TokenHolder, "Describe the commands");
+    type Reply = Manual;
+
+    async fn run(self, call: &Call) -> Result<Manual, Refusal> {
+        let named = self.command.map(|name| call.find(&name)).transpose()?;
+        let entries = named.map_or_else(|| offered_to(call.caller).collect(), |entry| vec![entry]);
+        let commands = entries.into_iter().map(|entry| ManualEntry {
+            name: entry.about.name,
+            description: entry.about.description,
+            effect: entry.about.effect,
+            time_limit_seconds: entry.about.time_limit.as_secs(),
+            input_schema: named.map(|entry| entry.argument_schema()),
+            output_schema: named.map(|entry| entry.result_schema()),
+        });
+        Ok(Manual { commands: commands.collect() })
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Screenshot {}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Picture {
+    /// `window` or `browser`.
+    pub source: &'static str,
+    #[serde(skip)]
+    png: Vec<u8>,
+}
+
+impl Command for Screenshot {
+    const ABOUT: About = About::new(
+        "screenshot",
+        Effect::Reads,
+        "A PNG of what the person sees in the window or a browser tab.",
+    )
+    .offered_to(Caller::TokenHolder, "Take a screenshot")
+    .within(30);
+    type Reply = Picture;
+
+    async fn run(self, call: &Call) -> Result<Picture, Refusal> {
+        let may_look = || call.app.workspace.snapshot().open_to(call.caller);
+        may_look()?;
+        let (png, source) = call.app.screen.capture(&call.app.events).await.map_err(Refusal::bad_call)?;
+        may_look()?;
+        Ok(Picture { source, png })
+    }
+
+    fn take_image(reply: &mut Picture) -> Option<Vec<u8>> {
+        Some(std::mem::take(&mut reply.png))
+    }
+}

@@ -1,0 +1,115 @@
+//! Every action, declared once. Buttons, `/mcp`, the bridge and the activity log all go through here.
+
+mod call;
+mod drafting;
+mod edits;
+mod files;
+mod inspect;
+mod refusal;
+mod registry;
+mod rows;
+mod runs;
+mod settings;
+mod trace;
+
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer, Serialize};
+
+pub use self::call::{Call, Caller};
+pub use self::drafting::*;
+pub use self::edits::*;
+pub use self::files::*;
+pub use self::inspect::*;
+pub use self::refusal::Refusal;
+pub use self::registry::{Answer, Entry, offered_to};
+pub use self::rows::*;
+pub use self::runs::*;
+pub use self::settings::*;
+pub use self::trace::*;
+
+/// The fields are the arguments, and their doc comments the schema's descriptions. A new command also
+/// needs its line in the registry.
+pub trait Command: DeserializeOwned + JsonSchema + Send + 'static {
+    const ABOUT: About;
+    type Reply: Serialize + JsonSchema + Send + 'static;
+
+    /// Runs on a thread of its own, so it may block. It is dropped at an `await` if the caller goes away.
+    fn run(self, call: &Call) -> impl Future<Output = Result<Self::Reply, Refusal>>;
+
+    /// A PNG that goes with the reply.
+    fn take_image(_reply: &mut Self::Reply) -> Option<Vec<u8>> {
+        None
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Effect {
+    Reads,
+    Edits,
+    /// An agent needs the person's approval for whatever would be lost or written.
+    Destructive,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct About {
+    pub name: &'static str,
+    pub title: &'static str,
+    pub description: &'static str,
+    pub effect: Effect,
+    /// The least trusted caller who may use it.
+    pub audience: Caller,
+    pub time_limit: Duration,
+    /// The key that is `false` in the answer to an agent whose call was declined or rejected.
+    pub verb: Option<&'static str>,
+}
+
+impl About {
+    const QUICK: Duration = Duration::from_secs(15);
+    const PATIENT: Duration = Duration::from_secs(600);
+
+    /// For the person alone, unless [`Self::offered_to`] says otherwise.
+    pub const fn new(name: &'static str, effect: Effect, description: &'static str) -> Self {
+        let time_limit = if matches!(effect, Effect::Destructive) { Self::PATIENT } else { Self::QUICK };
+        Self { name, title: name, description, effect, audience: Caller::Person, time_limit, verb: None }
+    }
+
+    pub const fn offered_to(self, audience: Caller, title: &'static str) -> Self {
+        Self { audience, title, ..self }
+    }
+
+    pub const fn verb(self, verb: &'static str) -> Self {
+        Self { verb: Some(verb), ..self }
+    }
+
+    pub const fn within(self, seconds: u64) -> Self {
+        Self { time_limit: Duration::from_secs(seconds), ..self }
+    }
+
+    /// It may wait for a run or for an answer.
+    pub const fn patient(self) -> Self {
+        Self { time_limit: Self::PATIENT, ..self }
+    }
+}
+
+/// The reply of a command that has nothing to tell.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Done {}
+
+/// Reads a path, whose array indexes may be numbers.
+pub fn node_path<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "a key or an array index")]
+    enum Segment {
+        Key(String),
+        Index(serde_json::Number),
+    }
+    let segments = Vec::deserialize(deserializer)?.into_iter().map(|segment| match segment {
+        Segment::Key(key) => key,
+        Segment::Index(index) => index.to_string(),
+    });
+    Ok(segments.collect())
+}

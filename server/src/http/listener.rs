@@ -1,0 +1,129 @@
+//! The listening socket, which can move while the app runs.
+
+use std::io::{self, ErrorKind};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+
+use parking_lot::Mutex;
+use tokio::net::TcpListener;
+use tokio::task::JoinHandle;
+
+use crate::App;
+use crate::access::Peer;
+use crate::events::Event;
+
+#[derive(Clone, Debug)]
+pub struct Status {
+    /// As bound.
+    pub address: SocketAddr,
+    /// Why the address is not the one that was asked for.
+    pub problem: Option<String>,
+}
+
+impl Default for Status {
+    fn default() -> Self {
+        Self { address: (Ipv4Addr::LOCALHOST, 0).into(), problem: None }
+    }
+}
+
+impl Status {
+    /// Whether only this machine can connect.
+    pub fn is_local(&self) -> bool {
+        self.address.ip().to_canonical().is_loopback()
+    }
+
+    pub fn reachable_at(&self) -> SocketAddr {
+        let ip = match self.address.ip() {
+            IpAddr::V4(Ipv4Addr::UNSPECIFIED) => Ipv4Addr::LOCALHOST.into(),
+            IpAddr::V6(Ipv6Addr::UNSPECIFIED) => Ipv6Addr::LOCALHOST.into(),
+            ip => ip,
+        };
+        SocketAddr::new(ip, self.address.port())
+    }
+
+    /// Without a final slash.
+    pub fn url(&self) -> String {
+        format!("http://{}", self.reachable_at())
+    }
+}
+
+#[derive(Default)]
+pub struct Listener {
+    status: Mutex<Status>,
+    accepting: tokio::sync::Mutex<Option<JoinHandle<()>>>,
+}
+
+fn explain(address: SocketAddr, error: &io::Error) -> String {
+    match error.kind() {
+        ErrorKind::AddrInUse => format!("cannot listen on {address}: another program has that port"),
+        _ => format!("cannot listen on {address}: {error}"),
+    }
+}
+
+async fn stop(accepting: Option<JoinHandle<()>>) {
+    if let Some(task) = accepting {
+        task.abort();
+        // The socket is closed once the task has ended.
+        let _ = task.await;
+    }
+}
+
+impl Listener {
+    pub fn status(&self) -> Status {
+        self.status.lock().clone()
+    }
+
+    /// Listens at `wanted`, or else on a free port.
+    pub(crate) async fn start(&self, app: &App, wanted: SocketAddr) -> io::Result<()> {
+        let (socket, problem) = match TcpListener::bind(wanted).await {
+            Ok(socket) => (socket, None),
+            Err(error) => {
+                let free = [SocketAddr::new(wanted.ip(), 0), Status::default().address];
+                (TcpListener::bind(&free[..]).await?, Some(explain(wanted, &error)))
+            }
+        };
+        *self.accepting.lock().await = Some(self.serve(app, socket, problem)?);
+        Ok(())
+    }
+
+    /// Takes the open pages along. If `wanted` cannot be bound, the old address goes on serving.
+    pub(crate) async fn move_to(&self, app: &App, wanted: SocketAddr) -> Result<(), String> {
+        let mut accepting = self.accepting.lock().await;
+        let old = self.status().address;
+        if wanted == old {
+            return Ok(());
+        }
+        // Another host on the same port may clash with our own socket, which then has to go first.
+        let in_the_way = wanted.port() == old.port();
+        if in_the_way {
+            stop(accepting.take()).await;
+        }
+        match TcpListener::bind(wanted).await.and_then(|socket| self.serve(app, socket, None)) {
+            Ok(task) => {
+                app.events.send(Event::Moved);
+                stop(accepting.replace(task)).await;
+                Ok(())
+            }
+            Err(error) => {
+                let problem = explain(wanted, &error);
+                if in_the_way {
+                    let again = TcpListener::bind(old).await;
+                    *accepting = again.and_then(|socket| self.serve(app, socket, None)).ok();
+                }
+                self.status.lock().problem = Some(problem.clone());
+                app.events.send(Event::Settings);
+                Err(problem)
+            }
+        }
+    }
+
+    fn serve(&self, app: &App, socket: TcpListener, problem: Option<String>) -> io::Result<JoinHandle<()>> {
+        let status = Status { address: socket.local_addr()?, problem };
+        app.registration.publish(status.reachable_at())?;
+        *self.status.lock() = status;
+        let service = super::router(app.clone()).into_make_service_with_connect_info::<Peer>();
+        Ok(tokio::spawn(async move {
+            // It never ends by itself: a failed accept is retried.
+            let _ = axum::serve(socket, service).await;
+        }))
+    }
+}

@@ -1,0 +1,151 @@
+//! The app's own window: a web view on the editor's pages.
+
+use tao::dpi::LogicalSize;
+use tao::event::{Event, WindowEvent};
+use tao::event_loop::{ControlFlow, EventLoop, EventLoopBuilder};
+use tao::platform::run_return::EventLoopExtRunReturn;
+use tao::window::{UserAttentionType, Window, WindowBuilder};
+use tokio::runtime::Handle;
+use tokio::sync::oneshot;
+use tokio::task::JoinHandle;
+use wry::{NewWindowResponse, WebView, WebViewBuilder};
+
+use crate::App;
+use crate::command::Exit;
+use crate::screen::WindowRequest;
+use crate::workspace::Snapshot;
+
+/// Returns when the app closes, or at once with false when there is no window to be had.
+pub fn show(app: &App, runtime: &Handle) -> bool {
+    // Without a display, tao would panic.
+    #[cfg(target_os = "linux")]
+    if gtk::init().is_err() {
+        return false;
+    }
+    let mut event_loop = EventLoopBuilder::with_user_event().build();
+    let (window, view) = match build(app, &event_loop) {
+        Ok(parts) => parts,
+        Err(error) => {
+            super::say(format_args!("cannot open a window: {error}"));
+            return false;
+        }
+    };
+    let proxy = event_loop.create_proxy();
+    app.screen.attach_window(Box::new(move |request| drop(proxy.send_event(request))));
+    // The window is somebody to ask even while its page loads.
+    let _audience = app.events.watch();
+    runtime.spawn(follow(app.clone()));
+    let mut quitting: Option<JoinHandle<()>> = None;
+    event_loop.run_return(|event, _, flow| {
+        *flow = ControlFlow::Wait;
+        match event {
+            Event::WindowEvent { event: WindowEvent::CloseRequested, .. } => {
+                quitting = Some(runtime.spawn(quit(app.clone(), quitting.take())));
+            }
+            Event::UserEvent(WindowRequest::Raise) => {
+                window.set_minimized(false);
+                window.set_focus();
+            }
+            Event::UserEvent(WindowRequest::Attention) if !window.is_focused() => {
+                window.request_user_attention(Some(UserAttentionType::Informational));
+            }
+            Event::UserEvent(WindowRequest::Title(title)) => window.set_title(&title),
+            Event::UserEvent(WindowRequest::Snapshot(reply)) => photograph(&view, reply),
+            Event::UserEvent(WindowRequest::Close) => *flow = ControlFlow::Exit,
+            _ => {}
+        }
+    });
+    true
+}
+
+fn build(
+    app: &App,
+    event_loop: &EventLoop<WindowRequest>,
+) -> Result<(Window, WebView), Box<dyn std::error::Error>> {
+    let window = WindowBuilder::new()
+        .with_title("BXP")
+        .with_inner_size(LogicalSize::new(1360, 860))
+        .with_min_inner_size(LogicalSize::new(800, 500))
+        .build(event_loop)?;
+    let own = app.clone();
+    let builder = WebViewBuilder::new()
+        .with_url(app.new_link())
+        .with_incognito(true)
+        .with_clipboard(true)
+        .with_navigation_handler(move |url| {
+            let stays = url.starts_with(&format!("{}/", own.listener.status().url()));
+            if !stays {
+                open_in_browser(&url);
+            }
+            stays
+        })
+        .with_new_window_req_handler(|url, _| {
+            open_in_browser(&url);
+            NewWindowResponse::Deny
+        });
+    #[cfg(target_os = "linux")]
+    let view = {
+        use tao::platform::unix::WindowExtUnix;
+        use wry::WebViewBuilderExtUnix;
+        builder.build_gtk(window.default_vbox().ok_or("the window has no content area")?)?
+    };
+    #[cfg(not(target_os = "linux"))]
+    let view = builder.build(&window)?;
+    Ok((window, view))
+}
+
+fn open_in_browser(url: &str) {
+    if ["http://", "https://"].iter().any(|scheme| url.starts_with(scheme))
+        && let Err(error) = open::that_detached(url)
+    {
+        super::say(format_args!("cannot open {url}: {error}"));
+    }
+}
+
+/// Keeps the title current, and closes the window with the app.
+async fn follow(app: App) {
+    loop {
+        let snapshot = app.workspace.snapshot();
+        app.screen.tell_window(WindowRequest::Title(title(&snapshot)));
+        if app.closing.run_until_cancelled(app.workspace.changed_since(&snapshot)).await.is_none() {
+            app.screen.tell_window(WindowRequest::Close);
+            return;
+        }
+    }
+}
+
+fn title(snapshot: &Snapshot) -> String {
+    let Some(name) = snapshot.path.as_ref().and_then(|path| path.file_name()) else {
+        return "BXP".to_owned();
+    };
+    format!("{}{} – BXP", if snapshot.is_dirty() { "• " } else { "" }, name.display())
+}
+
+/// Asks before dropping edits. Closing again while the question stands, as one would if the page had
+/// hung, ends the app and keeps the edits for the next start.
+async fn quit(app: App, earlier: Option<JoinHandle<()>>) {
+    if earlier.is_some_and(|earlier| !earlier.is_finished()) {
+        app.closing.cancel();
+    } else {
+        // A refusal leaves the window open, which says it all.
+        let _ = app.execute(Exit {}).await;
+    }
+}
+
+#[cfg(target_os = "linux")]
+fn photograph(view: &WebView, reply: oneshot::Sender<Vec<u8>>) {
+    use webkit2gtk::{SnapshotOptions, SnapshotRegion, WebViewExt};
+    use wry::WebViewExtUnix;
+
+    let uncancellable = None::<&gtk::gio::Cancellable>;
+    view.webview().snapshot(SnapshotRegion::Visible, SnapshotOptions::NONE, uncancellable, |surface| {
+        let mut png = Vec::new();
+        if surface.is_ok_and(|surface: cairo::Surface| surface.write_to_png(&mut png).is_ok()) {
+            let _ = reply.send(png);
+        }
+    });
+}
+
+/// The page in the window draws itself instead.
+#[cfg(not(target_os = "linux"))]
+fn photograph(_view: &WebView, _reply: oneshot::Sender<Vec<u8>>) {}

@@ -1,0 +1,67 @@
+//! The app's own folder: preferences, secrets, drafts and kept versions. Only its user can read it.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use sha2::{Digest, Sha256};
+
+/// Found from the home folder alone, because agent hosts strip the environment.
+pub fn folder() -> io::Result<PathBuf> {
+    let data = cfg_select! {
+        target_os = "macos" => "Library/Application Support",
+        windows => r"AppData\Roaming",
+        _ => ".local/share",
+    };
+    let home = std::env::home_dir().ok_or_else(|| io::Error::other("there is no home folder; set HOME"))?;
+    Ok(home.join(data).join("bxp-gui"))
+}
+
+/// Creates the folder, or closes one that was there already to other users.
+pub fn prepare() -> io::Result<PathBuf> {
+    let folder = folder()?;
+    let close = || {
+        fs::create_dir_all(&folder)?;
+        #[cfg(unix)]
+        fs::set_permissions(&folder, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
+        fs::canonicalize(&folder)
+    };
+    close().map_err(|error| io::Error::other(format!("cannot use '{}': {error}", folder.display())))
+}
+
+/// Replaces a file whole, with one that only this user can read.
+pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<fs::File> {
+    let folder = path.parent().unwrap_or(path);
+    let mut folders = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
+    folders.recursive(true).create(folder)?;
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    file.write_all(bytes.as_ref())?;
+    Ok(file.persist(path)?)
+}
+
+/// The files of `folder` with this extension, by name. A missing folder has none.
+pub fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut files: Vec<_> =
+        entries.filter(|path| path.extension().is_some_and(|own| own == extension)).collect();
+    files.sort();
+    files
+}
+
+/// 128 random bits, in hexadecimal.
+pub fn secret() -> String {
+    let mut bytes = [0; 16];
+    getrandom::fill(&mut bytes).expect("the system gives random numbers");
+    hexadecimal(&bytes)
+}
+
+/// SHA-256, in hexadecimal.
+pub fn digest(bytes: impl AsRef<[u8]>) -> String {
+    hexadecimal(&Sha256::digest(bytes))
+}
+
+fn hexadecimal(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}

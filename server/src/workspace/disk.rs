@@ -1,0 +1,177 @@
+//! Reading and writing the config's file, and noticing when another program has.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use atomic_write_file::AtomicWriteFile;
+use bxp_engine::limits::CONFIG_BYTES;
+
+use super::reach::resolve;
+use super::{History, RunState, Snapshot, Workspace};
+use crate::command::Refusal;
+
+pub(super) const TOO_LARGE: &str = "a config can be at most 16 MiB";
+/// Polling also works on network folders, and through links and renames.
+const WATCH_INTERVAL: Duration = Duration::from_millis(500);
+
+fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+    let metadata = fs::metadata(path)?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a file"));
+    }
+    if metadata.len() > CONFIG_BYTES as u64 {
+        return Err(io::Error::other(TOO_LARGE));
+    }
+    fs::read(path)
+}
+
+fn cannot(verb: &str, path: &Path, error: impl std::fmt::Display) -> Refusal {
+    Refusal::failed(format!("cannot {verb} '{}': {error}", path.display()))
+}
+
+/// What a save to `path` would replace.
+pub fn read_existing(path: &Path) -> Result<Option<Vec<u8>>, Refusal> {
+    match read_bytes(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        read => read.map(Some).map_err(|error| cannot("save to", path, error)),
+    }
+}
+
+/// Never replaces a file.
+pub fn create_file(path: &Path, text: &str) -> Result<(), Refusal> {
+    let written = File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes()));
+    written.map_err(|error| cannot("create", path, error))
+}
+
+/// `<stem><extension>` in `folder`, with a number after the stem if that is taken.
+pub fn unused_name(folder: &Path, stem: &str, extension: &str) -> PathBuf {
+    let mut path = folder.join(format!("{stem}{extension}"));
+    for number in 2_u64.. {
+        if path.symlink_metadata().is_err() {
+            break;
+        }
+        path = folder.join(format!("{stem}-{number}{extension}"));
+    }
+    path
+}
+
+/// Through a link, whole or not at all, and flushed to the disk.
+fn replace(path: &Path, text: &str) -> io::Result<()> {
+    let target = resolve(path);
+    if fs::metadata(&target).is_ok_and(|metadata| metadata.permissions().readonly()) {
+        return Err(io::Error::other("the file is read-only; allow writing, or use Save As"));
+    }
+    let mut file = AtomicWriteFile::open(target)?;
+    file.write_all(text.as_bytes())?;
+    file.commit()
+}
+
+impl Workspace {
+    /// The absolute path, unless it leads into the private folder.
+    pub fn locate(&self, path: &Path) -> Result<PathBuf, Refusal> {
+        let path = std::path::absolute(path).map_err(|error| cannot("use", path, error))?;
+        if resolve(&path).starts_with(&self.private_folder) {
+            return Err(cannot("use", &path, "it is in the app's private folder"));
+        }
+        Ok(path)
+    }
+
+    /// A failure is also left on show as the load error.
+    pub fn read(&self, path: &Path) -> Result<String, Refusal> {
+        let text = self.locate(path).and_then(|path| {
+            let bytes = read_bytes(&path).map_err(|error| cannot("open", &path, error))?;
+            String::from_utf8(bytes)
+                .map_err(|_| cannot("open", &path, "it is not UTF-8 text; save it as UTF-8"))
+        });
+        text.inspect_err(|refusal| self.amend(|next| next.load_error = Some(refusal.to_string())))
+    }
+
+    /// Replaces the open config. `None` means that it has edits other than those of `expendable`.
+    pub fn open(&self, path: &Path, expendable: &Snapshot) -> Result<Option<Arc<Snapshot>>, Refusal> {
+        let (path, text) = (self.locate(path)?, self.read(path)?);
+        self.change(|next, history| {
+            if next.is_dirty() && !next.is_same_work(expendable) {
+                return Ok(None);
+            }
+            self.load(next, history, path, text.into());
+            Ok(Some(Arc::new(next.clone())))
+        })
+    }
+
+    /// Makes `text`, which is on the disk at `path`, the open config.
+    fn load(&self, next: &mut Snapshot, history: &mut History, path: PathBuf, text: Arc<str>) {
+        let left = next.path.replace(path.clone());
+        if left == next.path {
+            history.remember(next);
+            history.clear();
+        } else {
+            next.cancel_run();
+            *history = History::default();
+        }
+        next.saved = Arc::clone(&text);
+        next.set_text(text);
+        next.trust_as_loaded();
+        next.changed_on_disk = false;
+        if !next.is_running() {
+            next.run = RunState::default();
+        }
+        next.recovered = self.store(&path).abandoned_draft(&next.saved).map(Arc::new);
+        self.check(next);
+        left.inspect(|left| self.store(left).drop_draft());
+    }
+
+    /// Writes the draft as `shown` over `replaced`. False if either is no longer so.
+    pub fn save(&self, shown: &Snapshot, path: &Path, replaced: Option<&[u8]>) -> Result<bool, Refusal> {
+        let saved = self.change(|next, history| {
+            let path = self.locate(path)?;
+            if !next.is_same_work(shown) || read_existing(&path)?.as_deref() != replaced {
+                return Ok(false);
+            }
+            let kept = replaced.map_or(Ok(()), |bytes| self.store(&path).keep_version(bytes));
+            replace(&path, &next.draft.text).map_err(|error| cannot("save to", &path, error))?;
+            self.load(next, history, path, Arc::clone(&next.draft.text));
+            next.save_error =
+                kept.err().map(|error| format!("saved, but the old version was not kept: {error}"));
+            Ok(true)
+        });
+        saved.inspect_err(|refusal| self.amend(|next| next.save_error = Some(refusal.to_string())))
+    }
+
+    /// Follows the file for as long as the process lives.
+    pub fn watch_disk(&self) {
+        let mut last_seen = None;
+        loop {
+            std::thread::sleep(WATCH_INTERVAL);
+            let snapshot = self.snapshot();
+            let Some(path) = &snapshot.path else { continue };
+            let stamp = fs::metadata(path).map(|file| (file.len(), file.modified().ok())).ok();
+            let seen = Some((path.clone(), stamp, snapshot.is_dirty()));
+            if seen != last_seen {
+                self.catch_up(&snapshot, path);
+            }
+            last_seen = seen;
+        }
+    }
+
+    /// With no unsaved edits, the editor follows the file. With some, it only says that it has changed.
+    fn catch_up(&self, snapshot: &Snapshot, path: &Path) {
+        let read = || String::from_utf8(read_bytes(&self.locate(path).ok()?).ok()?).ok();
+        if !snapshot.changed_on_disk && read().as_deref() == Some(&snapshot.saved) {
+            return;
+        }
+        let _ = self.change(|next, history| {
+            // A save or an open may have come in between, so look again.
+            if next.path.as_deref() == Some(path) {
+                let text = read();
+                next.changed_on_disk = text.as_deref() != Some(&next.saved);
+                if let Some(text) = text.filter(|_| next.changed_on_disk && !next.is_dirty()) {
+                    self.load(next, history, path.to_owned(), text.into());
+                }
+            }
+            Ok(())
+        });
+    }
+}

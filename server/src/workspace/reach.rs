@@ -1,0 +1,144 @@
+//! Which files a config may read. An agent cannot point it outside its folder without the person's leave.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use bxp_engine::config::{MapSource, TEMPLATES, Template};
+use bxp_engine::diagnostic::Diagnostic;
+use bxp_engine::document::Node;
+
+use super::{Draft, Snapshot, Workspace};
+
+/// A path as the config writes it, alone or with the ending of the files that are read there.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Reach {
+    path: String,
+    ending: Option<String>,
+}
+
+impl Reach {
+    fn file(path: &str) -> Self {
+        Self { path: path.to_owned(), ending: None }
+    }
+
+    /// The folder counts by itself, so that the person's change of an ending does not vouch for it.
+    fn inputs(data_dir: &str, ending: &str) -> [Self; 2] {
+        [Self::file(data_dir), Self { ending: Some(ending.to_owned()), ..Self::file(data_dir) }]
+    }
+
+    fn of_template(template: &Template) -> impl Iterator<Item = Self> {
+        let maps = template.maps.values().filter_map(|source| match source {
+            MapSource::File(path) => Some(Self::file(path)),
+            MapSource::Inline(_) => None,
+        });
+        Self::inputs(&template.data_dir, &template.file_pattern_in).into_iter().chain(maps)
+    }
+
+    /// Read from the tree: a template with errors has no model, and whoever mends it did not write its paths.
+    fn of_draft(draft: &Draft) -> HashSet<Self> {
+        let Some(document) = &draft.loaded.document else { return HashSet::new() };
+        let templates = document.root().entries_of(TEMPLATES);
+        let inputs = templates.iter().flat_map(|template| {
+            let text = |key| template.text_of(key).unwrap_or_default();
+            Self::inputs(text("data_dir"), text("file_pattern_in"))
+        });
+        let maps = templates.iter().chain([document.root()]).flat_map(|owner| owner.entries_of("maps"));
+        inputs.chain(maps.filter_map(Node::as_str).map(Self::file)).collect()
+    }
+}
+
+/// Where a path leads, through links and `..`, whether or not all of it exists.
+pub(super) fn resolve(path: &Path) -> PathBuf {
+    if let Ok(real) = fs::canonicalize(path) {
+        return real;
+    }
+    path.components().fold(PathBuf::new(), |mut so_far, component| {
+        if component == Component::ParentDir {
+            so_far.pop();
+        } else {
+            so_far.push(component);
+        }
+        fs::canonicalize(&so_far).unwrap_or(so_far)
+    })
+}
+
+impl Snapshot {
+    pub(super) fn trust_as_loaded(&mut self) {
+        self.is_config = self.draft.looks_like_config();
+        self.vetted = Arc::new(Reach::of_draft(&self.draft));
+        self.suspect = Arc::default();
+    }
+
+    /// Notes who wrote the paths that an edit has brought in.
+    pub(super) fn note_author(&mut self, is_person: bool) {
+        let new = Reach::of_draft(&self.draft).into_iter().filter(|reach| !self.suspect.contains(reach));
+        let new: Vec<_> = new.filter(|reach| !self.vetted.contains(reach)).collect();
+        Arc::make_mut(if is_person { &mut self.vetted } else { &mut self.suspect }).extend(new);
+    }
+
+    /// Where `template` would read outside the config's folder by a path that an agent set. While there
+    /// is any, a run asks first, and nothing else may read its files.
+    pub fn unapproved_reads(&self, template: &Template) -> Vec<PathBuf> {
+        let mut places: Vec<_> = Reach::of_template(template)
+            .filter(|reach| !self.vetted.contains(reach))
+            .map(|reach| resolve(&self.folder().join(reach.path)))
+            .filter(|place| !self.is_within_folder(place))
+            .collect();
+        places.dedup();
+        places
+    }
+
+    pub(super) fn awaits_approval(&self, template: &Template) -> Option<Diagnostic> {
+        let message = "an agent has set this template to read outside the config's folder";
+        let note =
+            Diagnostic::note("fs.needs_approval", message).with_hint("a run will ask the person first");
+        (!self.unapproved_reads(template).is_empty()).then(|| note.at_path(template.path("data_dir")))
+    }
+
+    /// Hidden folders do not count: a config in the home folder is no key to `.ssh`.
+    fn is_within_folder(&self, place: &Path) -> bool {
+        let inner = place.strip_prefix(resolve(self.folder()));
+        inner.is_ok_and(|inner| !inner.iter().any(|name| name.as_encoded_bytes().starts_with(b".")))
+    }
+}
+
+impl Workspace {
+    /// The person has allowed what these templates read.
+    pub fn approve_reads<'a>(
+        &self,
+        shown: &Snapshot,
+        templates: impl IntoIterator<Item = &'a Arc<Template>>,
+    ) {
+        self.amend(|next| {
+            if next.path == shown.path {
+                let reaches = templates.into_iter().flat_map(|template| Reach::of_template(template));
+                Arc::make_mut(&mut next.vetted).extend(reaches);
+                self.check(next);
+            }
+        });
+    }
+
+    /// An error if `template` would read or write in the private folder, which nobody can allow.
+    pub fn trespass(&self, folder: &Path, template: &Template) -> Option<Diagnostic> {
+        let is_private = |path: &Path| resolve(path).starts_with(&self.private_folder);
+        let named = Reach::of_template(template).map(|reach| reach.path).chain(template.output_dir.clone());
+        let entries = fs::read_dir(folder.join(&template.data_dir)).into_iter().flatten().flatten();
+        let links = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_symlink()));
+        let links = links.map(|link| link.path()).filter(|link| link.is_file());
+        let path = named.map(|path| folder.join(path)).chain(links).find(|path| is_private(path))?;
+        let message = format!("'{}' is in the app's private folder", path.display());
+        let error =
+            Diagnostic::error("fs.private_folder", message).with_hint("keep exports and maps elsewhere");
+        Some(error.at_path(template.path("data_dir")))
+    }
+
+    /// Whether a preview may read `template`'s files, and if not, why. Once the `allow_reading` command
+    /// has been through, the only reason left is the private folder.
+    pub fn may_read(&self, snapshot: &Snapshot, template: &Template) -> Result<(), Box<Diagnostic>> {
+        let obstacle =
+            snapshot.awaits_approval(template).or_else(|| self.trespass(snapshot.folder(), template));
+        obstacle.map_or(Ok(()), |finding| Err(finding.into()))
+    }
+}

@@ -1,0 +1,227 @@
+//! Runs work on a snapshot, on a thread of their own, so the draft stays open to everyone meanwhile.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, OnceLock};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use bxp_engine::config::Template;
+use bxp_engine::diagnostic::Diagnostic;
+use bxp_engine::run::{self, Control, FileReport, Report, Run, Storage};
+use parking_lot::{Mutex, RwLock};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Draft, Snapshot, Workspace};
+use crate::App;
+use crate::command::Refusal;
+use crate::events::Event;
+
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum RunStatus {
+    #[default]
+    Idle,
+    Running,
+    Done,
+    // The run could not start, or broke off.
+    Error,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum RunMode {
+    #[default]
+    None,
+    Dry,
+    Full,
+}
+
+/// A load sets it back to idle.
+#[derive(Clone, Debug, Default)]
+pub struct RunState {
+    pub status: RunStatus,
+    pub mode: RunMode,
+    pub exit_code: Option<u8>,
+    /// Why the run is not a clean one.
+    pub error: Option<String>,
+}
+
+/// One template's work on one input.
+pub struct TracedFile {
+    pub template: String,
+    pub report: FileReport,
+}
+
+/// A run, under way or ended.
+pub struct Trace {
+    /// Tells one run from the next.
+    pub id: u64,
+    pub mode: RunMode,
+    /// What it runs.
+    pub draft: Arc<Draft>,
+    pub started: Instant,
+    /// Gives the progress, and cancels.
+    pub control: Arc<Control>,
+    files: RwLock<Vec<Arc<TracedFile>>>,
+    report: OnceLock<Report>,
+    ending: OnceLock<RunState>,
+}
+
+impl Trace {
+    pub fn new(id: u64, mode: RunMode, snapshot: &Snapshot) -> Self {
+        let (draft, started) = (Arc::clone(&snapshot.draft), Instant::now());
+        let (control, files, report, ending) = Default::default();
+        Self { id, mode, draft, started, control, files, report, ending }
+    }
+
+    /// Those that are finished, in the order of the run.
+    pub fn files(&self) -> Vec<Arc<TracedFile>> {
+        self.files.read().clone()
+    }
+
+    /// `None` until the run has ended. Its diagnostics start with the config's own.
+    pub fn report(&self) -> Option<&Report> {
+        self.report.get()
+    }
+
+    pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.report().into_iter().flat_map(Report::all_diagnostics)
+    }
+
+    /// Converts on the calling thread.
+    pub fn execute(&self, snapshot: &Snapshot) -> &Report {
+        let loaded = &self.draft.loaded;
+        let template = Mutex::new(String::new());
+        let traced = |template: &str, report: &FileReport| {
+            Arc::new(TracedFile { template: template.to_owned(), report: report.clone() })
+        };
+        let observer = |event: run::Event<'_>| match event {
+            run::Event::TemplateStarted(started) => template.lock().clone_from(&started.id),
+            run::Event::FileFinished(report) => self.files.write().push(traced(&template.lock(), report)),
+            _ => {}
+        };
+        let mut report = if snapshot.templates_to_run(self.mode).is_empty() {
+            Report::default()
+        } else {
+            let storage = if self.mode == RunMode::Full { Storage::Disk } else { Storage::DryRun };
+            let control = Arc::clone(&self.control);
+            Run { keep_rows: true, control, observer: Some(&observer), ..snapshot.run_on(storage) }.execute()
+        };
+        report.diagnostics.splice(..0, loaded.for_run(snapshot.selected_template()).cloned());
+        // A template may add to its files' reports when it has seen them all.
+        let templates = report.templates.iter();
+        *self.files.write() = templates
+            .flat_map(|template| template.files.iter().map(|file| traced(&template.id, file)))
+            .collect();
+        self.report.get_or_init(|| report)
+    }
+}
+
+impl Snapshot {
+    /// A dry run takes the templates that are sound. A full run, like `bxp-cli`, writes nothing while the
+    /// config has an error.
+    pub fn templates_to_run(&self, mode: RunMode) -> Vec<&Arc<Template>> {
+        let loaded = &self.draft.loaded;
+        let is_selected = |template: &Template| self.selected_template().is_none_or(|id| template.id == id);
+        let may_run = mode != RunMode::Full || !loaded.has_errors();
+        loaded.config.templates.iter().filter(|template| may_run && is_selected(template)).collect()
+    }
+
+    pub fn run_on(&self, storage: Storage) -> Run<'_> {
+        Run {
+            template: self.selected_template(),
+            ..Run::new(&self.draft.loaded.config, self.folder(), storage)
+        }
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.run.status == RunStatus::Running
+    }
+
+    /// False when no run is under way.
+    pub fn cancel_run(&self) -> bool {
+        self.last_run.as_ref().filter(|_| self.is_running()).inspect(|run| run.control.cancel()).is_some()
+    }
+}
+
+impl RunState {
+    fn after(mode: RunMode, report: &Report) -> Self {
+        let exit_code = report.exit_code();
+        let error = match exit_code {
+            _ if report.cancelled => Some("cancelled".to_owned()),
+            0 => None,
+            code => Some(format!("bxp-cli exited {code}")),
+        };
+        Self { status: RunStatus::Done, mode, exit_code: Some(exit_code), error }
+    }
+
+    pub fn broken(mode: RunMode, cause: impl ToString) -> Self {
+        Self { status: RunStatus::Error, mode, exit_code: None, error: Some(cause.to_string()) }
+    }
+}
+
+impl App {
+    /// Runs the draft as `shown`. `None` when another run is under way.
+    pub fn start_run(&self, shown: Arc<Snapshot>, mode: RunMode) -> Result<Option<Arc<Trace>>, Refusal> {
+        let started = self.workspace.change(|next, _| {
+            if next.is_running() {
+                return Ok(None);
+            }
+            let id = next.last_run.as_ref().map_or(1, |last| last.id + 1);
+            let trace = Arc::new(Trace::new(id, mode, &shown));
+            let (app, work) = (self.clone(), Arc::clone(&trace));
+            let thread = thread::Builder::new().name("run".to_owned());
+            thread.spawn(move || app.workspace.carry_out(&work, &shown))?;
+            next.run = RunState { status: RunStatus::Running, mode, ..RunState::default() };
+            next.last_run = Some(Arc::clone(&trace));
+            Ok(Some(trace))
+        })?;
+        if let Some(trace) = started.clone() {
+            let events = self.events.clone();
+            tokio::spawn(async move {
+                while trace.ending.get().is_none() {
+                    events.send(Event::Run);
+                    tokio::time::sleep(PROGRESS_INTERVAL).await;
+                }
+            });
+        }
+        Ok(started)
+    }
+}
+
+impl Workspace {
+    fn carry_out(&self, trace: &Trace, shown: &Snapshot) {
+        let ending = match catch_unwind(AssertUnwindSafe(|| trace.execute(shown))) {
+            Ok(report) => RunState::after(trace.mode, report),
+            Err(_) => RunState::broken(trace.mode, "the run met a fault in the app; the draft is unharmed"),
+        };
+        self.amend(|next| {
+            let ending = trace.ending.get_or_init(|| ending);
+            next.run = if next.path == shown.path { ending.clone() } else { RunState::default() };
+        });
+        self.events.send(Event::Run);
+    }
+
+    /// Shows why a run could not start.
+    pub fn note_unstarted(&self, state: &RunState) {
+        self.amend(|next| {
+            if !next.is_running() {
+                next.run = state.clone();
+            }
+        });
+        self.events.send(Event::Run);
+    }
+
+    /// How the run ended, once it has.
+    pub async fn ending_of(&self, trace: &Trace) -> RunState {
+        let is_over = |now: &Arc<Snapshot>| {
+            !now.is_running() || now.last_run.as_ref().is_none_or(|last| last.id != trace.id)
+        };
+        // The sender lives as long as `self`.
+        let _ = self.current.subscribe().wait_for(is_over).await;
+        trace.ending.get().cloned().unwrap_or_default()
+    }
+}
