@@ -197,6 +197,10 @@ impl fmt::Display for Diagnostic {
     }
 }
 
+pub fn count<'a>(findings: impl IntoIterator<Item = &'a Diagnostic>, severity: Severity) -> usize {
+    findings.into_iter().filter(|finding| finding.severity == severity).count()
+}
+
 /// The result of work that stops at its first error.
 pub type Fallible<T> = Result<T, Box<Diagnostic>>;
 

@@ -6,6 +6,7 @@ mod events;
 mod explain;
 mod folders;
 mod maps;
+pub mod narration;
 mod outputs;
 mod plan;
 mod pre_pass;

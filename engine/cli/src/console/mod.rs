@@ -11,6 +11,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use bxp_engine::diagnostic::Diagnostic;
 use bxp_engine::run::Control;
+use bxp_engine::run::narration::Transcript;
 
 pub use self::escape::harmless_json;
 use self::progress::Bar;
@@ -48,6 +49,12 @@ impl<W: Write> Stream<W> {
 
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Transcript for Console {
+    fn say(&self, line: impl Display) {
+        Self::say(self, line);
+    }
 }
 
 impl Console {

@@ -2,7 +2,6 @@
 
 mod debug;
 mod json;
-mod progress;
 mod trace;
 
 use std::fs::File;
@@ -11,9 +10,9 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use bxp_engine::config::{self, Loaded};
-use bxp_engine::diagnostic::{Diagnostic, Fallible, Severity};
+use bxp_engine::diagnostic::{Diagnostic, Fallible, Severity, count};
 use bxp_engine::limits;
-use bxp_engine::run::{Detail, Event, Report, Run, Storage};
+use bxp_engine::run::{Detail, Event, Report, Run, Storage, narration};
 
 use self::trace::Trace;
 use crate::arguments::RunFlags;
@@ -107,10 +106,6 @@ impl Outcome {
     }
 }
 
-fn count<'a>(findings: impl IntoIterator<Item = &'a Diagnostic>, severity: Severity) -> usize {
-    findings.into_iter().filter(|finding| finding.severity == severity).count()
-}
-
 struct Session<'a> {
     flags: &'a RunFlags,
     console: &'a Console,
@@ -132,7 +127,7 @@ impl Session<'_> {
                 _ => {}
             }
             if self.flags.prints_progress() {
-                progress::event(event, self.flags.dry_run, self.console);
+                narration::event(event, self.flags.dry_run, self.console);
             }
             if matches!(event, Event::FileStarted { .. } | Event::WorkbookOpened { .. }) {
                 self.console.flush();
@@ -174,7 +169,8 @@ impl Session<'_> {
         if self.flags.prints_json() {
             json::print(&outcome, self.config, self.console);
         } else if self.flags.prints_progress() {
-            progress::overall(&outcome, self.console);
+            let [errors, warnings] = [Severity::Error, Severity::Warning].map(|it| outcome.count(it));
+            narration::overall(&outcome.report, errors, warnings, outcome.elapsed, self.console);
         }
         if let Some(metrics) = metrics::line(outcome.elapsed).filter(|_| !outcome.stopped_early()) {
             self.console.complain(&metrics);
