@@ -50,7 +50,9 @@ pub fn in_full(finding: &Diagnostic, config: Option<ConfigText<'_>>, is_coloured
         finding.hint.as_deref().map(|hint| Group::with_title(Level::HELP.secondary_title(harmless(hint))));
     let title = level.primary_title(harmless(&finding.headline()).into_owned());
     let renderer = if is_coloured { Renderer::styled() } else { Renderer::plain() };
-    renderer.render(&Vec::from_iter([Group::with_title(title).elements(snippet)].into_iter().chain(hint)))
+    // Apart, since groups rendered together are joined by a line of gutter.
+    let groups = [Group::with_title(title).elements(snippet)].into_iter().chain(hint);
+    Vec::from_iter(groups.map(|group| renderer.render(&[group]))).join("\n")
 }
 
 /// The line on which `span` starts, and the span's place in it.
