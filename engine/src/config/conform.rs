@@ -32,7 +32,7 @@ impl<'a> Conformer<'a> {
     }
 
     fn refuse_key(&mut self, node: &Node, code: &str, message: String, hint: impl Into<String>) {
-        let position = Some(self.document.position(node.head()));
+        let position = self.findings.has_room().then(|| self.document.position(node.head()));
         self.findings.push(Diagnostic { position, ..self.error(code, message, hint) });
     }
 
@@ -52,7 +52,7 @@ impl<'a> Conformer<'a> {
             Value::Array(children) | Value::Object(children) => children.is_empty(),
             _ => false,
         };
-        if key.filled && is_empty {
+        if is_empty && (key.filled || matches!(form, Shape::File)) {
             let message = format!("{} is empty", self.subject());
             return self.findings.push(self.error("config.empty_value", message, as_hint(key)));
         }

@@ -14,8 +14,12 @@ impl Findings {
         self.0.push(diagnostic);
     }
 
+    pub fn has_room(&self) -> bool {
+        self.0.len() < Self::SHOWN
+    }
+
     pub fn closest<'a>(&self, name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-        if self.0.len() < Self::SHOWN { closest(name, candidates) } else { None }
+        if self.has_room() { closest(name, candidates) } else { None }
     }
 
     /// A did-you-mean, or else the `advice`.

@@ -17,6 +17,9 @@ pub(crate) use splice::Splices;
 
 use crate::diagnostic::{Diagnostic, Fallible, Span, quoted};
 
+/// Finding a column reads the line, which may be the whole config.
+const MOST_DUPLICATES: usize = 1000;
+
 #[derive(Clone, Debug)]
 pub struct Document {
     text: String,
@@ -67,7 +70,7 @@ impl Document {
         for (index, child) in node.children().iter().enumerate() {
             if let Some(key) = &child.key {
                 let first = *seen.entry(key.name.as_str()).or_insert(key.span);
-                if first != key.span {
+                if first != key.span && found.len() < MOST_DUPLICATES {
                     let line = self.lines.line(first.start);
                     let message = format!("the key {} is written twice", quoted(&key.name));
                     let mut error = Diagnostic::error("json5.duplicate_key", message)

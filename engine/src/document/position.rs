@@ -62,7 +62,8 @@ impl Document {
     pub fn token_span(&self, string: &Node, token: Span) -> Span {
         let start = string.span.start + 1;
         let written = &self.text[start..string.span.end - 1];
-        Span::new(start + written_offset(written, token.start), start + written_offset(written, token.end))
+        let end = written_offset(written, token.end, false);
+        Span::new(start + written_offset(written, token.start, true).min(end), start + end)
     }
 }
 
@@ -77,10 +78,14 @@ impl Node {
     }
 }
 
-fn written_offset(written: &str, offset: usize) -> usize {
+/// A backslash and a line end stand for nothing, so a token starts after them and ends before them.
+fn written_offset(written: &str, offset: usize, is_start: bool) -> usize {
     let (mut at, mut meant) = (0, 0);
-    while meant < offset && at < written.len() {
+    while at < written.len() {
         let (taken, given) = first_character(&written[at..]);
+        if meant >= offset && !(is_start && given == 0) {
+            break;
+        }
         at += taken;
         meant += given;
     }

@@ -1,5 +1,9 @@
 //! The engine, through its public interface. One binary keeps linking short.
 
+mod assist;
+mod config;
+mod document;
 mod expression;
 mod ledger;
 mod source;
+mod manual;

@@ -62,7 +62,7 @@ const MAP: Key = key(
     "*",
     Either(&[
         ordered(Naming::NotEmpty, &key("*", Text, "What the key is turned into. It may be empty.")),
-        Text,
+        Shape::File,
     ]),
     "Keys and their values, in the order in which `REPLACE` tries them; or the path, from the config's \
      folder, of a CSV file with keys in its first column and values in its second.",
@@ -103,7 +103,7 @@ const TEMPLATE_KEYS: &[Key] = &[
     key("csv_decimal_separator_in", Character, "The character before the decimals in an input.").or("'.'"),
     key("csv_decimal_separator_out", Character, "The character before the decimals in an output.").or("'.'"),
     key("csv_text_quote_in", QUOTE, "The quotes around an input's fields.").or("'double'"),
-    key("csv_text_quote_out", QUOTE, "The quotes around those of an output's values that need them.")
+    key("csv_text_quote_out", QUOTE, "The quotes around those of an output's values that need them. Once this is written, `'''` in an expression gives that quote.")
         .or("'double'"),
     key("csv_input_encoding", Encoding, "The inputs' encoding: any WHATWG label. A byte-order mark wins.")
         .or("'utf-8'"),
@@ -148,7 +148,7 @@ const TEMPLATE_KEYS: &[Key] = &[
     key(
         "output_schema",
         ordered(Naming::NotEmpty, &key("*", Shape::Variable, "The variable that fills the column.").filled()),
-        "The output's columns, by header, in order.",
+        "The output's columns, by header, in order. A template with a `target` has none.",
     )
     .unless(&["target"])
     .filled(),
@@ -219,7 +219,7 @@ const FIELDS: Shape = named(Naming::Free, &key("*", Expression, "What a record g
 const BLOCK: &[Key] = &[
     key("when", Expression, "True for the records that go into the table.").required().filled(),
     key("key", Expression, "What a record is stored under. An empty key stores nothing.").required().filled(),
-    key("values", FIELDS, "Fields that keep the value of the last record with the key.")
+    key("values", FIELDS, "Fields that keep the value of the last record with the key. With `firsts` or `sums` it can be left out.")
         .unless(&["sums", "firsts"])
         .filled(),
     key("firsts", FIELDS, "Fields that keep the value of the first record with the key.").filled(),

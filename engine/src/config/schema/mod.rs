@@ -34,6 +34,8 @@ pub enum Presence {
 #[derive(Clone, Copy, Debug)]
 pub enum Shape {
     Text,
+    /// The path of a file.
+    File,
     /// A string of one ASCII character.
     Character,
     Choice(&'static [&'static str]),

@@ -7,6 +7,7 @@ use bxp_engine::expression::catalog::{self, EXAMPLE_ROW};
 use bxp_engine::expression::{Expression, grammar, lint};
 
 use super::{check_all, row, shown};
+use crate::manual::{assert_current, code, table};
 
 #[test]
 fn examples_hold() {
@@ -18,17 +19,6 @@ fn examples_hold() {
             assert_eq!(lint::findings(&Expression::parse(source).unwrap()), []);
             shown(row(&EXAMPLE_ROW).evaluate(source))
         });
-    }
-}
-
-fn code(text: &str) -> String {
-    format!("`{}`", if text.is_empty() { "''" } else { text })
-}
-
-fn table<const N: usize>(page: &mut String, headers: [&str; N], rows: impl Iterator<Item = [String; N]>) {
-    writeln!(page, "| {} |\n|{}", headers.join(" | "), " --- |".repeat(N)).unwrap();
-    for cells in rows {
-        writeln!(page, "| {} |", cells.map(|cell| cell.replace('|', "\\|")).join(" | ")).unwrap();
     }
 }
 
@@ -63,13 +53,5 @@ fn reference() -> String {
 
 #[test]
 fn the_reference_page_is_current() {
-    const MARK: &str = "<!-- The rest is generated. Run the tests with BXP_UPDATE_DOCS=1 to renew it. -->\n";
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/reference/expressions.md");
-    let page = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
-    let current = format!("{}{MARK}{}", page.split_once(MARK).unwrap().0, reference());
-    if std::env::var("BXP_UPDATE_DOCS").is_ok_and(|update| update == "1") {
-        std::fs::write(path, current).unwrap();
-    } else {
-        assert!(page == current, "the page is out of date: run the tests with BXP_UPDATE_DOCS=1");
-    }
+    assert_current("reference/expressions.md", &reference());
 }
