@@ -8,6 +8,7 @@ pub mod document;
 pub mod expression;
 pub mod frame;
 pub mod ledger;
+pub mod library;
 pub mod limits;
 pub mod map;
 pub mod number;

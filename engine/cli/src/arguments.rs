@@ -7,7 +7,9 @@ use std::process::ExitCode;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
+use crate::convert::ConvertFlags;
 use crate::generate::Generated;
+use crate::library::LibraryFlags;
 
 pub const EXIT_CODES: [(u8, &str); 3] = [
     (0, "Done. There may be notes. Finding no input is no error."),
@@ -31,6 +33,10 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Convert brokers' exports for a tracker, with no config
+    Convert(ConvertFlags),
+    /// List the sources that `convert` knows, or print one as a config to edit
+    Library(LibraryFlags),
     /// Print a man page, shell completions or the reference of flags
     #[command(hide = true)]
     Generate { what: Generated },

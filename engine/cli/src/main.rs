@@ -2,8 +2,10 @@
 
 mod arguments;
 mod console;
+mod convert;
 mod generate;
 mod interrupt;
+mod library;
 mod metrics;
 mod run;
 
@@ -20,6 +22,8 @@ fn main() -> ExitCode {
     let console = Console::new();
     let exit_code = match &arguments.command {
         None => run::run(&arguments.run, &console),
+        Some(Command::Convert(flags)) => convert::run(flags, &console),
+        Some(Command::Library(flags)) => library::run(flags, &console),
         Some(Command::Generate { what }) => generate::print(*what, &console),
     };
     console.finish(exit_code)

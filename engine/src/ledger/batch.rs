@@ -58,18 +58,18 @@ impl Batch {
         self.activities.push(activity);
     }
 
-    /// Adds rows that come later.
-    pub fn append(&mut self, later: Self) {
+    /// Takes over rows that come later. That batch is left empty, and keeps its memory for the next rows.
+    pub fn append(&mut self, later: &mut Self) {
         if self.accounts.is_empty() && self.findings.is_empty() {
-            *self = later;
-            return;
+            return std::mem::swap(self, later);
         }
         let securities: Vec<_> =
-            later.securities.into_iter().map(|security| self.securities.insert_full(security).0).collect();
-        let accounts: Vec<_> = later.accounts.iter().map(|name| self.account(name)).collect();
+            later.securities.drain(..).map(|security| self.securities.insert_full(security).0).collect();
+        let accounts: Vec<_> = later.accounts.drain(..).map(|name| self.account(&name)).collect();
         let offset = self.text.len();
         self.text.push_str(&later.text);
-        self.activities.extend(later.activities.into_iter().map(|activity| Activity {
+        later.text.clear();
+        self.activities.extend(later.activities.drain(..).map(|activity| Activity {
             security: securities[activity.security as usize] as u32,
             account: accounts[activity.account as usize],
             text_start: activity.text_start + offset,
@@ -77,8 +77,13 @@ impl Batch {
         }));
         let moved =
             |statement: Statement| Statement { account: accounts[statement.account as usize], ..statement };
-        self.statements.extend(later.statements.into_iter().map(moved));
-        self.findings.append(later.findings);
+        self.statements.extend(later.statements.drain(..).map(moved));
+        self.findings.append(std::mem::take(&mut later.findings));
+    }
+
+    /// A part of a file cannot add up to the totals of the whole.
+    pub fn forget_totals(&mut self) {
+        self.statements.retain(|statement| statement.kind.is_none());
     }
 
     pub(super) fn broker_id(&self, activity: &Activity) -> &str {

@@ -50,6 +50,13 @@ impl Figure {
         self.0.round(places, Rounding::HalfAwayFromZero).map_or(self, Self)
     }
 
+    /// With two to six decimals.
+    pub fn as_money(self) -> String {
+        let text = self.round(6).to_string();
+        let (whole, fraction) = text.split_once('.').unwrap_or((&text, ""));
+        format!("{whole}.{fraction:0<2}")
+    }
+
     /// `None` for zero, which stands for "not stated" in most of an activity's figures.
     pub fn stated(self) -> Option<Self> {
         (!self.is_zero()).then_some(self)

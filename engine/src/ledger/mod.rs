@@ -27,21 +27,24 @@ pub use listing::Listing;
 pub use moment::{Day, Moment};
 pub use read::{Defaults, Row};
 pub use summary::{Cash, Check, Holding, KindCount, Merged, Summary, Tally, Unmapped};
-pub use targets::{Output, Written};
+pub use targets::{Output, Written, with_suffix};
 pub use vocabulary::{Field, Instrument, Kind, Target};
 
 use crate::diagnostic::Diagnostic;
 use crate::map::Map;
 
+/// The map, among a template's `maps`, from an ISIN, a broker's symbol or a name to a ticker.
+pub const SYMBOL_MAP: &str = "symbols";
+
 /// Where rows came from.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 struct Origin {
     file: String,
     template: String,
 }
 
 /// The activities of one file, oldest first, and checked against the sums that it states.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Export {
     origin: Origin,
     batch: Batch,
@@ -89,7 +92,7 @@ impl Ledger {
         let mut ledger = Self::default();
         for (Export { origin, mut batch, checks }, file) in exports.into_iter().zip(0..) {
             batch.activities.iter_mut().for_each(|activity| activity.file = file);
-            ledger.batch.append(batch);
+            ledger.batch.append(&mut batch);
             ledger.origins.push(origin);
             ledger.summary.checks.extend(checks);
         }

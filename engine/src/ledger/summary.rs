@@ -85,6 +85,46 @@ pub struct Tally {
     pub reason: String,
 }
 
+impl Summary {
+    /// For a terminal. It ends with the rows by kind and the net cash.
+    pub fn lines(&self) -> Vec<String> {
+        let list = |items: Vec<String>| if items.is_empty() { "none".to_owned() } else { items.join(", ") };
+        let mut lines = Vec::new();
+        lines.extend(
+            self.merged
+                .iter()
+                .map(|Merged { file, with, rows }| format!("merged: {rows} of '{file}' also in '{with}'")),
+        );
+        lines.extend(self.checks.iter().map(|Check { file, what, passed }| {
+            format!("checked: {what} in '{file}' {}", if *passed { "adds up" } else { "does NOT add up" })
+        }));
+        lines.extend(
+            self.adapted
+                .iter()
+                .map(|Tally { kind, count, reason }| format!("adapted: {count} {kind}, as {reason}")),
+        );
+        lines.extend(
+            self.left_out
+                .iter()
+                .map(|Tally { kind, count, reason }| format!("left out: {count} {kind}: {reason}")),
+        );
+        let holdings =
+            self.holdings.iter().map(|holding| format!("{} {}", holding.quantity, holding.security));
+        lines.extend(some_of(holdings).map(|holdings| format!("holdings: {holdings}")));
+        let period = if self.activities > 0 {
+            format!(", {} to {}", self.first_day, self.last_day)
+        } else {
+            String::new()
+        };
+        let kinds = self.kinds.iter().map(|KindCount { kind, count }| format!("{count} {kind}"));
+        lines.push(format!("activities: {}{period}", self.activities));
+        lines.push(format!("by kind: {}", list(kinds.collect())));
+        let cash = self.cash.iter().map(|cash| format!("{} {}", cash.net.as_money(), cash.currency));
+        lines.push(format!("net cash: {}", list(cash.collect())));
+        lines
+    }
+}
+
 const CHART_POINTS: usize = 240;
 
 impl Ledger {
@@ -170,8 +210,8 @@ fn unmapped<'a>(uses: impl Iterator<Item = (&'a Listing, u64)>) -> Vec<Unmapped>
 }
 
 /// The first few names, and how many more there are. `None` without any.
-pub(super) fn some_of<'a>(mut names: impl Iterator<Item = &'a str>) -> Option<String> {
-    let listed: Vec<_> = names.by_ref().take(8).map(|name| name.escape_debug().to_string()).collect();
+pub(super) fn some_of(mut names: impl Iterator<Item = impl ToString>) -> Option<String> {
+    let listed: Vec<_> = names.by_ref().take(8).map(|name| name.to_string()).collect();
     match names.count() {
         _ if listed.is_empty() => None,
         0 => Some(listed.join(", ")),

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::{DateRange, Event, Output, Report, Stage};
 use crate::diagnostic::{Diagnostic, Severity, count};
+use crate::ledger::Summary;
 
 /// Where the lines go.
 pub trait Transcript {
@@ -44,9 +45,13 @@ pub fn event(event: Event<'_>, is_dry_run: bool, transcript: &impl Transcript) {
             transcript.say(format_args!("processing '{file}' with date range from {first} to {last}"));
         }
         Event::Record(_) => {}
-        Event::FileFinished(file) => written(&file.outputs),
+        Event::FileFinished(file) => {
+            written(&file.outputs);
+            activities(file.summary.as_ref(), transcript);
+        }
         Event::TemplateFinished(template) => {
             written(&template.combined);
+            activities(template.summary.as_ref(), transcript);
             if !template.files.is_empty() {
                 transcript.say(template.counts());
             }
@@ -69,6 +74,10 @@ pub fn overall(
     }
     heading("overall summary", transcript);
     transcript.say(figures(errors, warnings, elapsed));
+}
+
+fn activities(summary: Option<&Summary>, transcript: &impl Transcript) {
+    summary.into_iter().flat_map(Summary::lines).for_each(|line| transcript.say(format_args!("  {line}")));
 }
 
 fn heading(title: &str, transcript: &impl Transcript) {

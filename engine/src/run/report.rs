@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use super::{Replay, Unmatched};
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::ledger::Summary;
 use crate::source::Content;
 
 /// What became of a record.
@@ -115,6 +116,8 @@ pub struct FileReport {
     pub diagnostics: Vec<Diagnostic>,
     /// Empty after an error.
     pub outputs: Vec<Output>,
+    /// With a target.
+    pub summary: Option<Summary>,
     /// With `keep_rows`. After an error it has the records before it.
     pub replay: Option<Arc<Replay>>,
 }
@@ -131,6 +134,8 @@ pub struct TemplateReport {
     /// Without those that `fresh` skipped.
     pub files: Vec<FileReport>,
     pub combined: Vec<Output>,
+    /// Of the combined output, with a target.
+    pub summary: Option<Summary>,
     /// About the template as a whole.
     pub diagnostics: Vec<Diagnostic>,
     pub elapsed: Duration,

@@ -5,13 +5,31 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::folders::Folders;
-use super::outputs::{OpenOutput, Outputs};
+use super::ledger_writer::LedgerWriter;
+use super::outputs::Outputs;
+use super::text_writer::TextWriter;
 use super::{Event, FileReport, Job, Run, Storage, TemplateReport, maps};
 use crate::config::Template;
-use crate::diagnostic::{Diagnostic, Fallible, Lines};
+use crate::diagnostic::{Diagnostic, Fallible};
 use crate::frame::Pace;
-use crate::sink::{TextEncoder, TextRows};
+use crate::ledger::with_suffix;
 use crate::source::Input;
+
+/// Makes a template's output files from its inputs.
+pub trait Writer {
+    /// Without a `name`, the rows go only to the combined file.
+    fn convert(
+        &mut self,
+        run: &Run<'_>,
+        job: &Job<'_>,
+        input: &Input,
+        name: Option<String>,
+        outputs: &mut Outputs<'_>,
+    ) -> FileReport;
+
+    /// Completes the combined file, if there is one.
+    fn finish(self: Box<Self>, report: &mut TemplateReport, outputs: &mut Outputs<'_>) -> Fallible<()>;
+}
 
 pub fn run(
     run: &Run<'_>,
@@ -35,7 +53,7 @@ fn output_name(template: &Template, input: &Input) -> String {
         .concat()
 }
 
-fn combined_name(template: &Template) -> String {
+pub fn combined_name(template: &Template) -> String {
     // An id is free text, and must not lead out of the folder.
     format!("1-{}-combined{}", template.id.replace(['/', '\\'], "_"), template.file_pattern_out)
 }
@@ -70,6 +88,10 @@ fn discover(
         }
         let mut own: HashSet<_> = inputs.iter().map(|input| output_name(template, input)).collect();
         own.insert(combined_name(template));
+        let further = template.target.iter().flat_map(|target| target.further_files());
+        own.extend(
+            further.flat_map(|suffix| own.iter().map(|name| with_suffix(name, suffix))).collect::<Vec<_>>(),
+        );
         inputs.retain(|input| !own.contains(&input.name));
     }
     let map_files: Vec<_> = maps::files(template, run.folder)
@@ -110,7 +132,10 @@ fn convert_all(
     };
     let mut is_complete = !folders.is_incomplete(&folder);
     let mut outputs = Outputs::new(run, template, later, folders);
-    let mut writer = TextWriter::start(template, &outputs, &mut report.diagnostics)?;
+    let mut writer: Box<dyn Writer> = match template.target {
+        Some(target) => Box::new(LedgerWriter::new(&job, target)),
+        None => Box::new(TextWriter::start(template, &outputs, &mut report.diagnostics)?),
+    };
     for input in inputs.iter().take_while(|_| !run.control.is_cancelled()) {
         let mut name = Some(output_name(template, input));
         if name.take_if(|name| run.fresh && outputs.exists(name)).is_some() {
@@ -134,111 +159,4 @@ fn convert_all(
         return Ok(());
     }
     writer.finish(report, &mut outputs)
-}
-
-/// An output of rows under way.
-struct RowFile {
-    output: OpenOutput,
-    has_rows: bool,
-}
-
-impl RowFile {
-    fn start(mut output: OpenOutput, encoder: &TextEncoder) -> Fallible<Self> {
-        output.write(encoder.opening())?;
-        Ok(Self { output, has_rows: false })
-    }
-
-    fn write(&mut self, rows: &[u8], encoder: &TextEncoder) -> Fallible<()> {
-        self.output.write(if self.has_rows { rows } else { encoder.as_first(rows) })?;
-        self.has_rows |= !rows.is_empty();
-        Ok(())
-    }
-
-    fn end(mut self, encoder: &TextEncoder) -> Fallible<OpenOutput> {
-        self.output.write(encoder.closing())?;
-        Ok(self.output)
-    }
-}
-
-/// Streams the rows of a template with an `output_schema` to its files.
-struct TextWriter {
-    encoder: TextEncoder,
-    combined: Option<RowFile>,
-}
-
-fn lossy(template: &Template, what: &str) -> Diagnostic {
-    let message = format!("{what} that {} lacks was written as \"?\"", template.output.encoding.name());
-    Diagnostic::warning("output.encoding", message)
-        .with_hint("set csv_output_encoding to \"utf-8\", or use UNACCENT")
-        .at_path(template.path("csv_output_encoding"))
-}
-
-impl TextWriter {
-    fn start(template: &Template, outputs: &Outputs<'_>, findings: &mut Vec<Diagnostic>) -> Fallible<Self> {
-        let encoder = TextEncoder::new(&template.output, template.output_schema.keys().map(String::as_str));
-        findings.extend(encoder.header_is_lossy.then(|| lossy(template, "a header's character")));
-        let combined = template
-            .combined_output
-            .then(|| RowFile::start(outputs.create(combined_name(template), true)?, &encoder));
-        Ok(Self { combined: combined.transpose()?, encoder })
-    }
-
-    /// Without a `name`, the rows go only to the combined file.
-    fn convert(
-        &mut self,
-        run: &Run<'_>,
-        job: &Job<'_>,
-        input: &Input,
-        name: Option<String>,
-        outputs: &mut Outputs<'_>,
-    ) -> FileReport {
-        let Self { encoder, combined } = self;
-        let mut report = FileReport { input: input.label.clone(), ..FileReport::default() };
-        let written = (|| -> Fallible<()> {
-            let mut own =
-                name.map(|name| RowFile::start(outputs.create(name, !run.fresh)?, encoder)).transpose()?;
-            let mut lines = Lines::default();
-            if !matches!(run.storage, Storage::ListOnly) {
-                report = job.convert(input, encoder, |rows: &mut TextRows| {
-                    own.iter_mut()
-                        .chain(&mut *combined)
-                        .try_for_each(|file| file.write(rows.bytes.as_bytes(), encoder))?;
-                    rows.bytes.truncate(0);
-                    lines.append(&std::mem::take(&mut rows.lossy));
-                    Ok(())
-                });
-            }
-            if lines.count > 0 {
-                report
-                    .diagnostics
-                    .push(Diagnostic { lines, ..lossy(&job.template, "a character").in_file(&input.label) });
-            }
-            if let Some(own) = own.filter(|_| !report.failed()) {
-                let source = format!("'{}' by template '{}'", input.label, job.template.id);
-                let output = outputs.commit(
-                    own.end(encoder)?,
-                    report.counts.rows,
-                    &source,
-                    &mut report.diagnostics,
-                )?;
-                report.outputs.push(output);
-            }
-            Ok(())
-        })();
-        report.diagnostics.extend(written.err().map(|error| *error));
-        report
-    }
-
-    fn finish(self, report: &mut TemplateReport, outputs: &mut Outputs<'_>) -> Fallible<()> {
-        if let Some(combined) = self.combined {
-            let (rows, source) = (report.counts().rows, format!("template '{}'", report.id));
-            report.combined.push(outputs.commit(
-                combined.end(&self.encoder)?,
-                rows,
-                &source,
-                &mut report.diagnostics,
-            )?);
-        }
-        Ok(())
-    }
 }

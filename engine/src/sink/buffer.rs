@@ -11,6 +11,11 @@ impl Buffer {
         &self.bytes[..self.length]
     }
 
+    pub fn into_bytes(mut self) -> Vec<u8> {
+        self.bytes.truncate(self.length);
+        self.bytes
+    }
+
     pub fn len(&self) -> usize {
         self.length
     }

@@ -45,6 +45,10 @@ impl Input {
         Self::new(name, Origin::Sheet { workbook, sheet, header_row })
     }
 
+    pub fn labelled(self, label: String) -> Self {
+        Self { label, ..self }
+    }
+
     /// Excel and LibreOffice keep such a file beside one that they have open.
     pub fn is_lock_file(&self) -> bool {
         self.name.starts_with("~$") || self.name.starts_with(".~lock.")
@@ -71,7 +75,6 @@ impl Input {
 
     /// The texts that it may stand for: one, or for a whole workbook each sheet's.
     pub fn texts(&self, format: &InputFormat, spill: Spill) -> Fallible<Vec<Text>> {
-        const CONTAINER_SIGNATURES: [&[u8]; 2] = [b"PK\x03\x04", b"\xD0\xCF\x11\xE0"];
         let mark = format.decimal_mark;
         let sheet_text = |workbook: Workbook, sheet, header_row| {
             Text::sheet(move || workbook.read(sheet, header_row, mark))
@@ -80,8 +83,7 @@ impl Input {
             return Ok(vec![sheet_text(workbook.clone(), *sheet, *header_row)]);
         }
         let bytes = self.bytes()?;
-        let start = bytes.start(4)?;
-        if CONTAINER_SIGNATURES.contains(&&start[..]) {
+        if bytes.is_container()? {
             let workbook = Workbook::open(bytes.content(spill)?)?;
             return Ok((0..workbook.sheet_names().len())
                 .map(|sheet| sheet_text(workbook.clone(), sheet, None))

@@ -93,6 +93,11 @@ impl Bytes {
         }
     }
 
+    /// Whether it starts as an archive or a workbook does.
+    pub fn is_container(&self) -> Fallible<bool> {
+        Ok(matches!(&self.start(4)?[..], b"PK\x03\x04" | b"\xD0\xCF\x11\xE0"))
+    }
+
     /// At most `length` bytes from the start.
     pub fn start(&self, length: usize) -> Fallible<Vec<u8>> {
         let mut start = Vec::with_capacity(length.min(1 << 20));

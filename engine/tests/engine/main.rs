@@ -5,5 +5,6 @@ mod config;
 mod document;
 mod expression;
 mod ledger;
+mod library;
 mod source;
 mod manual;

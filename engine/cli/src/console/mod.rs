@@ -67,6 +67,11 @@ impl Console {
         self.write((escape::harmless(&line.to_string()).into_owned() + "\n").as_bytes());
     }
 
+    /// Like [`Self::say`], on stderr, for when stdout carries data.
+    pub fn say_aside(&self, line: impl Display) {
+        self.complain(&escape::harmless(&line.to_string()));
+    }
+
     /// Prints bytes on stdout as they are.
     pub fn write(&self, bytes: &[u8]) {
         let mut stdout = lock(&self.stdout);

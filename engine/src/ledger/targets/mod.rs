@@ -29,9 +29,24 @@ pub struct Output {
 impl Output {
     /// Its name, given that of the first file.
     pub fn name(&self, first: &str) -> String {
-        let extension = Path::new(first).extension().map_or(0, |extension| extension.len() + 1);
-        let (stem, extension) = first.split_at_checked(first.len() - extension).unwrap_or((first, ""));
-        [stem, self.suffix, extension].concat()
+        with_suffix(first, self.suffix)
+    }
+}
+
+/// Puts `suffix` before the name's extension.
+pub fn with_suffix(name: &str, suffix: &str) -> String {
+    let extension = Path::new(name).extension().map_or(0, |extension| extension.len() + 1);
+    let (stem, extension) = name.split_at_checked(name.len() - extension).unwrap_or((name, ""));
+    [stem, suffix, extension].concat()
+}
+
+impl Target {
+    /// The suffixes of the files that it may write beside the first.
+    pub fn further_files(self) -> &'static [&'static str] {
+        match self {
+            Self::PortfolioPerformance | Self::PortfolioPerformanceDe => &[portfolio_performance::DELIVERIES],
+            _ => &[],
+        }
     }
 }
 

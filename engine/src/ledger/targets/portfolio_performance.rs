@@ -31,6 +31,7 @@ const INTEREST: Pair = [["Interest", "Zinsen"], ["Interest Charge", "Zinsbelastu
 const FEES: Pair = [["Fees Refund", "Gebührenerstattung"], ["Fees", "Gebühren"]];
 const TAXES: Pair = [["Tax Refund", "Steuerrückerstattung"], ["Taxes", "Steuern"]];
 
+pub(super) const DELIVERIES: &str = "_deliveries";
 const ROUNDS_TO_NOTHING: &str = "it is nothing when rounded as the tracker does";
 
 #[derive(Clone, Copy, Default)]
@@ -86,7 +87,7 @@ pub(super) fn write(ledger: &Ledger, locale: Locale, losses: &mut Losses) -> Vec
             _ => writer.shares(entry),
         }
     }
-    let deliveries = Some(writer.deliveries.into_output("_deliveries")).filter(|output| output.rows > 0);
+    let deliveries = Some(writer.deliveries.into_output(DELIVERIES)).filter(|output| output.rows > 0);
     [writer.transactions.into_output("")].into_iter().chain(deliveries).collect()
 }
 

@@ -3,8 +3,10 @@
 use std::fmt::{Display, Write};
 
 use super::Output;
+use crate::config::OutputFormat;
 use crate::ledger::{Entry, Figure, Moment};
-use crate::number::Printed;
+use crate::number::DecimalMark;
+use crate::sink::{Buffer, CsvWriter};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Locale {
@@ -15,47 +17,55 @@ pub(super) enum Locale {
 }
 
 pub(super) struct Sheet {
-    bytes: Vec<u8>,
+    bytes: Buffer,
     rows: u64,
-    locale: Locale,
+    csv: CsvWriter,
     scratch: String,
 }
 
 impl Sheet {
     pub fn new(headers: &str, locale: Locale) -> Self {
-        Self { bytes: format!("{headers}\n").into_bytes(), rows: 0, locale, scratch: String::new() }
-    }
-
-    fn delimiter(&self) -> u8 {
-        if self.locale == Locale::German { b';' } else { b',' }
+        let format = match locale {
+            Locale::English => OutputFormat::default(),
+            Locale::German => {
+                OutputFormat { delimiter: b';', decimal_mark: DecimalMark::COMMA, ..Default::default() }
+            }
+        };
+        let mut sheet =
+            Self { bytes: Buffer::default(), rows: 0, csv: CsvWriter::new(&format), scratch: String::new() };
+        sheet.word(headers).end();
+        Self { rows: 0, ..sheet }
     }
 
     #[inline]
     fn cell(&mut self, bytes: &[u8]) -> &mut Self {
-        self.bytes.extend_from_slice(bytes);
-        self.bytes.push(self.delimiter());
+        self.bytes.extend(bytes);
+        self.next()
+    }
+
+    #[inline]
+    fn next(&mut self) -> &mut Self {
+        self.bytes.push(self.csv.delimiter);
         self
     }
 
     /// Text of our own, which needs neither quotes nor a guard.
+    #[inline]
     pub fn word(&mut self, word: &str) -> &mut Self {
         self.cell(word.as_bytes())
     }
 
     /// Text from the user's file.
     pub fn text(&mut self, text: &str) -> &mut Self {
-        let delimiter = self.delimiter();
-        write_text(&mut self.bytes, text, delimiter);
-        self.cell(b"")
+        self.csv.text(&mut self.bytes, text);
+        self.next()
     }
 
     pub fn formatted(&mut self, text: impl Display) -> &mut Self {
-        let mut scratch = std::mem::take(&mut self.scratch);
-        scratch.clear();
-        write!(scratch, "{text}").expect("writing to a string cannot fail");
-        self.text(&scratch);
-        self.scratch = scratch;
-        self
+        self.scratch.clear();
+        write!(self.scratch, "{text}").expect("writing to a string cannot fail");
+        self.csv.text(&mut self.bytes, &self.scratch);
+        self.next()
     }
 
     /// The note and the id. Trackers tell a re-imported row from an equal new one by its comment.
@@ -71,12 +81,8 @@ impl Sheet {
     }
 
     pub fn number(&mut self, figure: Figure) -> &mut Self {
-        let start = self.bytes.len();
-        self.cell(Printed::new(figure.0).as_bytes());
-        if self.locale == Locale::German {
-            self.bytes[start..].iter_mut().filter(|byte| **byte == b'.').for_each(|point| *point = b',');
-        }
-        self
+        self.csv.number(&mut self.bytes, figure.0);
+        self.next()
     }
 
     /// Empty for zero.
@@ -99,21 +105,12 @@ impl Sheet {
     }
 
     pub fn end(&mut self) {
-        self.bytes.pop();
+        self.bytes.truncate(self.bytes.len() - 1);
         self.bytes.push(b'\n');
         self.rows += 1;
     }
 
     pub fn into_output(self, suffix: &'static str) -> Output {
-        Output { suffix, bytes: self.bytes, rows: self.rows }
-    }
-}
-
-fn write_text(out: &mut Vec<u8>, text: &str, delimiter: u8) {
-    let guard = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
-    if text.contains([char::from(delimiter), '"', '\r', '\n']) {
-        out.extend(format!("\"{guard}{}\"", text.replace('"', "\"\"")).bytes());
-    } else {
-        out.extend(guard.bytes().chain(text.bytes()));
+        Output { suffix, bytes: self.bytes.into_bytes(), rows: self.rows }
     }
 }

@@ -33,7 +33,7 @@ fn export(file: &str, records: &str) -> (Export, Vec<Diagnostic>) {
             let cells = texts.each_ref().map(|text| Some(text.as_str()).filter(|text| *text != "!"));
             batch.read(&Row { cells, record: line, line }, &defaults);
         }
-        all.append(batch);
+        all.append(&mut batch);
     }
     Export::new(file, "broker", all)
 }

@@ -130,9 +130,10 @@ fn portfolio_performance_gets_deliveries_in_a_second_file() {
 
 #[test]
 fn text_from_the_file_stays_text_in_a_spreadsheet() {
-    let record = "2024-01-02 buy symbol=@A name=+B,\"C\" quantity=1 price=5 account=-D;E note==SUM(1) id==1";
+    let record =
+        "2024-01-02 buy symbol=@A(1) name=+B(1),\"C\" quantity=1 price=5 account=-D(1);E note==SUM(1) id==1";
     for &target in Target::ALL {
         assert_eq!(one(record, target).outputs[0].rows, 1);
     }
-    assert_eq!(columns(&one(record, Activities), "name,note"), ["'+B,\"C\"|'=SUM(1)"]);
+    assert_eq!(columns(&one(record, Activities), "name,note"), ["'+B(1),\"C\"|'=SUM(1)"]);
 }

@@ -1,0 +1,73 @@
+//! `bxp-cli library`: the built-in sources, and configs to start from.
+
+use std::path::PathBuf;
+
+use bxp_engine::diagnostic::Fallible;
+use bxp_engine::ledger::Target;
+use bxp_engine::library::{self, Tailoring};
+use clap::Args;
+
+use crate::console::Console;
+use crate::convert::{self, ExportFlags};
+
+#[derive(Args)]
+pub struct LibraryFlags {
+    /// Print this source, or this one of its layouts, as a config
+    #[arg(value_name = "ID")]
+    id: Option<String>,
+    /// Print a config that is drafted from this file's header, dates and numbers
+    #[arg(long, value_name = "FILE", conflicts_with = "id")]
+    draft: Option<PathBuf>,
+    /// The tracker that the config writes for
+    #[arg(long, value_name = "TARGET", value_parser = convert::target())]
+    to: Option<Target>,
+    #[command(flatten)]
+    export: ExportFlags,
+}
+
+pub fn run(flags: &LibraryFlags, console: &Console) -> u8 {
+    match config(flags) {
+        Ok(Some(text)) => text.lines().for_each(|line| console.say(line)),
+        Ok(None) => list(console),
+        Err(error) => {
+            console.report(&error, None);
+            return 1;
+        }
+    }
+    0
+}
+
+fn config(flags: &LibraryFlags) -> Fallible<Option<String>> {
+    let tailoring = Tailoring {
+        target: flags.to,
+        account: flags.export.account.as_deref(),
+        account_currency: flags.export.account_currency.as_deref(),
+        encoding: flags.export.encoding.as_deref(),
+        file_pattern: None,
+    };
+    if let Some(path) = &flags.draft {
+        return library::draft(&convert::open(path)?, &flags.export.options(), tailoring).map(Some);
+    }
+    let layouts = flags.id.as_deref().map(library::select).transpose()?;
+    Ok(layouts.map(|layouts| layouts[0].source.config(&layouts, tailoring)))
+}
+
+fn list(console: &Console) {
+    let width = library::layouts().map(|layout| layout.template.id.len() + 2).max().unwrap_or_default();
+    for source in library::sources() {
+        let (id, title) = (&source.id, source.title());
+        match &source.loaded().config.templates[..] {
+            [only] => console.say(format_args!("{id:width$}  {title}: {}", only.description)),
+            templates => {
+                console.say(format_args!("{id:width$}  {title}"));
+                for template in templates {
+                    console.say(format_args!(
+                        "{:width$}  {}",
+                        format!("  {}", template.id),
+                        template.description
+                    ));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! The files of `engine/library`, each a config for one source.
+
+use std::sync::{Arc, LazyLock};
+
+use rust_embed::Embed;
+
+use crate::config::{self, Loaded, TEMPLATES, Template};
+use crate::diagnostic::{Diagnostic, Fallible, closest, quoted};
+use crate::document::{Document, Edit, Slot};
+use crate::ledger::Target;
+
+#[derive(Embed)]
+#[folder = "library"]
+struct Files;
+
+/// A broker, bank or exchange.
+pub struct Source {
+    /// The name of its file.
+    pub id: String,
+    /// The commented config.
+    pub text: String,
+    loaded: std::sync::OnceLock<Loaded>,
+}
+
+/// One kind of file that a source exports.
+#[derive(Clone, Copy)]
+pub struct Layout {
+    pub source: &'static Source,
+    pub template: &'static Arc<Template>,
+}
+
+/// In the order of their ids.
+pub fn sources() -> &'static [Source] {
+    static SOURCES: LazyLock<Vec<Source>> = LazyLock::new(|| {
+        let read = |name: &str| {
+            let text = String::from_utf8_lossy(&Files::get(name)?.data).into_owned();
+            Some(Source { id: name.strip_suffix(".json5")?.to_owned(), text, loaded: Default::default() })
+        };
+        let mut sources: Vec<_> = Files::iter().filter_map(|name| read(&name)).collect();
+        sources.sort_by(|one, other| one.id.cmp(&other.id));
+        sources
+    });
+    &SOURCES
+}
+
+pub fn layouts() -> impl Iterator<Item = Layout> {
+    sources().iter().flat_map(Source::layouts)
+}
+
+/// All the layouts of the source with this id, or else the one whose template has it. Never none.
+pub fn select(id: &str) -> Fallible<Vec<Layout>> {
+    let found: Vec<_> = match sources().iter().find(|source| source.id.eq_ignore_ascii_case(id)) {
+        Some(source) => source.layouts().collect(),
+        None => layouts().filter(|layout| layout.template.id.eq_ignore_ascii_case(id)).collect(),
+    };
+    if !found.is_empty() {
+        return Ok(found);
+    }
+    let ids = || sources().iter().map(|source| source.id.as_str());
+    let alike: Vec<_> = ids().filter(|known| known.starts_with(&id.to_lowercase())).collect();
+    let hint = match closest(id, ids()) {
+        _ if !alike.is_empty() && !id.is_empty() => format!("did you mean {}?", alike.join(" or ")),
+        Some(near) => format!("did you mean {near}?"),
+        None => format!("it has {}", ids().collect::<Vec<_>>().join(", ")),
+    };
+    let error =
+        Diagnostic::error("library.unknown_source", format!("the library has no source {}", quoted(id)));
+    Err(error.with_hint(hint).into())
+}
+
+/// What to change in a source's config for one user. What is `None` stays as the library has it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tailoring<'a> {
+    pub target: Option<Target>,
+    pub account: Option<&'a str>,
+    pub account_currency: Option<&'a str>,
+    pub encoding: Option<&'a str>,
+    pub file_pattern: Option<&'a str>,
+}
+
+impl Source {
+    pub fn loaded(&self) -> &Loaded {
+        self.loaded.get_or_init(|| config::load(&self.text))
+    }
+
+    pub fn layouts(&'static self) -> impl Iterator<Item = Layout> {
+        self.loaded().config.templates.iter().map(move |template| Layout { source: self, template })
+    }
+
+    /// The name that people know it by, which is also the account's unless they give another.
+    pub fn title(&self) -> &str {
+        self.loaded().config.templates.first().map_or(&self.id, |template| &template.account)
+    }
+
+    /// Its config with only the templates of `layouts`, ready to be saved beside the files and edited.
+    pub fn config(&self, layouts: &[Layout], tailoring: Tailoring) -> String {
+        let mut text = self.text.clone();
+        for template in &self.loaded().config.templates {
+            let path = vec![TEMPLATES.to_owned(), template.id.clone()];
+            if layouts.iter().any(|layout| layout.template.id == template.id) {
+                tailoring.apply(&mut text, &path);
+            } else {
+                edit(&mut text, |_| Edit::Delete { path });
+            }
+        }
+        text
+    }
+}
+
+impl Tailoring<'_> {
+    /// `template` is the path of one in the config `text`.
+    pub(super) fn apply(self, text: &mut String, template: &[String]) {
+        let settings = [
+            ("target", self.target.map(Target::name)),
+            ("account", self.account),
+            ("account_currency", self.account_currency),
+            ("csv_input_encoding", self.encoding),
+            ("file_pattern_in", self.file_pattern),
+            // Beside the inputs, the outputs for one tracker would be read as inputs for the next.
+            ("output_dir", Some("converted")),
+        ];
+        for (key, value) in
+            settings.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?.into())))
+        {
+            let path = [template, std::slice::from_ref(&key)].concat();
+            edit(text, |document| match document.node(&path) {
+                Some(_) => Edit::Set { path, value },
+                None => {
+                    Edit::Insert { path: template.to_vec(), key: Some(key), slot: Slot::InSchemaOrder, value }
+                }
+            });
+        }
+    }
+}
+
+/// An edit is refused when it would change nothing.
+fn edit(text: &mut String, edit: impl FnOnce(&Document) -> Edit) {
+    if let Some(edited) =
+        Document::parse(text).ok().and_then(|document| document.apply(&edit(&document)).ok())
+    {
+        *text = edited.text;
+    }
+}

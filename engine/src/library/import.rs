@@ -1,0 +1,215 @@
+//! From files of any known source to one ledger. The command line, the page and MCP all come through here.
+
+use std::sync::Arc;
+
+use encoding_rs::Encoding;
+
+use super::parts::parts;
+use super::recognise::{self, Fit};
+use super::{Layout, layouts, select};
+use crate::config::Template;
+use crate::diagnostic::{Diagnostic, Fallible, Severity, quoted};
+use crate::ledger::{Currency, Export, Field, Ledger, Target, Written};
+use crate::map::Map;
+use crate::run::{Control, Counts, Job};
+use crate::source::{Input, Spill};
+
+#[derive(Clone)]
+pub struct Options {
+    /// The id of a source, or of one of its templates, where recognition cannot tell.
+    pub source: Option<String>,
+    pub encoding: Option<&'static Encoding>,
+    /// For every activity, whatever account the file or the source names.
+    pub account: Option<String>,
+    /// For the files that do not state their currency.
+    pub account_currency: Option<String>,
+    /// From an ISIN, a broker's symbol or a name to a ticker.
+    pub symbols: Map,
+    pub spill: Spill,
+    pub control: Arc<Control>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            source: None,
+            encoding: None,
+            account: None,
+            account_currency: None,
+            symbols: Map::default(),
+            spill: Spill::ToTemporaryFile,
+            control: Arc::default(),
+        }
+    }
+}
+
+impl Options {
+    /// Those that a file may have. It also refuses options that are not valid.
+    pub(super) fn layouts(&self) -> Fallible<Vec<Layout>> {
+        if let Some(code) =
+            self.account_currency.as_deref().filter(|code| Currency::from_code(code).is_none())
+        {
+            let error =
+                Diagnostic::error("library.unknown_currency", format!("{} is no currency", quoted(code)));
+            return Err(error.with_hint("give an ISO code such as EUR").into());
+        }
+        self.source.as_deref().map_or_else(|| Ok(layouts().collect()), select)
+    }
+
+    fn job(&self, layout: Layout) -> Job<'static> {
+        let mut template = Template::clone(layout.template);
+        template.input.encoding = self.encoding.unwrap_or(template.input.encoding);
+        if let Some(account) = &self.account {
+            template.account.clone_from(account);
+            template.output_schema[Field::Account as usize].clear();
+        }
+        template.account_currency = self.account_currency.clone().unwrap_or(template.account_currency);
+        Job { spill: self.spill, control: Arc::clone(&self.control), ..Job::new(Arc::new(template)) }
+    }
+}
+
+/// A table that was converted, or a file in which none was recognised.
+#[derive(Clone)]
+pub struct ImportedFile {
+    /// The index of the input that it is, or is in.
+    pub input: usize,
+    /// With its sheet or its path in an archive: `export.xlsx > Cash`.
+    pub label: String,
+    pub layout: Option<Layout>,
+    /// Without a layout, those that it comes nearest to.
+    pub nearest: Vec<Fit>,
+    pub counts: Counts,
+}
+
+#[derive(Default)]
+pub struct Import {
+    pub files: Vec<ImportedFile>,
+    /// Of the files that could be read.
+    pub ledger: Ledger,
+    diagnostics: Vec<Diagnostic>,
+}
+
+pub fn import(inputs: &[Input], options: &Options) -> Import {
+    let mut importer = match options.layouts() {
+        Ok(layouts) => Importer { options, layouts, exports: Vec::new(), import: Import::default() },
+        Err(error) => return Import { diagnostics: vec![*error], ..Import::default() },
+    };
+    for (index, input) in inputs.iter().enumerate() {
+        if let Err(mut error) = importer.read(index, input) {
+            error.file.get_or_insert_with(|| input.label.clone());
+            importer.import.diagnostics.push(*error);
+        }
+    }
+    let Importer { exports, mut import, .. } = importer;
+    if exports.iter().all(|export| export.activity_count() == 0) && !import.failed() {
+        import
+            .diagnostics
+            .push(Diagnostic::warning("library.no_activities", "the files hold nothing to import"));
+    }
+    import.diagnostics.iter_mut().for_each(address_to_user);
+    Import { ledger: Ledger::new(exports, &options.symbols), ..import }
+}
+
+impl Import {
+    pub fn failed(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    /// With all the diagnostics. After an error there are no outputs, since they would lack rows.
+    pub fn write(&self, target: Target) -> Written {
+        let mut written = self.ledger.write(target);
+        written.diagnostics.splice(..0, self.diagnostics.iter().cloned());
+        if self.failed() {
+            written.outputs.clear();
+        }
+        written
+    }
+}
+
+struct Importer<'a> {
+    options: &'a Options,
+    layouts: Vec<Layout>,
+    exports: Vec<Export>,
+    import: Import,
+}
+
+impl Importer<'_> {
+    fn read(&mut self, index: usize, input: &Input) -> Fallible<()> {
+        let (mut recognised, mut unknown) = (Vec::new(), Vec::new());
+        let blank = |label: &str| ImportedFile {
+            input: index,
+            label: label.to_owned(),
+            layout: None,
+            nearest: Vec::new(),
+            counts: Counts::default(),
+        };
+        // It stays listed as unknown if it cannot even be looked at.
+        self.import.files.push(blank(&input.label));
+        for part in parts(input, self.options.spill)? {
+            let in_part = |error: Box<Diagnostic>| error.in_file(&part.label);
+            let fits = recognise::fits(&part, &self.layouts, self.options).map_err(in_part)?;
+            match recognise::choose(&fits).map_err(in_part)? {
+                Some(layout) => recognised.push((part, layout)),
+                None => unknown.push((part, fits)),
+            }
+        }
+        if recognised.is_empty() {
+            let nearest = recognise::nearest(unknown.drain(..).flat_map(|(_, fits)| fits).collect());
+            if self.options.source.is_none() {
+                let error = recognise::unknown(&nearest);
+                self.import.files.last_mut().into_iter().for_each(|file| file.nearest = nearest.clone());
+                return Err(error.into());
+            }
+            // The template that was asked for says best what it misses, and may need no header at all.
+            recognised.push((input.clone(), nearest.first().map_or(self.layouts[0], |fit| fit.layout)));
+        }
+
+        self.import.files.pop();
+        for (part, layout) in &recognised {
+            let (report, export) = self.options.job(*layout).activities(part);
+            self.import.files.push(ImportedFile {
+                layout: Some(*layout),
+                counts: report.counts,
+                ..blank(&part.label)
+            });
+            self.exports.extend((!report.failed()).then_some(export));
+            self.import.diagnostics.extend(report.diagnostics);
+        }
+        for (part, fits) in unknown {
+            // Brokers' workbooks have further sheets that only summarise. A whole file is another matter.
+            let is_beside_known_sheet = recognised.iter().any(|(known, _)| known.name == part.name);
+            self.import.diagnostics.push(
+                match is_beside_known_sheet && !part.has_sheets_to_choose() {
+                    true => Diagnostic::note(
+                        "library.sheet_not_read",
+                        "not read, since no source has its columns",
+                    ),
+                    false => Diagnostic {
+                        severity: Severity::Warning,
+                        ..recognise::unknown(&recognise::nearest(fits))
+                    },
+                }
+                .in_file(part.label),
+            );
+        }
+        Ok(())
+    }
+}
+
+/// The engine's hints speak of a config, which someone who imports has never seen.
+fn address_to_user(diagnostic: &mut Diagnostic) {
+    let hint = match diagnostic.code.as_str() {
+        "input.encoding" => "name the file's encoding, as in --encoding windows-1252, or save it as UTF-8",
+        "rows.unmatched" => {
+            "enter them in the tracker, or customise the source's template to teach it this kind of row"
+        }
+        "input.unclear_decimal_separator" => {
+            "use the file as the broker exports it, not as a spreadsheet saves it"
+        }
+        code if code.starts_with("expr.") => {
+            "check that line of the file, or customise the source's template"
+        }
+        _ => return,
+    };
+    diagnostic.hint = Some(hint.to_owned());
+}

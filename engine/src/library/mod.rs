@@ -1,0 +1,12 @@
+//! The built-in sources, and converting files by whichever of them fits.
+
+mod catalog;
+mod draft;
+mod import;
+mod parts;
+mod recognise;
+
+pub use catalog::{Layout, Source, Tailoring, layouts, select, sources};
+pub use draft::draft;
+pub use import::{Import, ImportedFile, Options, import};
+pub use recognise::{Fit, rank};

@@ -1,0 +1,239 @@
+//! Tells which layout a file has, by the columns that each template requires.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use encoding_rs::Encoding;
+use foldhash::HashSet;
+use indexmap::{IndexMap, IndexSet};
+use regex::Regex;
+
+use super::{Layout, Options};
+use crate::config::{ColumnAlias, ColumnSource, FileType, InputFormat, Template};
+use crate::diagnostic::{Diagnostic, Fallible};
+use crate::frame::csv::Dialect;
+use crate::frame::{Columns, DELIMITERS, Head, loosely};
+use crate::limits;
+use crate::run::Job;
+use crate::source::{Input, Text};
+
+/// After a header that fits, this many lines are still searched for a section that fits better.
+const LINES_ALWAYS_SEARCHED: usize = 60;
+const NEAREST: usize = 3;
+
+/// How well a file fits a layout.
+#[derive(Clone)]
+pub struct Fit {
+    pub layout: Layout,
+    /// The required columns that it lacks, each by its usual header.
+    pub missing: Vec<String>,
+    /// How many of the layout's columns it has by name, and how many of those are required.
+    found: (usize, usize),
+}
+
+impl Fit {
+    fn of(layout: Layout, headers: &[String]) -> Self {
+        let aliases = &layout.template.columns;
+        let columns = Columns::find(headers.to_vec(), &IndexSet::new(), aliases);
+        let mut fit = Self { layout, missing: Vec::new(), found: (0, 0) };
+        for (name, alias) in aliases {
+            match columns.index(name).and_then(|index| headers.get(index)) {
+                // That a file is wide enough to have a position says nothing about it.
+                Some(header) if is_named_by(alias, header) => {
+                    fit.found = (fit.found.0 + 1, fit.found.1 + usize::from(!alias.optional));
+                }
+                None if !alias.optional => fit.missing.push(alias.names().next().unwrap_or(name).clone()),
+                _ => {}
+            }
+        }
+        fit
+    }
+
+    pub fn is_match(&self) -> bool {
+        self.missing.is_empty()
+    }
+
+    /// Whether it has enough of the columns to be worth naming.
+    fn is_near(&self) -> bool {
+        self.found.1 >= 2 && self.found.1 * 2 >= self.missing.len()
+    }
+
+    /// The smaller, the better.
+    fn distance(&self) -> (bool, Reverse<(isize, usize)>) {
+        (!self.is_match(), Reverse((self.found.0 as isize - self.missing.len() as isize, self.found.1)))
+    }
+}
+
+fn is_named_by(alias: &ColumnAlias, header: &str) -> bool {
+    alias.sources.iter().any(|source| match source {
+        ColumnSource::Name(name) => name == header || loosely(name) == loosely(header),
+        ColumnSource::Pattern(pattern) => pattern.is_match(header),
+        ColumnSource::Position(_) => false,
+    })
+}
+
+/// What the required columns of some layouts are called. It rules out most lines at a glance.
+#[derive(Default)]
+struct Vocabulary {
+    names: HashSet<String>,
+    patterns: Vec<&'static Regex>,
+}
+
+impl Vocabulary {
+    fn of(layouts: &[Layout]) -> Self {
+        let mut vocabulary = Self::default();
+        let aliases = layouts.iter().flat_map(|layout| layout.template.columns.values());
+        for source in aliases.filter(|alias| !alias.optional).flat_map(|alias| &alias.sources) {
+            match source {
+                ColumnSource::Name(name) => _ = vocabulary.names.insert(loosely(name)),
+                ColumnSource::Pattern(pattern) => vocabulary.patterns.push(pattern),
+                ColumnSource::Position(_) => {}
+            }
+        }
+        vocabulary
+    }
+
+    fn may_be_header(&self, cells: &[String]) -> bool {
+        let is_known = |cell: &&String| {
+            cell.starts_with(|first: char| !first.is_ascii_digit())
+                && (self.names.contains(&loosely(cell))
+                    || self.patterns.iter().any(|known| known.is_match(cell)))
+        };
+        cells.len() <= limits::COLUMNS && cells.iter().filter(is_known).nth(1).is_some()
+    }
+}
+
+/// The best fit of each layout so far, by its template's id.
+#[derive(Default)]
+struct Search(IndexMap<&'static str, Fit>);
+
+impl Search {
+    fn consider(&mut self, layouts: &[Layout], headers: &[String]) {
+        for fit in layouts.iter().map(|&layout| Fit::of(layout, headers)).filter(Fit::is_near) {
+            let id = fit.layout.template.id.as_str();
+            if self.0.get(id).is_none_or(|best| fit.distance() < best.distance()) {
+                self.0.insert(id, fit);
+            }
+        }
+    }
+
+    fn has_match(&self) -> bool {
+        self.0.values().any(Fit::is_match)
+    }
+
+    fn read_lines(&mut self, text: &Text, layouts: &[Layout]) -> Fallible<()> {
+        let (mut head, vocabulary) = (Head::new(text)?, Vocabulary::of(layouts));
+        let mut seen = HashSet::default();
+        for line in 0..limits::LINES_ABOVE_HEADER {
+            if line >= LINES_ALWAYS_SEARCHED && self.has_match() {
+                break;
+            }
+            for delimiter in DELIMITERS {
+                let Some((mut cells, _)) = head.row(line, Dialect { delimiter, ..Dialect::STANDARD })? else {
+                    return Ok(());
+                };
+                if vocabulary.may_be_header(&cells) {
+                    // Rows of data that hold a few such words differ only in the rest.
+                    let is_data = |cell: &&mut String| cell.starts_with(|first: char| first.is_ascii_digit());
+                    cells.iter_mut().filter(is_data).for_each(String::clear);
+                    if seen.len() < LINES_ALWAYS_SEARCHED * 4 && seen.insert(cells.clone()) {
+                        self.consider(layouts, &cells);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn read_keys(&mut self, input: &Input, layout: Layout) -> Fallible<()> {
+        // With nothing required, the keys are listed whether they fit or not.
+        let mut template = Template::clone(layout.template);
+        template.columns.values_mut().for_each(|alias| alias.optional = true);
+        let frame = Job::new(Arc::new(template)).frame(input, &mut Vec::new())?;
+        self.consider(&[layout], &frame.columns().headers);
+        Ok(())
+    }
+}
+
+fn is_json(text: &Text) -> Fallible<bool> {
+    let first = Head::new(text)?.row(0, Dialect::STANDARD)?;
+    Ok(!text.is_sheet && first.is_some_and(|(cells, _)| cells[0].trim_start().starts_with(['[', '{'])))
+}
+
+/// The layouts that one table has or comes near to, best first.
+pub(super) fn fits(input: &Input, layouts: &[Layout], options: &Options) -> Fallible<Vec<Fit>> {
+    let mut by_format = IndexMap::<(&'static Encoding, bool), Vec<Layout>>::new();
+    for &layout in layouts {
+        let InputFormat { encoding, file_type, .. } = layout.template.input;
+        let format = (options.encoding.unwrap_or(encoding), file_type == FileType::Json);
+        by_format.entry(format).or_default().push(layout);
+    }
+    let (mut search, mut fault) = (Search::default(), None);
+    for ((encoding, wants_json), layouts) in by_format {
+        for text in input.texts(&InputFormat { encoding, ..InputFormat::default() }, options.spill)? {
+            if !wants_json {
+                fault = fault.or(search.read_lines(&text, &layouts).err());
+            } else if is_json(&text).unwrap_or(false) {
+                // JSON that one layout cannot read is no fault of the file.
+                layouts.iter().for_each(|&layout| _ = search.read_keys(input, layout));
+            }
+        }
+    }
+    if let Some(fault) = fault.filter(|_| !search.has_match()) {
+        return Err(fault);
+    }
+    let mut fits: Vec<_> = search.0.into_values().collect();
+    fits.sort_by_key(Fit::distance);
+    Ok(fits)
+}
+
+/// The layouts that a file has or comes near to, best first. Each is there once, for its best sheet or member.
+pub fn rank(input: &Input, options: &Options) -> Fallible<Vec<Fit>> {
+    let layouts = options.layouts()?;
+    let mut ranked = Vec::new();
+    for part in super::parts::parts(input, options.spill)? {
+        ranked.extend(fits(&part, &layouts, options)?);
+    }
+    ranked.sort_by_key(Fit::distance);
+    let mut seen = HashSet::default();
+    ranked.retain(|fit| seen.insert(fit.layout.template.id.as_str()));
+    Ok(ranked)
+}
+
+/// The layout that fits best, unless one of another source fits as well.
+pub(super) fn choose(fits: &[Fit]) -> Fallible<Option<Layout>> {
+    let Some(best) = fits.first().filter(|fit| fit.is_match()) else { return Ok(None) };
+    let tied = fits.iter().take_while(|fit| fit.distance() == best.distance());
+    let sources: IndexSet<_> = tied.map(|fit| fit.layout.source.id.as_str()).collect();
+    if sources.len() > 1 {
+        let message = format!("its columns fit {} equally well", Vec::from_iter(sources).join(" and "));
+        return Err(Diagnostic::error("library.ambiguous", message)
+            .with_hint("name its source, with --source")
+            .into());
+    }
+    Ok(Some(best.layout))
+}
+
+/// Keeps the nearest layout of each of the nearest few sources.
+pub(super) fn nearest(mut fits: Vec<Fit>) -> Vec<Fit> {
+    fits.sort_by_key(Fit::distance);
+    let mut seen = HashSet::default();
+    fits.into_iter().filter(|fit| seen.insert(fit.layout.source.id.as_str())).take(NEAREST).collect()
+}
+
+pub(super) fn unknown(nearest: &[Fit]) -> Diagnostic {
+    let describe = |fit: &Fit| {
+        format!("{}, which also needs \"{}\"", fit.layout.template.id, fit.missing.join("\", \""))
+    };
+    let message = match nearest {
+        [] => "no source in the library has this file's columns, and none comes near".to_owned(),
+        _ => format!(
+            "no source in the library has this file's columns; the nearest: {}",
+            nearest.iter().map(describe).collect::<Vec<_>>().join("; ")
+        ),
+    };
+    let hint = "export it again with those columns, or start a template from `bxp-cli library --draft FILE`";
+    let hint =
+        if nearest.is_empty() { "start a template for it from `bxp-cli library --draft FILE`" } else { hint };
+    Diagnostic::error("library.unknown_file", message).with_hint(hint)
+}

@@ -1,0 +1,127 @@
+//! Gathers the activities of a template with a `target`, and writes them once a file has been read.
+
+use std::sync::Arc;
+
+use super::outputs::Outputs;
+use super::template_run::{Writer, combined_name};
+use super::{FileReport, Job, Output, Run, Storage, TemplateReport};
+use crate::config::Template;
+use crate::diagnostic::{Diagnostic, Fallible};
+use crate::expression::{Outcome, Scope, Value};
+use crate::ledger::{Batch, Defaults, Export, Field, Ledger, Row, SYMBOL_MAP, Summary, Target};
+use crate::map::Map;
+use crate::sink::Encoder;
+use crate::source::Input;
+
+struct ActivityEncoder<'a>(&'a Template);
+
+impl Encoder for ActivityEncoder<'_> {
+    type Rows = Batch;
+
+    fn row<'a>(
+        &self,
+        rows: &mut Batch,
+        cells: impl Iterator<Item = Outcome<'a, Value<'a>>>,
+        scope: &Scope<'a>,
+    ) {
+        let mut row =
+            Row { cells: [None; Field::COUNT], record: scope.record.number, line: scope.record.line };
+        for (cell, text) in cells.zip(&mut row.cells) {
+            *text = cell.ok().map(|value| value.to_text(scope.arena));
+        }
+        let Template { account, account_currency: currency, .. } = self.0;
+        rows.read(&row, &Defaults { account, currency, decimal_mark: scope.decimal_mark });
+    }
+}
+
+impl Job<'_> {
+    /// Converts an input by a template that has a target. After an error the export is not whole.
+    pub fn activities(&self, input: &Input) -> (FileReport, Export) {
+        let mut all = Batch::default();
+        let mut report = self.convert(input, &ActivityEncoder(&self.template), |batch| {
+            all.append(batch);
+            Ok(())
+        });
+        if report.is_partial || report.failed() {
+            all.forget_totals();
+        }
+        let (export, findings) = Export::new(&input.label, &self.template.id, all);
+        report.diagnostics.extend(findings);
+        (report, export)
+    }
+}
+
+pub struct LedgerWriter {
+    template: Arc<Template>,
+    target: Target,
+    symbols: Arc<Map>,
+    /// For the combined file.
+    exports: Vec<Export>,
+}
+
+impl LedgerWriter {
+    pub fn new(job: &Job<'_>, target: Target) -> Self {
+        let symbols = job.maps.get(SYMBOL_MAP).cloned().unwrap_or_default();
+        Self { template: Arc::clone(&job.template), target, symbols, exports: Vec::new() }
+    }
+
+    /// The target's files appear together or not at all. `source` says what they were made from.
+    fn write(
+        &self,
+        exports: Vec<Export>,
+        (name, source): (&str, &str),
+        outputs: &mut Outputs<'_>,
+        findings: &mut Vec<Diagnostic>,
+    ) -> Fallible<(Vec<Output>, Summary)> {
+        let mut written = Ledger::new(exports, &self.symbols).write(self.target);
+        findings.append(&mut written.diagnostics);
+        let mut files = Vec::new();
+        for output in &written.outputs {
+            let mut file = outputs.create(output.name(name), true)?;
+            file.write(&output.bytes)?;
+            files.push((file, output.rows));
+        }
+        let committed = files.into_iter().map(|(file, rows)| outputs.commit(file, rows, source, findings));
+        Ok((committed.collect::<Fallible<_>>()?, written.summary))
+    }
+}
+
+impl Writer for LedgerWriter {
+    fn convert(
+        &mut self,
+        run: &Run<'_>,
+        job: &Job<'_>,
+        input: &Input,
+        name: Option<String>,
+        outputs: &mut Outputs<'_>,
+    ) -> FileReport {
+        let (mut report, export) = match run.storage {
+            Storage::ListOnly => {
+                (FileReport { input: input.label.clone(), ..Default::default() }, Export::default())
+            }
+            _ => job.activities(input),
+        };
+        self.exports.extend(self.template.combined_output.then(|| export.clone()));
+        if let Some(name) = name.filter(|_| !report.failed()) {
+            let source = format!("'{}' by template '{}'", input.label, self.template.id);
+            match self.write(vec![export], (&name, &source), outputs, &mut report.diagnostics) {
+                Ok((files, summary)) => (report.outputs, report.summary) = (files, Some(summary)),
+                Err(error) => report.diagnostics.push(*error),
+            }
+        }
+        report
+    }
+
+    fn finish(mut self: Box<Self>, report: &mut TemplateReport, outputs: &mut Outputs<'_>) -> Fallible<()> {
+        if !self.template.combined_output {
+            return Ok(());
+        }
+        let (exports, mut findings) = (std::mem::take(&mut self.exports), Vec::new());
+        let (name, source) = (combined_name(&self.template), format!("template '{}'", report.id));
+        let (files, summary) = self.write(exports, (&name, &source), outputs, &mut findings)?;
+        findings.retain(|finding| !report.all_diagnostics().any(|known| known == finding));
+        report.diagnostics.append(&mut findings);
+        (report.combined, report.summary) = (files, Some(summary));
+        Ok(())
+    }
+}
