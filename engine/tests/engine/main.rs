@@ -6,5 +6,5 @@ mod document;
 mod expression;
 mod ledger;
 mod library;
-mod source;
 mod manual;
+mod source;
