@@ -2,7 +2,7 @@
 
 use super::encoding;
 use super::findings::Findings;
-use super::schema::{Key, Naming, Presence, Shape};
+use super::schema::{Key, Naming, Shape};
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::document::{Document, Node, Value};
 
@@ -100,16 +100,7 @@ impl<'a> Conformer<'a> {
 
     fn missing_keys(&mut self, node: &Node, form: &Shape) {
         for key in form.keys().iter().filter(|key| key.is_required_in(node) && node.get(key.name).is_none()) {
-            let message = match key.presence {
-                Presence::Unless(others) => {
-                    format!(
-                        "\"{}\" is missing, and no \"{}\" stands for it",
-                        key.name,
-                        others.join("\" or \"")
-                    )
-                }
-                _ => format!("\"{}\" is missing", key.name),
-            };
+            let message = format!("\"{}\" is missing", key.name);
             if key.name != super::TEMPLATES {
                 let mut error = self.error("config.missing_field", message, as_hint(key));
                 error.path.push(key.name.to_owned());

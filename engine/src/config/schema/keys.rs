@@ -231,9 +231,13 @@ const RULE: Key = key("*", Record(RULE_KEYS), "A condition, and what a record th
 
 const RULE_KEYS: &[Key] = &[
     key("when", Expression, "True for the records that the rule takes.").required().filled(),
-    key("rows", List(&ROW), "One entry for each row to write: `[{}]` writes one and `[]` none.")
-        .unless(&["skip"])
-        .starts("[{}]"),
+    key(
+        "rows",
+        List(&ROW),
+        "One entry for each row to write: `[{}]` writes one and `[]` none. A rule with `skip` has no `rows`.",
+    )
+    .unless(&["skip"])
+    .starts("[{}]"),
     key("skip", Text, "In place of `rows`: write nothing, for this reason.").filled().starts("'not needed'"),
     key("warn", Expression, "The text of a warning about the record. An empty result is no warning."),
 ];

@@ -179,7 +179,7 @@ impl Shape {
             })
             .collect();
         names.dedup();
-        names.join(" or ")
+        names.join(" or ").replacen(" or ", ", ", names.len().saturating_sub(2))
     }
 
     /// The index at which a new child of `parent` belongs: fixed keys keep their order, others go last.

@@ -41,3 +41,14 @@ fn what_an_earlier_template_will_write_need_not_be_there() {
     assert_eq!(of(format!("first: {first}, t: {second}")), [""; 0]);
     assert_eq!(of(format!("t: {second}, first: {first}")), ["error fs.dir_not_found data_dir"]);
 }
+
+#[test]
+fn some_workbook_must_have_the_sheet() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("book.xlsx"), include_bytes!("../source/workbooks/libreoffice-1904.xlsx"))
+        .unwrap();
+    let with_sheet =
+        |name| load(&format!("xlsx_sheet: {{ name: '{name}', header_row: 1, output_suffix: '.csv' }}"));
+    assert_eq!(check(&with_sheet("Cash"), folder.path()), [""; 0]);
+    assert_eq!(check(&with_sheet("Absent"), folder.path()), ["warning fs.xlsx_sheet_not_found xlsx_sheet"]);
+}
