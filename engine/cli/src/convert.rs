@@ -7,7 +7,7 @@ use bxp_engine::config::encoding_named;
 use bxp_engine::diagnostic::{Diagnostic, Fallible, Severity};
 use bxp_engine::ledger::{Output, Target, Written};
 use bxp_engine::library::{self, Options};
-use bxp_engine::run::{read_map, unwritable};
+use bxp_engine::run::{Counts, read_map, unwritable};
 use bxp_engine::sink::Destination;
 use bxp_engine::source::{Content, Input, unreadable};
 use clap::Args;
@@ -129,7 +129,10 @@ fn convert(flags: &ConvertFlags, console: &Console) -> Fallible<(Vec<String>, Ve
     let mut lines = Vec::new();
     for (file, layout) in import.files.iter().filter_map(|file| Some((file, file.layout?))) {
         let (title, id) = (layout.source.title(), &layout.template.id);
-        lines.push(format!("read '{}' as {title} ({id}); {}", file.label, file.counts));
+        let Counts { records, skipped, unmatched, .. } = file.counts;
+        let fates =
+            format!("records: {records}, skipped on purpose: {skipped}, of an unknown kind: {unmatched}");
+        lines.push(format!("read '{}' as {title} ({id}); {fates}", file.label));
     }
     match &flags.output {
         Some(path) => lines.extend(save(&outputs, path, flags, &mut diagnostics)?),

@@ -5,6 +5,7 @@ use indexmap::IndexSet;
 use super::activity::Security;
 use super::findings::Findings;
 use super::{Activity, Currency, Day, Figure, Kind};
+use crate::diagnostic::Diagnostic;
 
 type Interned<T> = IndexSet<T, foldhash::fast::RandomState>;
 
@@ -16,6 +17,8 @@ pub struct Batch {
     pub(super) securities: Interned<Security<String>>,
     pub(super) accounts: Interned<String>,
     pub(super) findings: Findings,
+    /// How many rows could not be read.
+    pub(super) refused: u64,
     text: String,
 }
 
@@ -60,7 +63,7 @@ impl Batch {
 
     /// Takes over rows that come later. That batch is left empty, and keeps its memory for the next rows.
     pub fn append(&mut self, later: &mut Self) {
-        if self.accounts.is_empty() && self.findings.is_empty() {
+        if self.accounts.is_empty() && self.findings.is_empty() && self.refused == 0 {
             return std::mem::swap(self, later);
         }
         let securities: Vec<_> =
@@ -79,6 +82,15 @@ impl Batch {
             |statement: Statement| Statement { account: accounts[statement.account as usize], ..statement };
         self.statements.extend(later.statements.drain(..).map(moved));
         self.findings.append(std::mem::take(&mut later.findings));
+        self.refused += std::mem::take(&mut later.refused);
+    }
+
+    pub fn warnings(&self) -> u64 {
+        self.findings.warnings()
+    }
+
+    pub fn into_findings(self) -> impl Iterator<Item = Diagnostic> {
+        self.findings.into_diagnostics()
     }
 
     /// A part of a file cannot add up to the totals of the whole.

@@ -1,6 +1,6 @@
 use indexmap::IndexMap;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Severity};
 
 /// Diagnostics about one file's rows. Those of one topic fold into the first, which lists their lines.
 #[derive(Clone, Debug, Default)]
@@ -28,7 +28,12 @@ impl Findings {
         self.0.is_empty()
     }
 
-    pub fn in_file(self, file: &str) -> impl Iterator<Item = Diagnostic> {
-        self.0.into_values().map(move |diagnostic| diagnostic.in_file(file))
+    /// Repeats and errors included.
+    pub fn warnings(&self) -> u64 {
+        self.0.values().filter(|found| found.severity != Severity::Note).map(|found| found.lines.count).sum()
+    }
+
+    pub fn into_diagnostics(self) -> impl Iterator<Item = Diagnostic> {
+        self.0.into_values()
     }
 }

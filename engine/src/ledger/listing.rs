@@ -33,27 +33,46 @@ impl Listing {
         self.instrument == Some(Instrument::Crypto)
     }
 
-    /// Whether it has a ticker that names no exchange, which Yahoo's form takes for an American one.
-    fn is_bare(&self) -> bool {
-        !self.is_mapped && !self.symbol.is_empty() && !self.symbol.contains('.') && !self.is_coin()
+    /// Whether the broker's symbol is a number or a CUSIP, or there is none.
+    pub(super) fn lacks_ticker(&self) -> bool {
+        let digits = self.symbol.bytes().take_while(u8::is_ascii_digit).count();
+        let is_cusip = self.symbol.len() == 9 && digits >= 3 && !self.symbol.contains('.');
+        !self.is_mapped && !self.is_coin() && (digits == self.symbol.len() || is_cusip)
+            || self.symbol.is_empty()
+    }
+
+    /// The broker's ticker if it names no exchange, and its class of shares: `BRK` and `B`.
+    fn bare_ticker(&self) -> Option<(&str, &str)> {
+        let (ticker, class) = self.symbol.split_once(['.', '/']).unwrap_or((&self.symbol, ""));
+        let is_bare = ["", "A", "B", "C"].contains(&class) && !self.is_coin() && !self.lacks_ticker();
+        (is_bare && !self.is_mapped).then_some((ticker, class))
+    }
+
+    /// Whether its ticker would be taken for an American one, though it is not priced like one.
+    pub(super) fn lacks_exchange(&self) -> bool {
+        self.bare_ticker().is_some()
+            && !self.in_pence
+            && ![Currency::NONE, Currency::USD].contains(&self.quoted_in)
     }
 
     /// Its ticker in Yahoo's form, with `coin_suffix` after a coin's code. Else its ISIN or name.
     pub(super) fn ticker(&self, coin_suffix: &str) -> String {
-        let is_coin_code = self.is_coin() && !self.is_mapped && !self.symbol.is_empty();
-        let suffix = match () {
-            _ if is_coin_code => coin_suffix,
-            _ if self.is_bare() && self.in_pence => ".L",
-            _ => "",
-        };
-        [self.label(), suffix].concat()
+        match self.bare_ticker() {
+            Some((ticker, class)) => {
+                let (dash, exchange) =
+                    (if class.is_empty() { "" } else { "-" }, if self.in_pence { ".L" } else { "" });
+                [ticker, dash, class, exchange].concat()
+            }
+            None if self.is_coin() && !self.is_mapped && !self.symbol.is_empty() => {
+                [&self.symbol, coin_suffix].concat()
+            }
+            None => self.label().to_owned(),
+        }
     }
 
     /// Whether a tracker that looks tickers up would find nothing, or another security.
     pub(super) fn needs_mapping(&self) -> bool {
-        let is_abroad = ![Currency::NONE, Currency::USD].contains(&self.quoted_in) && !self.in_pence;
-        let is_code = self.symbol.bytes().all(|byte| byte.is_ascii_digit());
-        !self.key.is_empty() && !self.is_mapped && (is_code || self.is_bare() && is_abroad)
+        !self.key.is_empty() && (self.lacks_ticker() || self.lacks_exchange())
     }
 }
 

@@ -62,7 +62,10 @@ impl Export {
             order::reverse(&mut batch.activities);
         }
         let origin = Origin { file: file.to_owned(), template: template.to_owned() };
-        (Self { origin, batch, checks }, findings.in_file(file).collect())
+        (
+            Self { origin, batch, checks },
+            findings.into_diagnostics().map(|finding| finding.in_file(file)).collect(),
+        )
     }
 
     pub fn activity_count(&self) -> usize {
@@ -96,6 +99,7 @@ impl Ledger {
             ledger.origins.push(origin);
             ledger.summary.checks.extend(checks);
         }
+        ledger.summary.unreadable = ledger.batch.refused;
         ledger.order = order::chronological(&ledger.batch.activities);
         ledger.summary.merged =
             merge::drop_doubles(&ledger.batch, &ledger.origins, &mut ledger.order, &mut ledger.diagnostics);

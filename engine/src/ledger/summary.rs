@@ -12,6 +12,8 @@ use crate::diagnostic::Diagnostic;
 pub struct Summary {
     /// After merging.
     pub activities: u64,
+    /// Rows that are left out, each with a warning, because they could not be read as activities.
+    pub unreadable: u64,
     /// `YYYY-MM-DD`, or empty without activities.
     pub first_day: String,
     pub last_day: String,
@@ -107,6 +109,9 @@ impl Summary {
             self.left_out
                 .iter()
                 .map(|Tally { kind, count, reason }| format!("left out: {count} {kind}: {reason}")),
+        );
+        lines.extend(
+            (self.unreadable > 0).then(|| format!("left out: {} that could not be read", self.unreadable)),
         );
         let holdings =
             self.holdings.iter().map(|holding| format!("{} {}", holding.quantity, holding.security));

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use indexmap::IndexSet;
 
 use super::parts::parts;
+use super::recognise::is_json;
 use super::{Options, Tailoring};
 use crate::config::{InputFormat, TEMPLATES};
 use crate::date::{Order, read_any};
@@ -170,6 +171,14 @@ pub fn draft(input: &Input, options: &Options, tailoring: Tailoring) -> Fallible
     let mut tables = Vec::new();
     for part in parts(input, options.spill)? {
         for text in part.texts(&format, options.spill)? {
+            if is_json(&text).unwrap_or(false) {
+                let error =
+                    Diagnostic::error("library.no_table", "a draft needs a CSV file or a workbook, not JSON");
+                return Err(error
+                    .with_hint("write a template with file_type_in: \"json\"")
+                    .in_file(&part.label)
+                    .into());
+            }
             tables.extend(Table::find(&text).map_err(|error| error.in_file(&part.label))?);
         }
     }

@@ -155,7 +155,7 @@ impl Search {
     }
 }
 
-fn is_json(text: &Text) -> Fallible<bool> {
+pub(super) fn is_json(text: &Text) -> Fallible<bool> {
     let first = Head::new(text)?.row(0, Dialect::STANDARD)?;
     Ok(!text.is_sheet && first.is_some_and(|(cells, _)| cells[0].trim_start().starts_with(['[', '{'])))
 }

@@ -233,9 +233,11 @@ impl Job<'_> {
                     for index in records {
                         arena.reset();
                         let scope = plan.scopes.scope(batch.record(index), &arena);
-                        statuses.push(
-                            plan.convert(&scope, batch.is_unterminated(index), encoder, rows, tally)?.0,
-                        );
+                        let warnings = encoder.warnings(rows);
+                        let (status, _) =
+                            plan.convert(&scope, batch.is_unterminated(index), encoder, rows, tally)?;
+                        let warned = status.warned || encoder.warnings(rows) != warnings;
+                        statuses.push(RowStatus { warned, ..status });
                     }
                 }
                 for (irregularity, line) in batch.irregularities() {

@@ -8,12 +8,14 @@ use serde::Serialize;
 
 use super::RowStatus;
 use super::conversion::Conversion;
+use super::ledger_writer::ActivityEncoder;
 use super::plan::Plan;
 use super::tally::Tally;
 use crate::config::{Formula, Formulas};
 use crate::diagnostic::{Diagnostic, Fallible, Severity};
 use crate::expression::{Binder, Evaluation, ExprError, Node, Scopes};
 use crate::frame::{Batch, Columns};
+use crate::ledger;
 use crate::sink::Cells;
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -121,7 +123,13 @@ impl<'t> Explainer<'t> {
         for (irregularity, line) in batch.irregularities().filter(|(_, line)| *line == record.line) {
             tally.irregular(irregularity, line);
         }
-        status.warned = tally.warnings > 0;
+        let mut activities = ledger::Batch::default();
+        if template.target.is_some() {
+            let mut again = Tally::default();
+            again.taken_by_rule.clone_from(&tally.taken_by_rule);
+            self.plan.convert(&scope, false, &ActivityEncoder(template), &mut activities, &mut again)?;
+        }
+        status.warned = tally.warnings + activities.warnings() > 0;
 
         let scope = self.scopes.scope(record, &arena).tracing(&calls);
         let variable = |index: usize, traced| {
@@ -158,7 +166,7 @@ impl<'t> Explainer<'t> {
             rules: rules.collect(),
             overrides: overrides.collect(),
             outputs,
-            diagnostics: tally.take_findings(),
+            diagnostics: tally.take_findings().into_iter().chain(activities.into_findings()).collect(),
             failures: tally.failures.unwrap_or_default(),
         })
     }

@@ -13,7 +13,7 @@ use crate::map::Map;
 use crate::sink::Encoder;
 use crate::source::Input;
 
-struct ActivityEncoder<'a>(&'a Template);
+pub struct ActivityEncoder<'a>(pub &'a Template);
 
 impl Encoder for ActivityEncoder<'_> {
     type Rows = Batch;
@@ -31,6 +31,10 @@ impl Encoder for ActivityEncoder<'_> {
         }
         let Template { account, account_currency: currency, .. } = self.0;
         rows.read(&row, &Defaults { account, currency, decimal_mark: scope.decimal_mark });
+    }
+
+    fn warnings(&self, rows: &Batch) -> u64 {
+        rows.warnings()
     }
 }
 

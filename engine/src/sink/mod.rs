@@ -26,6 +26,11 @@ pub trait Encoder: Sync {
         cells: impl Iterator<Item = Outcome<'a, Value<'a>>>,
         scope: &Scope<'a>,
     );
+
+    /// How many warnings it has itself raised about these rows.
+    fn warnings(&self, _rows: &Self::Rows) -> u64 {
+        0
+    }
 }
 
 /// Keeps each row's final texts, for showing them.

@@ -28,6 +28,7 @@ impl Batch {
         let count = self.activities.len();
         if let Err(refusal) = Reader::start(self, Cells { row, defaults }).and_then(Reader::read) {
             self.activities.truncate(count);
+            self.refused += 1;
             self.findings.add(refusal.topic, row.line as u32, |_| refusal.into_diagnostic());
         }
     }

@@ -12,7 +12,7 @@ const NEXT_TO_NOTHING: Figure = Figure::scaled(1, 8);
 
 pub(super) fn write(ledger: &Ledger, losses: &mut Losses) -> Output {
     let mut sheet = Sheet::new(HEADERS, Locale::English);
-    let tickers = ledger.tickers("-USD");
+    let tickers = ledger.tickers();
     for entry in ledger.entries() {
         match Trade::of(entry, losses) {
             Some(trade) => {

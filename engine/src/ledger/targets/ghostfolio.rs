@@ -50,16 +50,25 @@ fn withholdings<'a>(entries: impl Iterator<Item = Entry<'a>> + Clone) -> HashMap
     taxes
 }
 
-/// A symbol that Yahoo does not know would have the file refused.
-fn data_source(listing: &Listing) -> &'static str {
-    let is_listed = !matches!(listing.instrument, Some(Instrument::Bond | Instrument::Option));
-    let is_named = !listing.symbol.is_empty() || !listing.isin.is_empty();
-    if listing.is_mapped || is_listed && is_named { "YAHOO" } else { "MANUAL" }
+/// The code and its data source. One that Yahoo does not know would have the whole file refused.
+fn code(listing: &Listing) -> (String, &'static str) {
+    let is_unlisted = matches!(listing.instrument, Some(Instrument::Bond | Instrument::Option));
+    let is_abroad = listing.lacks_exchange() && !listing.isin.starts_with("US");
+    match listing.ticker("USD") {
+        ticker if listing.is_mapped => (ticker, "YAHOO"),
+        ticker if is_unlisted => (ticker, "MANUAL"),
+        _ if (listing.lacks_ticker() || is_abroad) && !listing.isin.is_empty() => {
+            (listing.isin.clone(), "YAHOO")
+        }
+        ticker if listing.lacks_ticker() || ticker.contains(' ') => (ticker, "MANUAL"),
+        ticker => (ticker, "YAHOO"),
+    }
 }
 
 struct Writer {
     sheet: Sheet,
-    tickers: Vec<String>,
+    /// By the index that activities hold.
+    codes: Vec<(String, &'static str)>,
 }
 
 impl Writer {
@@ -67,7 +76,7 @@ impl Writer {
         let (code, source) = match action {
             "fee" => ("Fee", "MANUAL"),
             "interest" => ("Interest", "MANUAL"),
-            _ => (self.tickers[entry.security as usize].as_str(), data_source(entry.listing())),
+            _ => (self.codes[entry.security as usize].0.as_str(), self.codes[entry.security as usize].1),
         };
         self.sheet.moment(entry.moment).word(action).text(code).word(source).word(currency);
         self.sheet.number(quantity).number(price).number(fee).text(entry.account()).comment(entry).end();
@@ -88,7 +97,10 @@ impl Writer {
 }
 
 pub(super) fn write(ledger: &Ledger, losses: &mut Losses) -> Output {
-    let mut writer = Writer { sheet: Sheet::new(HEADERS, Locale::English), tickers: ledger.tickers("USD") };
+    let mut writer = Writer {
+        sheet: Sheet::new(HEADERS, Locale::English),
+        codes: ledger.listings.iter().map(code).collect(),
+    };
     let cancelled = cancelled(ledger);
     let standing = ledger.entries().enumerate().filter(|(place, _)| !cancelled.contains(place));
     let mut withheld = withholdings(standing.map(|(_, entry)| entry));

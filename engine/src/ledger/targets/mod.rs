@@ -14,7 +14,7 @@ use std::path::Path;
 use sheet::Locale;
 
 use super::summary::some_of;
-use super::{Entry, Kind, Ledger, Summary, Tally, Target};
+use super::{Entry, Kind, Ledger, Summary, Tally, Target, Unmapped};
 use crate::diagnostic::Diagnostic;
 
 /// One file for the tracker.
@@ -77,8 +77,16 @@ impl Losses {
 
     /// About a loss that leaves the tracker's figures wrong.
     fn warn(&mut self, entry: Entry, message: String, hint: &str) {
-        let warning = Diagnostic::warning("target.left_out", message).with_hint(hint);
-        self.diagnostics.push(warning.in_file(entry.file()).on_line(entry.line()));
+        let is_repeat = |found: &&mut Diagnostic| {
+            found.hint.as_deref() == Some(hint) && found.file.as_deref() == Some(entry.file())
+        };
+        match self.diagnostics.iter_mut().find(is_repeat) {
+            Some(first) => first.lines.push(entry.line()),
+            None => {
+                let warning = Diagnostic::warning("target.left_out", message).with_hint(hint);
+                self.diagnostics.push(warning.in_file(entry.file()).on_line(entry.line()));
+            }
+        }
     }
 
     fn adapt(&mut self, entry: Entry, how: &'static str) {
@@ -112,7 +120,9 @@ impl Ledger {
             // It knows a security by its ISIN or its name just as well.
             summary.unmapped.clear();
         }
-        let unmapped = some_of(summary.unmapped.iter().map(|security| security.key.as_str()));
+        let unmapped = some_of(summary.unmapped.iter().map(|Unmapped { key, symbol, .. }| {
+            if symbol.is_empty() || symbol == key { key.clone() } else { format!("{key} ({symbol})") }
+        }));
         if let Some(keys) = unmapped.filter(|_| target != Target::Activities) {
             let message = format!("the files give no ticker with its exchange for {keys}");
             let hint =
@@ -123,7 +133,7 @@ impl Ledger {
     }
 
     /// Each listing's ticker, by the index that activities hold.
-    fn tickers(&self, coin_suffix: &str) -> Vec<String> {
-        self.listings.iter().map(|listing| listing.ticker(coin_suffix)).collect()
+    fn tickers(&self) -> Vec<String> {
+        self.listings.iter().map(|listing| listing.ticker("-USD")).collect()
     }
 }

@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 use super::sheet::{Locale, Sheet};
 use super::{Losses, Output};
 use crate::diagnostic::Diagnostic;
-use crate::ledger::{Currency, Entry, Figure, Kind, Ledger};
+use crate::ledger::{Activity, Currency, Entry, Figure, Kind, Ledger};
 
 /// In English and in German.
 type Word = [&'static str; 2];
@@ -65,7 +65,13 @@ struct Writer<'a> {
     tickers: Vec<String>,
     /// The accounts whose cash is in several currencies.
     mixed: HashSet<u32>,
+    /// The latest rate from a price's currency to that of the cash, or else the first to come.
+    rates: HashMap<(Currency, Currency), Figure>,
     losses: &'a mut Losses,
+}
+
+fn rate(activity: &Activity) -> Option<((Currency, Currency), Figure)> {
+    Some(((activity.price_currency, activity.currency), activity.fx_rate()?.stated()?))
 }
 
 pub(super) fn write(ledger: &Ledger, locale: Locale, losses: &mut Losses) -> Vec<Output> {
@@ -78,9 +84,12 @@ pub(super) fn write(ledger: &Ledger, locale: Locale, losses: &mut Losses) -> Vec
         let hint = "create them under the names that the output gives, before you import it";
         losses.diagnostics.push(Diagnostic::note("target.currencies", message).with_hint(hint));
     }
-    let tickers = ledger.tickers("-USD");
-    let mut writer = Writer { transactions: sheet(), deliveries: sheet(), language, tickers, mixed, losses };
+    let tickers = ledger.tickers();
+    let rates = ledger.activities().rev().filter_map(rate).collect();
+    let mut writer =
+        Writer { transactions: sheet(), deliveries: sheet(), language, tickers, mixed, rates, losses };
     for entry in ledger.entries() {
+        writer.rates.extend(rate(&entry));
         match entry.kind {
             Kind::Split if entry.quantity.is_zero() => writer.losses.leave_out_split(entry),
             _ if entry.shares().is_zero() => writer.payment(entry),
@@ -191,8 +200,38 @@ impl Writer<'_> {
         self.cells(entry, row).comment(entry).end();
     }
 
+    /// The row's gross value in the currency that its security is quoted in, if that is another.
+    fn foreign_gross(&mut self, entry: Entry, gross: Figure) -> Option<(Figure, Currency)> {
+        let listing = entry.listing();
+        let quoted =
+            if listing.quoted_in == Currency::NONE { entry.price_currency } else { listing.quoted_in };
+        let in_pence = listing.in_pence && quoted == Currency::GBP;
+        if gross.is_zero() || quoted == entry.currency && !in_pence {
+            return None;
+        }
+        let rate = match self.rates.get(&(quoted, entry.currency)) {
+            _ if quoted == entry.currency => Figure::ONE,
+            _ if quoted == entry.price_currency => entry.rate,
+            Some(&rate) => {
+                self.losses
+                    .adapt(entry, "a foreign one at the latest rate in the files, with its cash unchanged");
+                rate
+            }
+            None => {
+                self.losses.adapt(
+                    entry,
+                    "one that needs an exchange rate, which the tracker will ask for or refuse",
+                );
+                return None;
+            }
+        };
+        let scale = if in_pence { Figure::HUNDRED } else { Figure::ONE };
+        Some(((gross * scale / rate).round(2).max(Figure::CENT), quoted))
+    }
+
     /// All but the note.
     fn cells(&mut self, entry: Entry, row: Row) -> &mut Sheet {
+        let foreign = self.foreign_gross(entry, row.gross);
         let sheet = if DELIVERY.contains(&row.kind) { &mut self.deliveries } else { &mut self.transactions };
         let (listing, currency) = (entry.listing(), entry.currency_or_usual());
         sheet.day(entry.moment).minute(entry.moment).word(row.kind[self.language]);
@@ -205,12 +244,13 @@ impl Writer<'_> {
             sheet.word("").word("").word("");
         }
 
-        let in_pence = listing.in_pence && entry.price_currency == Currency::GBP;
-        let scale = if in_pence { Figure::HUNDRED } else { Figure::ONE };
-        let foreign = (in_pence || entry.is_foreign()).then(|| (row.gross * scale / entry.rate).round(2));
-        if let Some(foreign) = foreign.and_then(Figure::stated) {
-            sheet.number(foreign).word(if in_pence { "GBX" } else { entry.price_currency.code() });
-            sheet.number((row.gross / foreign).round(10));
+        if let Some((gross, currency)) = foreign {
+            sheet.number(gross).word(if listing.in_pence && currency == Currency::GBP {
+                "GBX"
+            } else {
+                currency.code()
+            });
+            sheet.number((row.gross / gross).round(10));
         } else {
             sheet.word("").word("").word("");
         }

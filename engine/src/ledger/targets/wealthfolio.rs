@@ -42,7 +42,7 @@ struct Writer<'a> {
 
 pub(super) fn write(ledger: &Ledger, losses: &mut Losses) -> Output {
     let mut writer =
-        Writer { sheet: Sheet::new(HEADERS, Locale::English), tickers: ledger.tickers("-USD"), losses };
+        Writer { sheet: Sheet::new(HEADERS, Locale::English), tickers: ledger.tickers(), losses };
     for entry in ledger.entries() {
         match entry.ratio() {
             Some(ratio) => writer.row(entry, Row { names_security: true, ..Row::cash("SPLIT", ratio) }),

@@ -91,15 +91,27 @@ fn a_symbol_map_settles_tickers_and_the_rest_are_listed() {
         2024-01-03 buy isin=IE0000000020 quantity=1 price=5
         2024-01-04 buy name=Some_Fund quantity=1 price=5
         2024-01-05 buy symbol=BTC quantity=1 price=5 instrument=crypto
-        2024-01-06 buy symbol=REN quantity=1 price=5";
+        2024-01-06 buy symbol=REN quantity=1 price=5
+        2024-01-07 buy symbol=DIV isin=CA0000000030 quantity=1 price=5 currency=CAD
+        2024-01-08 buy symbol=ORCH.B quantity=1 price=5 currency=USD
+        2024-01-09 buy symbol=123456AB7 quantity=1 price=5 currency=USD";
     let symbols = [("IE0000000010".to_owned(), "MOSS.AS".to_owned())].into_iter().collect();
     let written = convert_mapped(&[records], &symbols, Ghostfolio);
     assert_eq!(
         columns(&written, "Code,DataSource"),
-        ["MOSS.AS|YAHOO", "IE0000000020|YAHOO", "Some Fund|MANUAL", "BTCUSD|YAHOO", "REN|YAHOO"]
+        [
+            "MOSS.AS|YAHOO",
+            "IE0000000020|YAHOO",
+            "Some Fund|MANUAL",
+            "BTCUSD|YAHOO",
+            "REN|YAHOO",
+            "CA0000000030|YAHOO",
+            "ORCH-B|YAHOO",
+            "123456AB7|MANUAL"
+        ]
     );
     let unmapped: Vec<_> = written.summary.unmapped.iter().map(|security| security.key.as_str()).collect();
-    assert_eq!(unmapped, ["IE0000000020", "REN", "Some Fund"]);
+    assert_eq!(unmapped, ["123456AB7", "CA0000000030", "IE0000000020", "REN", "Some Fund"]);
 }
 
 #[test]
@@ -116,6 +128,13 @@ fn portfolio_performance_gets_the_rate_from_the_gross_currency() {
         columns(&one(REVERSED, PortfolioPerformance), "Type,Value,Taxes"),
         ["Dividend|85|15", "Fees|100|", "Tax Refund|15|", "Tax Refund|3|", "Interest Charge|2|"]
     );
+}
+
+#[test]
+fn portfolio_performance_gets_a_rate_for_a_foreign_dividend_that_states_none() {
+    let written = one(&format!("{FOREIGN}\n2024-02-01 dividend symbol=ORCH amount=8"), PortfolioPerformance);
+    assert_eq!(columns(&written, "Value,Gross Amount,Currency Gross Amount")[2], "8|10|USD");
+    assert_eq!(counted(&written.summary.adapted), ["1 dividend"]);
 }
 
 #[test]

@@ -2,11 +2,12 @@
 
 use std::io::read_to_string;
 use std::path::Path;
+use std::sync::Mutex;
 
 use bxp_engine::config;
 use bxp_engine::ledger::{Field, Kind, Target};
 use bxp_engine::library::{self, Options, Tailoring};
-use bxp_engine::run::{Report, Run, Storage};
+use bxp_engine::run::{Detail, Event, Report, Run, Storage};
 
 use super::{fixture, fixture_bytes, input, problems};
 use crate::manual;
@@ -138,4 +139,25 @@ fn the_manuals_template_converts() {
         written.contains("2024-01-02,BUY,,IE0000000010,IE0000000010,,2,10,1,21,EUR,My broker,"),
         "{written}"
     );
+}
+
+#[test]
+fn a_row_that_is_no_activity_says_so_in_its_detail() {
+    let text = template(
+        "target: 'activities', account_currency: 'EUR', input_schema: { $date: '[Day]', $type: \"'fee'\", $amount: '-1' }",
+    );
+    let (config, details) = (config::load(&text).config, Mutex::new(Vec::new()));
+    let observer = |event: Event<'_>| {
+        if let Event::Record(detail) = event {
+            details.lock().unwrap().push((detail.line, detail.diagnostics[0].code.clone()));
+        }
+    };
+    let files = Storage::Memory(vec![("a.csv".into(), b"Day\n2024-01-02\nsoon\n".to_vec().into())]);
+    let run = Run {
+        observer: Some(&observer),
+        detail: Detail::Problems,
+        ..Run::new(&config, Path::new(""), files)
+    };
+    assert_eq!(run.execute().templates[0].files[0].summary.as_ref().unwrap().unreadable, 1);
+    assert_eq!(*details.lock().unwrap(), [(3, "activity.unreadable".to_owned())]);
 }
