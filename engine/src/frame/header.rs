@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use super::Columns;
 use super::csv::{self, Dialect};
 use super::feed::record_too_long;
-use super::rows::count_lines;
+use super::rows::{End, Rows, count_lines};
 use crate::config::Template;
 use crate::diagnostic::{Diagnostic, Fallible, quoted};
 use crate::limits;
@@ -82,6 +82,11 @@ impl<'a> Head<'a> {
     }
 
     pub(super) fn line_at(&self, offset: usize) -> u64 {
+        if self.source.is_sheet {
+            let mut rows = Rows::default();
+            Dialect::SHEET.index(&self.text[..offset], End::Open, &mut rows);
+            return 1 + u64::from(rows.lines);
+        }
         1 + u64::from(count_lines(&self.text.as_bytes()[..offset]))
     }
 
@@ -132,7 +137,7 @@ impl<'a> Head<'a> {
     ) -> Fallible<Header> {
         let is_sheet = self.source.is_sheet;
         let mut dialect = if is_sheet {
-            Dialect::STANDARD
+            Dialect::SHEET
         } else {
             Dialect::new(template.input.delimiter, template.input.quote)
         };

@@ -5,7 +5,7 @@ mod progress;
 mod render;
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, ErrorKind, Stdout, Write};
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Stdout, Write};
 use std::process::ExitCode;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -20,6 +20,7 @@ use crate::interrupt;
 
 pub struct Console {
     stdout: Mutex<Stream<Stdout>>,
+    stdout_is_terminal: bool,
     bar: Bar,
 }
 
@@ -59,7 +60,11 @@ impl Transcript for Console {
 
 impl Console {
     pub fn new() -> Self {
-        Self { stdout: Mutex::new(Stream::new(io::stdout())), bar: Bar::default() }
+        Self {
+            stdout: Mutex::new(Stream::new(io::stdout())),
+            stdout_is_terminal: io::stdout().is_terminal(),
+            bar: Bar::default(),
+        }
     }
 
     /// Prints one line on stdout. Control characters in it, line breaks too, are shown as escapes.
@@ -75,15 +80,16 @@ impl Console {
     /// Prints bytes on stdout as they are.
     pub fn write(&self, bytes: &[u8]) {
         let mut stdout = lock(&self.stdout);
-        self.bar.aside_for_stdout(|at_once| {
+        if !self.stdout_is_terminal {
+            return stdout.write(bytes);
+        }
+        self.bar.aside(|| {
             stdout.write(bytes);
-            if at_once {
-                _ = stdout.flush();
-            }
+            _ = stdout.flush();
         });
     }
 
-    /// Stdout is buffered: call this before work that may take a while.
+    /// Stdout is buffered unless it is a terminal: call this before work that may take a while.
     pub fn flush(&self) {
         _ = lock(&self.stdout).flush();
     }

@@ -18,12 +18,7 @@ const WITH_LENGTH: &str = "{wide_bar} {percent:>3}%  {msg}  {eta} left";
 const WITHOUT_LENGTH: &str = "{spinner} {bytes}  {msg}";
 
 #[derive(Default)]
-pub struct Bar(Mutex<Option<Shown>>);
-
-struct Shown {
-    bar: ProgressBar,
-    shares_screen_with_stdout: bool,
-}
+pub struct Bar(Mutex<Option<ProgressBar>>);
 
 impl Bar {
     pub fn during<T>(&self, control: &Control, work: impl FnOnce() -> T) -> T {
@@ -39,7 +34,7 @@ impl Bar {
                     self.draw(control.progress());
                     pause = REDRAWN_EVERY;
                 }
-                lock(&self.0).take().inspect(|shown| shown.bar.finish_and_clear());
+                lock(&self.0).take().inspect(ProgressBar::finish_and_clear);
             });
             work()
         })
@@ -47,10 +42,7 @@ impl Bar {
 
     fn draw(&self, progress: Progress) {
         let mut shown = lock(&self.0);
-        let Shown { bar, .. } = shown.get_or_insert_with(|| Shown {
-            bar: ProgressBar::no_length(),
-            shares_screen_with_stdout: io::stdout().is_terminal(),
-        });
+        let bar = shown.get_or_insert_with(ProgressBar::no_length);
         if bar.length() != Some(progress.bytes_expected) || progress.bytes_read < bar.position() {
             let template = if progress.bytes_expected > 0 { WITH_LENGTH } else { WITHOUT_LENGTH };
             bar.set_style(ProgressStyle::with_template(template).expect("both templates are valid"));
@@ -65,16 +57,8 @@ impl Bar {
     /// Takes the bar off the screen while something is printed.
     pub fn aside(&self, print: impl FnOnce()) {
         match &*lock(&self.0) {
-            Some(shown) => shown.bar.suspend(print),
+            Some(bar) => bar.suspend(print),
             None => print(),
-        }
-    }
-
-    /// `print` is told whether it must be done before it returns.
-    pub fn aside_for_stdout(&self, print: impl FnOnce(bool)) {
-        match lock(&self.0).as_ref().filter(|shown| shown.shares_screen_with_stdout) {
-            Some(shown) => shown.bar.suspend(|| print(true)),
-            None => print(false),
         }
     }
 }

@@ -49,7 +49,8 @@ pub fn run(flags: &RunFlags, console: &Console) -> u8 {
         (errors, outcome.uncounted) = found.into_iter().partition(Diagnostic::is_error);
         outcome.counted.extend(errors);
     }
-    if let Some(path) = &flags.trace_file {
+    // Only a config that loads tells which files the trace must not replace.
+    if let Some(path) = flags.trace_file.as_ref().filter(|_| !loaded.has_errors()) {
         outcome.counted.extend(session.trace.add_file(path, &flags.config, &run).err().map(|error| *error));
     }
     session.show(outcome.counted.iter().chain(&outcome.uncounted));

@@ -15,13 +15,16 @@ pub struct Dialect {
     pub delimiter: u8,
     /// [`NO_QUOTE`] if there is none.
     pub quote: u8,
+    /// Each row counts as one line, whatever line breaks its cells hold.
+    pub numbers_rows: bool,
 }
 
 impl Dialect {
-    pub const STANDARD: Self = Self { delimiter: b',', quote: b'"' };
+    pub const STANDARD: Self = Self { delimiter: b',', quote: b'"', numbers_rows: false };
+    pub const SHEET: Self = Self { numbers_rows: true, ..Self::STANDARD };
 
     pub fn new(delimiter: u8, quote: Option<u8>) -> Self {
-        Self { delimiter, quote: quote.unwrap_or(NO_QUOTE) }
+        Self { delimiter, quote: quote.unwrap_or(NO_QUOTE), numbers_rows: false }
     }
 
     /// The rows of a whole, small text. Rows of only empty fields are left out.
@@ -119,7 +122,8 @@ impl<'a> Scanner<'a> {
         if has_text {
             self.rows.spans.push(span);
         }
-        (self.row_first, self.row_line) = (last, lines);
+        self.row_line = if self.dialect.numbers_rows { self.row_line + 1 } else { lines };
+        self.row_first = last;
     }
 
     /// Indexes rows until the text ends or a quote is out of place, and stops at the start of that row.

@@ -1,0 +1,13 @@
+//! `bxp-cli`, as a user runs it.
+
+mod cases;
+mod containers;
+#[cfg(unix)]
+mod faults;
+mod flags;
+mod manual;
+mod reading;
+mod reports;
+mod rules;
+mod support;
+mod writing;
