@@ -233,18 +233,26 @@ impl<'a> Binder<'a> {
 
 fn column(index: usize, mark: DecimalMark) -> Node {
     let mut node = if mark == DecimalMark::POINT {
-        Node::new((), move |(), scope| Ok(Value::Text(scope.record.field(index, scope.arena))))
+        Node::new(
+            (),
+            #[inline(always)]
+            move |(), scope| Ok(Value::Text(scope.record.field(index, scope.arena))),
+        )
     } else {
-        Node::new((), move |(), scope| {
-            Ok(Value::Text(with_point(scope.record.field(index, scope.arena), mark, scope.arena)))
-        })
+        Node::new(
+            (),
+            #[inline(always)]
+            move |(), scope| {
+                Ok(Value::Text(with_point(scope.record.field(index, scope.arena), mark, scope.arena)))
+            },
+        )
     };
     node.column = Some(index);
     node
 }
 
 /// Rewrites a cell such as `1.234,50` as `1234.50`. Any other text stays.
-#[inline]
+#[inline(never)]
 fn with_point<'a>(cell: &'a str, mark: DecimalMark, arena: &'a Bump) -> &'a str {
     const MINUS_SIGN_LEAD: u8 = "\u{2212}".as_bytes()[0];
     if !matches!(cell.as_bytes().first(), Some(&(b'0'..=b'9' | b'-' | MINUS_SIGN_LEAD))) {
@@ -253,7 +261,7 @@ fn with_point<'a>(cell: &'a str, mark: DecimalMark, arena: &'a Bump) -> &'a str 
     let buffer = arena.alloc_slice_fill_copy(cell.len(), 0);
     match number::regroup(cell, mark, buffer) {
         // Spaces alone make no number: the cell may be a phone number.
-        Some(length) if cell.bytes().any(|byte| byte == mark.0 || byte == b'.') => {
+        Some(length) if cell.bytes().rev().any(|byte| byte == mark.0 || byte == b'.') => {
             str::from_utf8(&buffer[..length]).unwrap_or(cell)
         }
         _ => cell,

@@ -16,8 +16,20 @@ trait Evaluate {
         Ok(self.value(scope)?.to_text(scope.arena))
     }
 
-    fn number<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, Decimal> {
-        scope.number(self.value(scope)?)
+    fn final_text<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, &'a str> {
+        Ok(self.value(scope)?.to_final_text(scope.arena))
+    }
+
+    /// A failure is left in the scope, so that the number itself comes back in registers.
+    fn number<'a>(&'a self, scope: &Scope<'a>) -> Decimal {
+        let number = match self.value(scope) {
+            Ok(value) => scope.number(value),
+            Err(failure) => Err(failure),
+        };
+        number.unwrap_or_else(|failure| {
+            scope.no_number.set(Some(failure));
+            Decimal::ZERO
+        })
     }
 
     fn truth<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, bool> {
@@ -97,7 +109,11 @@ impl Node {
         settled: D,
         holds: impl for<'a> Fn(&'a D, &Scope<'a>) -> Outcome<'a, bool> + 'static,
     ) -> Self {
-        Self::new(settled, move |settled, scope| scope.isolate(|| holds(settled, scope)).0.map(Value::Bool))
+        Self::new(
+            settled,
+            #[inline(always)]
+            move |settled, scope| scope.isolate(|| holds(settled, scope)).0.map(Value::Bool),
+        )
     }
 
     pub fn constant<'a>(value: impl Into<Value<'a>>) -> Self {
@@ -172,16 +188,28 @@ impl Node {
         self.evaluate.text(scope).map_err(|failure| scope.locate(failure, self.span))
     }
 
-    /// As an operand of arithmetic.
+    /// As the result of a whole expression.
     #[inline]
+    pub fn final_text<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, &'a str> {
+        self.evaluate.final_text(scope).map_err(|failure| scope.locate(failure, self.span))
+    }
+
+    #[inline(always)]
+    fn number_or_failure<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, Decimal> {
+        let number = self.evaluate.number(scope);
+        scope.no_number.take().map_or(Ok(number), Err)
+    }
+
+    /// As an operand of arithmetic.
+    #[inline(always)]
     pub fn operand<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, Decimal> {
-        self.evaluate.number(scope).map_err(|failure| scope.locate(failure, self.span))
+        self.number_or_failure(scope).map_err(|failure| scope.locate(failure, self.span))
     }
 
     /// As a function's numeric argument, for which text that is out of range is no number.
-    #[inline]
+    #[inline(always)]
     pub fn number<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, Decimal> {
-        self.evaluate.number(scope).map_err(|failure| self.argument_failure(failure, scope))
+        self.number_or_failure(scope).map_err(|failure| self.argument_failure(failure, scope))
     }
 
     #[cold]

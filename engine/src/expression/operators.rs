@@ -17,26 +17,30 @@ pub fn not(operand: Node) -> Node {
 }
 
 pub fn arithmetic(first: Node, rest: Vec<(Arithmetic, Node)>) -> Node {
-    Node::new((first, rest), |(first, rest), scope| {
-        let mut result = first.operand(scope)?;
-        for (position, (operator, operand)) in rest.iter().enumerate() {
-            let operand = operand.operand(scope)?;
-            result = scope.in_range(match operator {
-                Arithmetic::Add => result.checked_add(operand),
-                Arithmetic::Subtract => result.checked_sub(operand),
-                Arithmetic::Multiply => result.checked_mul(operand),
-                Arithmetic::Divide if operand.is_zero() => {
-                    let blank = scope.blank(ErrorKind::NoResult, "division by zero");
-                    if position + 1 == rest.len() {
-                        return Ok(blank);
+    Node::new(
+        (first, rest),
+        #[inline(always)]
+        |(first, rest), scope| {
+            let mut result = first.operand(scope)?;
+            for (position, (operator, operand)) in rest.iter().enumerate() {
+                let operand = operand.operand(scope)?;
+                result = scope.in_range(match operator {
+                    Arithmetic::Add => result.checked_add(operand),
+                    Arithmetic::Subtract => result.checked_sub(operand),
+                    Arithmetic::Multiply => result.checked_mul(operand),
+                    Arithmetic::Divide if operand.is_zero() => {
+                        let blank = scope.blank(ErrorKind::NoResult, "division by zero");
+                        if position + 1 == rest.len() {
+                            return Ok(blank);
+                        }
+                        Some(Decimal::ZERO)
                     }
-                    Some(Decimal::ZERO)
-                }
-                Arithmetic::Divide => result.checked_div(operand),
-            })?;
-        }
-        Ok(result.into())
-    })
+                    Arithmetic::Divide => result.checked_div(operand),
+                })?;
+            }
+            Ok(result.into())
+        },
+    )
 }
 
 /// `verbatim` is for `'' & x`, the way to keep text from being tidied.
@@ -104,12 +108,12 @@ pub fn equal<'a>(left: Value<'a>, right: Value<'a>, scope: &Scope<'a>) -> bool {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn numbers<'a>(left: Value<'a>, right: Value<'a>, scope: &Scope<'a>) -> Option<(Decimal, Decimal)> {
     Some((left.to_number(scope.decimal_mark).ok()?, right.to_number(scope.decimal_mark).ok()?))
 }
 
-#[inline]
+#[inline(always)]
 fn order<'a>(left: Value<'a>, right: Value<'a>, scope: &Scope<'a>) -> Outcome<'a, Ordering> {
     match numbers(left, right, scope) {
         Some((left, right)) => Ok(left.cmp(&right)),

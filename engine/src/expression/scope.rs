@@ -37,6 +37,8 @@ pub struct Scope<'a> {
     /// The last table row that `LOOKUP` found, since a record usually reads several of its fields.
     pub(super) looked_up: Cell<Option<(usize, &'a str, Option<usize>)>>,
     pub(super) calls: Option<&'a RefCell<Vec<CallValue>>>,
+    /// Why the number just asked for could not be had.
+    pub(super) no_number: Cell<Option<&'a Failure<'a>>>,
     pub(super) text_allowance: Cell<usize>,
 }
 
@@ -56,6 +58,7 @@ impl<'a> Scope<'a> {
             blank: Cell::new(None),
             looked_up: Cell::new(None),
             calls: None,
+            no_number: Cell::new(None),
             text_allowance: Cell::new(limits::BUILT_TEXT_BYTES),
         }
     }
@@ -87,7 +90,7 @@ impl<'a> Scope<'a> {
     }
 
     /// Runs `evaluate` apart, and gives the blank that it left instead of passing it on.
-    #[inline]
+    #[inline(always)]
     pub fn isolate<T>(&self, evaluate: impl FnOnce() -> T) -> (T, Option<&'a Failure<'a>>) {
         let outer = self.blank.take();
         (evaluate(), self.blank.replace(outer))
@@ -108,13 +111,15 @@ impl<'a> Scope<'a> {
     }
 
     /// The value as arithmetic reads it.
-    #[inline]
+    #[inline(always)]
     pub fn number(&self, value: Value<'a>) -> Outcome<'a, Decimal> {
-        value.to_number(self.decimal_mark).or_else(|error| self.no_number(value.to_text(self.arena), error))
+        value
+            .to_number(self.decimal_mark)
+            .or_else(|error| self.unreadable_number(value.to_text(self.arena), error))
     }
 
     #[cold]
-    fn no_number(&self, text: &str, error: NumberError) -> Outcome<'a, Decimal> {
+    fn unreadable_number(&self, text: &str, error: NumberError) -> Outcome<'a, Decimal> {
         let (kind, what) = match error {
             NumberError::NotANumber if number::is_nan(text) => return Ok(Decimal::ZERO),
             NumberError::NotANumber => (ErrorKind::NotANumber, "not a number"),

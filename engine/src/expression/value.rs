@@ -1,6 +1,6 @@
 use bumpalo::Bump;
 
-use crate::number::{self, Decimal, DecimalMark, NumberError, Plain, Printed};
+use crate::number::{self, Decimal, DecimalMark, NumberError, Plain};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Value<'a> {
@@ -23,18 +23,18 @@ impl<'a> Value<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn to_text(self, arena: &'a Bump) -> &'a str {
         match self {
             Self::Text(text) | Self::Verbatim(text) => text,
-            Self::Number(number) => print(number, arena),
+            Self::Number(number) => number.print_in(arena),
             Self::Bool(true) => "true",
             Self::Bool(false) => "false",
         }
     }
 
     /// The text that it has as the result of a whole expression.
-    #[inline]
+    #[inline(always)]
     pub fn to_final_text(self, arena: &'a Bump) -> &'a str {
         match self {
             Self::Text(text) => tidy(text, arena),
@@ -43,7 +43,7 @@ impl<'a> Value<'a> {
     }
 
     /// The empty text is 0.
-    #[inline]
+    #[inline(always)]
     pub fn to_number(self, mark: DecimalMark) -> Result<Decimal, NumberError> {
         match self {
             Self::Text("") | Self::Verbatim("") => Ok(Decimal::ZERO),
@@ -104,18 +104,27 @@ impl From<bool> for Value<'_> {
     }
 }
 
-fn print(number: Decimal, arena: &Bump) -> &str {
-    arena.alloc_str(Printed::new(number).as_str())
-}
-
 /// Text that is a plain number loses its trailing zeros and its exponent. Codes such as `007.50` stay.
-#[inline]
+#[inline(always)]
 pub fn tidy<'a>(text: &'a str, arena: &'a Bump) -> &'a str {
     match text.as_bytes() {
-        [b'0', b'0'..=b'9', ..] => text,
-        [b'0'..=b'9' | b'+' | b'-' | b'.', .., b'0'..=b'9' | b'.'] => tidy_number(text, arena),
+        bytes @ [first @ ..=b'9', second, ..]
+            if may_be_untidy(bytes) && !(*first == b'0' && second.is_ascii_digit()) =>
+        {
+            tidy_number(text, arena)
+        }
         _ => text,
     }
+}
+
+/// Whether it ends in a zero or a point, or has a letter where an exponent's could be.
+#[inline(always)]
+fn may_be_untidy(text: &[u8]) -> bool {
+    const LETTER_BITS: u32 = 0x4040_4040;
+    let word = |back| {
+        text[text.len().saturating_sub(back)..].first_chunk().map_or(0, |word| u32::from_le_bytes(*word))
+    };
+    matches!(text.last(), Some(b'0' | b'.')) | ((word(4) | word(6)) & LETTER_BITS != 0)
 }
 
 fn tidy_number<'a>(text: &'a str, arena: &'a Bump) -> &'a str {
@@ -124,7 +133,7 @@ fn tidy_number<'a>(text: &'a str, arena: &'a Bump) -> &'a str {
         (None, None) => text,
         // Without a point or a sign, 45E4 may be a code.
         (None, Some(exponent)) if !exponent.starts_with(['+', '-']) => text,
-        (_, Some(_)) => plain.value().map_or(text, |number| print(number, arena)),
+        (_, Some(_)) => plain.value().map_or(text, |number| number.print_in(arena)),
         (Some(_), None) if text.len() > 26 && plain.value().is_none() => text,
         (Some(fraction), None) => match fraction.bytes().rev().take_while(|&digit| digit == b'0').count() {
             zeros if zeros < fraction.len() => &text[..text.len() - zeros],

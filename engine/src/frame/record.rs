@@ -24,7 +24,7 @@ impl<'a> Record<'a> {
     }
 
     /// The field as the file has it, quotes included. Empty past the end.
-    #[inline]
+    #[inline(always)]
     pub fn raw(&self, index: usize) -> &'a str {
         match self.bounds.get(index..index.wrapping_add(2)) {
             Some(&[before, end]) => &self.text[before.wrapping_add(1) as usize..end as usize],
@@ -33,7 +33,7 @@ impl<'a> Record<'a> {
     }
 
     /// The field without its quotes and surrounding spaces. Empty past the end.
-    #[inline]
+    #[inline(always)]
     pub fn field(&self, index: usize, arena: &'a Bump) -> &'a str {
         let raw = self.raw(index);
         match *raw.as_bytes() {

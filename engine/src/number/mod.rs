@@ -6,6 +6,7 @@ pub mod money;
 mod powers;
 mod print;
 mod read;
+mod short;
 
 pub use decimal::{Decimal, Rounding};
 pub use print::Printed;

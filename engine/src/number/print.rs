@@ -1,15 +1,19 @@
 use std::fmt;
+use std::ops::Range;
+
+use bumpalo::Bump;
 
 use super::Decimal;
 
 const ONE: u64 = 10_u64.pow(Decimal::PLACES);
 const POINT: usize = 28;
 
+const ROOM: usize = POINT + 20;
+
 /// A decimal's text, on the stack: no exponent, grouping or trailing zeros.
 pub struct Printed {
-    bytes: [u8; POINT + 20],
-    start: usize,
-    end: usize,
+    bytes: [u8; ROOM],
+    place: Range<usize>,
 }
 
 /// The eight ASCII digits of `number`, most significant first, computed in one register.
@@ -24,54 +28,73 @@ fn eight_digits(number: u32) -> [u8; 8] {
 
 const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
 
+/// Gives the place of the text in `bytes`.
+#[inline(always)]
+fn print(number: Decimal, bytes: &mut [u8; ROOM]) -> Range<usize> {
+    let magnitude = number.units().unsigned_abs();
+    let (whole, fraction) = match u64::try_from(magnitude) {
+        Ok(small) => (u128::from(small / ONE), small % ONE),
+        Err(_) => (magnitude / u128::from(ONE), (magnitude % u128::from(ONE)) as u64),
+    };
+
+    let length = if whole < 100_000_000 {
+        let digits = eight_digits(whole as u32);
+        bytes[POINT - 8..POINT].copy_from_slice(&digits);
+        8 - ((u64::from_le_bytes(digits) ^ ZEROS) | 1 << 56).trailing_zeros() as usize / 8
+    } else {
+        let mut buffer = itoa::Buffer::new();
+        let digits = buffer.format(whole);
+        bytes[POINT - digits.len()..POINT].copy_from_slice(digits.as_bytes());
+        digits.len()
+    };
+    bytes[POINT - length - 1] = b'-';
+
+    let (high, low) = ((fraction / 10_000) as u32, (fraction % 10_000) as u32);
+    let mut write_places = |at: usize, number: u32| {
+        let digits = eight_digits(number);
+        bytes[at..at + 8].copy_from_slice(&digits);
+        at + 8 - (u64::from_le_bytes(digits) ^ ZEROS).leading_zeros() as usize / 8
+    };
+    let mut end = write_places(POINT + 1, high);
+    if low != 0 {
+        end = write_places(POINT + 9, low * 10_000);
+    }
+    bytes[POINT] = b'.';
+    POINT - length - usize::from(number.is_negative())..if fraction == 0 { POINT } else { end }
+}
+
+#[inline(always)]
+#[expect(unsafe_code, reason = "validating what was just stored byte by byte stalls the processor")]
+fn as_text(printed: &[u8]) -> &str {
+    debug_assert!(printed.is_ascii());
+    // SAFETY: the bytes start as zeros, and `print` stores only ASCII in them.
+    unsafe { str::from_utf8_unchecked(printed) }
+}
+
+impl Decimal {
+    pub fn print_in(self, arena: &Bump) -> &str {
+        let bytes = arena.alloc([0; ROOM]);
+        let place = print(self, bytes);
+        as_text(&bytes[place])
+    }
+}
+
 impl Printed {
     #[inline]
     pub fn new(number: Decimal) -> Self {
-        let mut bytes = [b'0'; POINT + 20];
-        let magnitude = number.units().unsigned_abs();
-        let (whole, fraction) = match u64::try_from(magnitude) {
-            Ok(small) => (u128::from(small / ONE), small % ONE),
-            Err(_) => (magnitude / u128::from(ONE), (magnitude % u128::from(ONE)) as u64),
-        };
-
-        let length = if whole < 100_000_000 {
-            let digits = eight_digits(whole as u32);
-            bytes[POINT - 8..POINT].copy_from_slice(&digits);
-            8 - ((u64::from_le_bytes(digits) ^ ZEROS) | 1 << 56).trailing_zeros() as usize / 8
-        } else {
-            let mut buffer = itoa::Buffer::new();
-            let digits = buffer.format(whole);
-            bytes[POINT - digits.len()..POINT].copy_from_slice(digits.as_bytes());
-            digits.len()
-        };
-        bytes[POINT - length - 1] = b'-';
-
-        let (high, low) = ((fraction / 10_000) as u32, (fraction % 10_000) as u32);
-        let mut write_places = |at: usize, number: u32| {
-            let digits = eight_digits(number);
-            bytes[at..at + 8].copy_from_slice(&digits);
-            at + 8 - (u64::from_le_bytes(digits) ^ ZEROS).leading_zeros() as usize / 8
-        };
-        let mut end = write_places(POINT + 1, high);
-        if low != 0 {
-            end = write_places(POINT + 9, low * 10_000);
-        }
-        bytes[POINT] = b'.';
-        Self {
-            bytes,
-            start: POINT - length - usize::from(number.is_negative()),
-            end: if fraction == 0 { POINT } else { end },
-        }
+        let mut printed = Self { bytes: [0; ROOM], place: 0..0 };
+        printed.place = print(number, &mut printed.bytes);
+        printed
     }
 
     #[inline]
     pub fn as_bytes(&self) -> &[u8] {
-        &self.bytes[self.start..self.end]
+        &self.bytes[self.place.clone()]
     }
 
     #[inline]
     pub fn as_str(&self) -> &str {
-        str::from_utf8(self.as_bytes()).expect("digits, a sign and a point are ASCII")
+        as_text(self.as_bytes())
     }
 }
 

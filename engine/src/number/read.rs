@@ -2,6 +2,7 @@ use std::str::FromStr;
 
 use super::Decimal;
 use super::decimal::POWERS_OF_TEN;
+use super::short::read_short;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NumberError {
@@ -83,31 +84,6 @@ impl<'a> Plain<'a> {
     }
 }
 
-/// Reads the form that nearly all cells have, `-123.45`, in one pass.
-#[inline]
-fn read_short(text: &[u8]) -> Option<Decimal> {
-    let negative = *text.first()? == b'-';
-    let digits = &text[usize::from(negative)..];
-    if digits.len() > 19 {
-        return None;
-    }
-    let (mut sum, mut point) = (0_u64, None);
-    for (index, &byte) in digits.iter().enumerate() {
-        match byte {
-            b'0'..=b'9' => sum = sum * 10 + u64::from(byte - b'0'),
-            b'.' if point.is_none() => point = Some(index + 1),
-            _ => return None,
-        }
-    }
-    if digits.len() == usize::from(point.is_some()) {
-        return None;
-    }
-    let missing_places =
-        (Decimal::PLACES as usize).checked_sub(digits.len() - point.unwrap_or(digits.len()))?;
-    let units = i128::from(sum) * i128::from(POWERS_OF_TEN[missing_places] as u64);
-    Some(Decimal::from_units(if negative { -units } else { units }))
-}
-
 /// Reads a plain number, with a point and no grouping.
 impl FromStr for Decimal {
     type Err = NumberError;
@@ -123,7 +99,7 @@ fn read_plain(text: &str) -> Result<Decimal, NumberError> {
 }
 
 /// Reads a plain or grouped number, as arithmetic does. A plain one may have a point under any mark.
-#[inline]
+#[inline(always)]
 pub fn read(text: &str, mark: DecimalMark) -> Result<Decimal, NumberError> {
     read_short(text.as_bytes()).map_or_else(|| read_unusual(text, mark), Ok)
 }
@@ -176,41 +152,62 @@ pub fn ungrouped(text: &str, mark: DecimalMark) -> Option<Decimal> {
 /// length. No digit is lost. `None` unless the text is digits, perhaps grouped, and decimals after `mark`.
 #[inline]
 pub fn regroup(text: &str, mark: DecimalMark, out: &mut [u8]) -> Option<usize> {
-    let own_separator = if mark == DecimalMark::POINT { ',' } else { '.' };
-    let mut length = 0;
-    let mut put = |byte: u8| {
-        out[length] = byte;
-        length += 1;
-    };
-    let unsigned = text.strip_prefix(['-', '\u{2212}']).inspect(|_| put(b'-')).unwrap_or(text);
-    let (mut run, mut separator, mut in_fraction) = (0, None, false);
-    for character in unsigned.chars() {
-        let group_is_whole = if separator.is_some() { run == 3 } else { run > 0 };
-        if character.is_ascii_digit() {
-            put(character as u8);
-            run += 1;
-        } else if in_fraction || !group_is_whole {
-            return None;
-        } else if character == char::from(mark.0) {
-            put(b'.');
-            (run, in_fraction) = (0, true);
-        } else if (character == own_separator
-            || matches!(character, ' ' | '\u{a0}' | '\u{202f}' | '\'' | '’'))
-            && *separator.get_or_insert(character) == character
-            && run <= 3
-            && !unsigned.starts_with('0')
-        {
-            run = 0;
-        } else {
+    regroup_ascii(text.as_bytes(), mark, out).or_else(|| regroup_typeset(text, mark, out))
+}
+
+/// With a minus sign, no-break spaces or curly apostrophes.
+fn regroup_typeset(text: &str, mark: DecimalMark, out: &mut [u8]) -> Option<usize> {
+    let mut ascii = [0; 96];
+    if text.is_ascii() || text.len() > ascii.len() {
+        return None;
+    }
+    for (byte, character) in ascii.iter_mut().zip(text.chars()) {
+        *byte = match character {
+            '\u{2212}' => b'-',
+            '\u{a0}' | '\u{202f}' => b' ',
+            '’' => b'\'',
+            other => u8::try_from(other).ok()?,
+        };
+    }
+    regroup_ascii(&ascii[..text.chars().count()], mark, out)
+}
+
+#[inline]
+fn regroup_ascii(text: &[u8], mark: DecimalMark, out: &mut [u8]) -> Option<usize> {
+    let sign = usize::from(*text.first()? == b'-');
+    let last_run = text.iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |at| at + 1);
+    let has_mark = last_run > sign && text[last_run - 1] == mark.0;
+    let (whole, fraction) = text[sign..].split_at(if has_mark { last_run - 1 } else { text.len() } - sign);
+    let separator = whole.len().checked_sub(4).map(|at| whole[at]).filter(|byte| !byte.is_ascii_digit());
+    let (first, groups) = if separator.is_some() { whole.as_rchunks::<4>() } else { (whole, &[][..]) };
+    if let Some(separator) = separator {
+        let own = if mark == DecimalMark::POINT { b',' } else { b'.' };
+        let is_known = separator == own || separator == b' ' || separator == b'\'';
+        if !is_known || whole[0] == b'0' || fraction.len() == 1 {
             return None;
         }
     }
-    let complete = match (in_fraction, separator) {
-        (true, None) => true,
-        (true, Some(_)) | (false, None) => run > 0,
-        (false, Some(_)) => run == 3,
+    out[0] = b'-';
+    let mut length = sign;
+    let mut is_valid = !first.is_empty();
+    let mut put = |digits: &[u8]| {
+        for &digit in digits {
+            out[length] = digit;
+            length += 1;
+            is_valid &= digit.is_ascii_digit();
+        }
     };
-    complete.then_some(length)
+    put(first);
+    for [before, digits @ ..] in groups {
+        separator.filter(|separator| separator == before)?;
+        put(digits);
+    }
+    if let [_, decimals @ ..] = fraction {
+        put(b"0");
+        put(decimals);
+        out[length - fraction.len()] = b'.';
+    }
+    is_valid.then_some(length)
 }
 
 /// Whether the text is how data tools write a missing number.

@@ -8,7 +8,7 @@ use super::tally::{Consequence, Tally, Topic};
 use super::{DateRange, RowStatus, Verdict};
 use crate::config::{Formula, Formulas};
 use crate::diagnostic::{Diagnostic, Fallible, Span, quoted};
-use crate::expression::{Binder, ErrorKind, Node, Outcome, Scope, Scopes, Value};
+use crate::expression::{Binder, ErrorKind, Failure, Node, Outcome, Scope, Scopes};
 use crate::frame::{Columns, Irregularity, Record};
 use crate::sink::Encoder;
 
@@ -196,7 +196,7 @@ impl<'t> Plan<'t> {
             {
                 continue;
             }
-            encoder.row(rows, row.cells.iter().map(|cell| cell.evaluate(scope, tally)), scope);
+            encoder.row(rows, row.cells.iter().map(|cell| cell.evaluate(E::TIDIES, scope, tally)), scope);
             written += 1;
         }
         if let Some((warn, formula)) = &action.warn {
@@ -237,32 +237,30 @@ impl<'t> Plan<'t> {
 
 impl Bound<'_> {
     #[inline(always)]
-    fn evaluate<'a>(&'a self, scope: &Scope<'a>, tally: &mut Tally) -> Outcome<'a, Value<'a>> {
-        match scope.isolate(|| self.node.value(scope)) {
-            (Ok(value), None) => Ok(value),
-            (outcome, blank) => self.report(outcome, blank, scope, tally),
+    fn evaluate<'a>(&'a self, tidies: bool, scope: &Scope<'a>, tally: &mut Tally) -> Outcome<'a, &'a str> {
+        match scope.isolate(|| if tidies { self.node.final_text(scope) } else { self.node.text(scope) }) {
+            (Ok(text), None) => Ok(text),
+            (outcome, blank) => self.report(outcome, blank, scope.record.line, tally),
         }
     }
 
     #[cold]
     fn report<'a>(
         &self,
-        outcome: Outcome<'a, Value<'a>>,
-        blank: Option<&'a crate::expression::Failure<'a>>,
-        scope: &Scope<'a>,
+        outcome: Outcome<'a, &'a str>,
+        blank: Option<&'a Failure<'a>>,
+        line: u64,
         tally: &mut Tally,
-    ) -> Outcome<'a, Value<'a>> {
-        let (failure, consequence, outcome) =
+    ) -> Outcome<'a, &'a str> {
+        let (failure, consequence) =
             match (outcome, blank.filter(|blank| blank.kind == ErrorKind::InvalidDate)) {
-                (Err(failure), _) => (failure, Consequence::EmptyCell, outcome),
-                (Ok(value), Some(date)) if value.is_blank() => {
-                    (date, Consequence::EmptyCell, if value.is_truthy() { outcome } else { Err(date) })
-                }
-                (Ok(_), Some(date)) => (date, Consequence::PartlyEmptyCell, outcome),
+                (Err(failure), _) => (failure, Consequence::EmptyCell),
+                (Ok(text), Some(date)) if text.trim_ascii().is_empty() => (date, Consequence::EmptyCell),
+                (Ok(_), Some(date)) => (date, Consequence::PartlyEmptyCell),
                 (Ok(_), None) => return outcome,
             };
-        self.formula.inspect(|formula| tally.failure(formula, failure, consequence, scope.record.line));
-        outcome
+        self.formula.inspect(|formula| tally.failure(formula, failure, consequence, line));
+        outcome.and_then(|text| if text.is_empty() { Err(failure) } else { Ok(text) })
     }
 }
 

@@ -8,7 +8,7 @@ use super::Control;
 use super::tally::{Consequence, Tally, Topic};
 use crate::config::{Formula, Formulas, Keep, PrePass};
 use crate::diagnostic::{Diagnostic, Fallible, quoted};
-use crate::expression::{Binder, Node, Outcome, Scope, Scopes};
+use crate::expression::{Binder, ErrorKind, Node, Outcome, Scope, Scopes};
 use crate::frame::{Batch, Columns, Frame, Pace, PerSection, Record};
 use crate::table::{Clash, Pending, Stored, Table};
 
@@ -41,14 +41,14 @@ impl BoundBlock<'_> {
         tally: &mut Tally,
     ) -> Option<()> {
         let line = scope.record.line;
-        let text = |node: &'a Node| node.value(scope).map(|value| value.to_final_text(scope.arena));
+        let text = |node: &'a Node| node.final_text(scope);
         reported(self.when.truth(scope), &self.block.when, line, tally).filter(|holds| *holds)?;
         let key = reported(text(&self.key), &self.block.key, line, tally).filter(|key| !key.is_empty())?;
         let values = self.values.iter().zip(&self.block.fields).map(|(node, field)| {
             let value = match field.keep {
                 Keep::Sum => node.operand(scope).map(Stored::from),
                 Keep::First | Keep::Last => match scope.isolate(|| text(node)) {
-                    (Ok(""), Some(blank)) if blank.kind == crate::expression::ErrorKind::InvalidDate => {
+                    (Ok(""), Some(blank)) if blank.kind == ErrorKind::InvalidDate => {
                         tally.failure(&field.formula, blank, Consequence::EmptyCell, line);
                         Ok(Stored::Text(b""))
                     }

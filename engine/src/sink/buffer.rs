@@ -62,28 +62,31 @@ impl Buffer {
     /// Appends `bytes` unless `is_special` holds for one of them.
     #[inline(always)]
     pub fn extend_if_plain(&mut self, bytes: &[u8], is_special: impl Fn(u8) -> bool + Copy) -> bool {
-        /// The pieces overlap where the length is no multiple of `N`.
+        /// Copies `PIECES` runs of `N` bytes that cover `from`, overlapping as its length requires.
+        /// So one path serves many lengths, and there are few branches to mispredict.
         #[inline(always)]
-        fn ends<const N: usize>(from: &[u8], to: &mut [u8], is_special: impl Fn(u8) -> bool) -> bool {
-            let (Some(first), Some(last)) = (from.first_chunk::<N>(), from.last_chunk::<N>()) else {
-                return false;
-            };
-            let end = to.len();
-            to[..N].copy_from_slice(first);
-            to[end - N..].copy_from_slice(last);
-            [*first, *last].as_flattened().iter().fold(false, |found, &byte| found | is_special(byte))
+        fn copy<const N: usize, const PIECES: usize>(
+            from: &[u8],
+            to: &mut [u8],
+            is_special: impl Fn(u8) -> bool,
+        ) -> bool {
+            let pieces: [[u8; N]; PIECES] = std::array::from_fn(|piece| {
+                let start = (piece * N).min(from.len() - N);
+                let bytes = from[start..].first_chunk().copied().unwrap_or([0; N]);
+                to[start..start + N].copy_from_slice(&bytes);
+                bytes
+            });
+            pieces.as_flattened().iter().fold(false, |found, &byte| found | is_special(byte))
         }
         let room = self.room(bytes.len());
         let special = match bytes.len() {
+            4..=16 => copy::<4, 4>(bytes, room, is_special),
             0 => false,
-            1 => ends::<1>(bytes, room, is_special),
-            2..4 => ends::<2>(bytes, room, is_special),
-            4..8 => ends::<4>(bytes, room, is_special),
-            8..=16 => ends::<8>(bytes, room, is_special),
-            17..=32 => ends::<16>(bytes, room, is_special),
-            length => (0..length).step_by(32).fold(false, |found, start| {
-                let piece = start.min(length - 32)..(start + 32).min(length);
-                found | ends::<16>(&bytes[piece.clone()], &mut room[piece], is_special)
+            1..4 => copy::<1, 3>(bytes, room, is_special),
+            17..=48 => copy::<16, 3>(bytes, room, is_special),
+            length => (0..length).step_by(48).fold(false, |found, start| {
+                let part = start.min(length - 48)..(start + 48).min(length);
+                found | copy::<16, 3>(&bytes[part.clone()], &mut room[part], is_special)
             }),
         };
         self.length += if special { 0 } else { bytes.len() };

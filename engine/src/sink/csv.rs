@@ -1,6 +1,6 @@
 use super::Buffer;
 use crate::config::{OutputFormat, Quoting};
-use crate::number::{Decimal, DecimalMark, Printed};
+use crate::number::DecimalMark;
 
 /// Writes CSV cells in UTF-8: decimal mark, formula guard and quotes.
 #[derive(Clone, Copy, Debug)]
@@ -9,17 +9,13 @@ pub struct CsvWriter {
     decimal_mark: DecimalMark,
     quoting: Quoting,
     quote: u8,
-    /// No character of a number needs changing or quoting.
-    numbers_are_plain: bool,
 }
 
 impl CsvWriter {
     pub fn new(format: &OutputFormat) -> Self {
         let OutputFormat { delimiter, decimal_mark, quoting, .. } = *format;
-        let numbers_are_plain =
-            decimal_mark == DecimalMark::POINT && !matches!(delimiter, b'0'..=b'9' | b'.' | b'-');
         let quote = if quoting == Quoting::Single { b'\'' } else { b'"' };
-        Self { delimiter, decimal_mark, quoting, quote, numbers_are_plain }
+        Self { delimiter, decimal_mark, quoting, quote }
     }
 
     /// A whole line of text cells, such as the header.
@@ -31,16 +27,6 @@ impl CsvWriter {
             self.text(out, cell);
         }
         out.push(b'\n');
-    }
-
-    #[inline]
-    pub fn number(&self, out: &mut Buffer, number: Decimal) {
-        let printed = Printed::new(number);
-        if self.numbers_are_plain {
-            out.extend(printed.as_bytes())
-        } else {
-            self.value(out, printed.as_str())
-        }
     }
 
     /// Text that gets the output's decimal mark if it is a number.
@@ -72,8 +58,14 @@ impl CsvWriter {
     #[inline(always)]
     fn bytes(&self, out: &mut Buffer, cell: &[u8]) {
         let Self { delimiter, quote, .. } = *self;
-        let is_special = |byte: u8| (byte == delimiter) | (byte == quote) | (byte == b'\n') | (byte == b'\r');
-        if is_formula(cell) || !out.extend_if_plain(cell, is_special) {
+        // Amounts often start with a sign, so the quick test is for the rest of what makes a formula.
+        let first = cell.first().copied().unwrap_or(0);
+        let is_signed = (first == b'-') | (first == b'+') | (first == b'@');
+        let (call, pipe) = if is_signed { (b'(', b'|') } else { (quote, quote) };
+        let is_special = |byte: u8| {
+            (byte == delimiter) | (byte == quote) | (byte <= b'\r') | (byte == call) | (byte == pipe)
+        };
+        if first == b'=' || !out.extend_if_plain(cell, is_special) {
             self.special(out, cell);
         }
     }
@@ -126,9 +118,6 @@ fn is_formula(cell: &[u8]) -> bool {
 }
 
 fn calls_something(text: &[u8]) -> bool {
-    if memchr::memchr2(b'(', b'|', text).is_none() {
-        return false;
-    }
     let has_call = text
         .windows(2)
         .any(|pair| pair[1] == b'(' && (pair[0].is_ascii_alphanumeric() || b"_.".contains(&pair[0])));

@@ -11,19 +11,21 @@ pub use csv::CsvWriter;
 pub use destination::{Destination, is_temporary, remove_if_abandoned};
 pub use text::{TextEncoder, TextRows};
 
-use crate::expression::{Outcome, Scope, Value};
+use crate::expression::{Outcome, Scope};
 
 /// Turns evaluated rows into what is handed on. Workers call it side by side.
 pub trait Encoder: Sync {
     /// What one batch's rows become. Whoever takes them must leave it empty.
     type Rows: Default + Send;
+    /// Whether text that looks like a number loses its trailing zeros.
+    const TIDIES: bool = true;
 
     /// `cells` evaluates the output columns as it is read, and must be read to its end.
     /// Failures among them are reported already.
     fn row<'a>(
         &self,
         rows: &mut Self::Rows,
-        cells: impl Iterator<Item = Outcome<'a, Value<'a>>>,
+        cells: impl Iterator<Item = Outcome<'a, &'a str>>,
         scope: &Scope<'a>,
     );
 
@@ -42,11 +44,9 @@ impl Encoder for Cells {
     fn row<'a>(
         &self,
         rows: &mut Self::Rows,
-        cells: impl Iterator<Item = Outcome<'a, Value<'a>>>,
-        scope: &Scope<'a>,
+        cells: impl Iterator<Item = Outcome<'a, &'a str>>,
+        _: &Scope<'a>,
     ) {
-        rows.push(
-            cells.map(|cell| cell.unwrap_or(Value::EMPTY).to_final_text(scope.arena).to_owned()).collect(),
-        );
+        rows.push(cells.map(|cell| cell.unwrap_or_default().to_owned()).collect());
     }
 }

@@ -5,7 +5,7 @@ use encoding_rs::{EncoderResult, Encoding, UTF_8};
 use super::{Buffer, CsvWriter, Encoder, json};
 use crate::config::{FileType, OutputFormat};
 use crate::diagnostic::Lines;
-use crate::expression::{Outcome, Scope, Value};
+use crate::expression::{Outcome, Scope};
 
 pub struct TextEncoder {
     syntax: Syntax,
@@ -77,7 +77,7 @@ impl Encoder for TextEncoder {
     fn row<'a>(
         &self,
         rows: &mut TextRows,
-        cells: impl Iterator<Item = Outcome<'a, Value<'a>>>,
+        cells: impl Iterator<Item = Outcome<'a, &'a str>>,
         scope: &Scope<'a>,
     ) {
         let out = &mut rows.bytes;
@@ -85,11 +85,7 @@ impl Encoder for TextEncoder {
         match &self.syntax {
             Syntax::Csv(writer) => {
                 for cell in cells {
-                    match cell {
-                        Ok(Value::Number(number)) => writer.number(out, number),
-                        Ok(value) => writer.value(out, value.to_final_text(scope.arena)),
-                        Err(_) => {}
-                    }
+                    writer.value(out, cell.unwrap_or_default());
                     out.push(writer.delimiter);
                 }
                 out.truncate(out.len().saturating_sub(1).max(start));
@@ -98,7 +94,7 @@ impl Encoder for TextEncoder {
             Syntax::Json(keys) => {
                 for (cell, key) in cells.zip(keys) {
                     out.extend(key);
-                    json::write_string(out, cell.unwrap_or(Value::EMPTY).to_final_text(scope.arena));
+                    json::write_string(out, cell.unwrap_or_default());
                 }
                 out.push(b'}');
             }

@@ -6,6 +6,7 @@ use super::Output;
 use crate::config::OutputFormat;
 use crate::ledger::{Entry, Figure, Moment};
 use crate::number::DecimalMark;
+use crate::number::Printed;
 use crate::sink::{Buffer, CsvWriter};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -81,7 +82,7 @@ impl Sheet {
     }
 
     pub fn number(&mut self, figure: Figure) -> &mut Self {
-        self.csv.number(&mut self.bytes, figure.0);
+        self.csv.value(&mut self.bytes, Printed::new(figure.0).as_str());
         self.next()
     }
 
