@@ -1,22 +1,15 @@
 //! What is generated from the flags.
 
-use std::fs;
+#[path = "../../engine/tests/engine/manual.rs"]
+#[expect(dead_code, reason = "the engine's tests use the rest")]
+mod pages;
 
-use crate::support::{Folder, repository};
+use crate::support::Folder;
 
 #[test]
 fn the_reference_page_is_current() {
-    const MARK: &str =
-        "<!-- The rest is generated. Run the tests with BXP_UPDATE_DOCS=1 to renew it. -->\n\n";
-    let path = repository().join("docs/reference/cli.md");
-    let page = fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
-    let (written, generated) = page.split_once(MARK).unwrap();
-    let current = Folder::empty().run(&["generate", "markdown"]).stdout;
-    if std::env::var("BXP_UPDATE_DOCS").is_ok_and(|update| update == "1") {
-        fs::write(path, [written, MARK, &current].concat()).unwrap();
-    } else {
-        assert_eq!(generated, current, "run the tests with BXP_UPDATE_DOCS=1");
-    }
+    let generated = Folder::empty().run(&["generate", "markdown"]).stdout;
+    pages::assert_current("reference/cli.md", &format!("\n{generated}"));
 }
 
 #[test]

@@ -68,6 +68,8 @@ fn a_bad_file_stops_no_other_and_leaves_its_output_and_the_combined_file_alone()
     folder.run(&[]).exits(1).wrote("earlier").reports("error", &["line 2002"]).reports("note", &["combined"]);
     assert_eq!([folder.read("later.out"), folder.read("1-t-combined.out")], ["a\n2\n", "earlier"]);
     assert_eq!(folder.names().len(), 5);
+    folder.run(&[]).prints("were dropped");
+    assert_eq!(folder.run(&["--debug=json"]).json()["overall"]["rows_out"], 1);
 }
 
 #[test]

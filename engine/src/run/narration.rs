@@ -47,6 +47,12 @@ pub fn event(event: Event<'_>, is_dry_run: bool, transcript: &impl Transcript) {
         Event::Record(_) => {}
         Event::FileFinished(file) => {
             written(&file.outputs);
+            if file.failed() && file.counts.rows > 0 {
+                transcript.say(format_args!(
+                    "  failed: the rows counted for it ({}) were dropped",
+                    file.counts.rows
+                ));
+            }
             activities(file.summary.as_ref(), transcript);
         }
         Event::TemplateFinished(template) => {

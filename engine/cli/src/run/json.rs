@@ -41,13 +41,14 @@ impl<'a> Summary<'a> {
         elapsed: Duration,
         count: impl Fn(Severity) -> usize,
     ) -> Self {
-        let Counts { records, rows, written, skipped, unmatched, outside_dates, .. } =
+        let Counts { records, written, skipped, unmatched, outside_dates, .. } =
             templates.iter().map(TemplateReport::counts).sum();
+        let files = || templates.iter().flat_map(|template| &template.files);
         Self {
             id,
-            files: templates.iter().map(|template| template.files.len()).sum(),
+            files: files().count(),
             rows_in: records,
-            rows_out: rows,
+            rows_out: files().filter(|file| !file.failed()).map(|file| file.counts.rows).sum(),
             warnings: count(Severity::Warning),
             errors: count(Severity::Error).min(1),
             time_ms: elapsed.as_millis(),
