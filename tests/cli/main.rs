@@ -2,6 +2,7 @@
 
 mod cases;
 mod containers;
+mod convert;
 #[cfg(unix)]
 mod faults;
 mod flags;

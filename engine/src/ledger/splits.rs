@@ -35,7 +35,7 @@ impl Ledger {
             return;
         }
 
-        let mut holdings = HashMap::<(u32, u32), Figure>::default();
+        let mut holdings = HashMap::<(u32, u32), Held>::default();
         self.order.retain(|&index| {
             let activity = &mut self.batch.activities[index as usize];
             let held = holdings.entry(position(activity)).or_default();
@@ -43,38 +43,62 @@ impl Ledger {
                 let Some(split) = splits.remove(&(activity.moment.day, position(activity))) else {
                     return false;
                 };
-                if !split.apply(activity, *held) {
-                    let label = self.listings[activity.security as usize].label();
-                    let file = &self.origins[activity.file as usize].file;
-                    self.diagnostics.push(book_as_transfer(activity, label, *held).in_file(file));
-                }
+                let finding = split.apply(activity, *held, self.listings[activity.security as usize].label());
+                let file = &self.origins[activity.file as usize].file;
+                self.diagnostics
+                    .extend(finding.map(|finding| finding.in_file(file).on_line(activity.line.into())));
             }
-            *held += activity.shares();
+            held.quantity += activity.shares();
+            held.is_partial |= held.quantity < -Figure::scaled(1, 6);
             true
         });
     }
 }
 
+/// A holding as the files show it.
+#[derive(Clone, Copy, Default)]
+struct Held {
+    quantity: Figure,
+    /// More has gone out than came in, so the files lack its beginning.
+    is_partial: bool,
+}
+
 impl Split {
-    /// Whether the ratio is known.
-    fn apply(self, activity: &mut Activity, held: Figure) -> bool {
-        let change = self.added - self.removed;
-        let ratio = self.ratio.or_else(|| {
-            if self.added.is_positive() && self.removed.is_positive() {
-                let ratio = self.added / self.removed;
-                Some(as_announced(ratio).unwrap_or(ratio))
-            } else {
-                // With part of the history missing, the holding is wrong and the ratio comes out odd.
-                held.is_positive().then(|| as_announced((held + change) / held))?
-            }
-        });
+    fn stated_ratio(self) -> Option<Figure> {
+        let of_pair = (self.added / self.removed).stated().map(|ratio| as_announced(ratio).unwrap_or(ratio));
+        self.ratio.or(of_pair)
+    }
+
+    /// Says so when the ratio rests on the holding, or is not known.
+    fn apply(self, activity: &mut Activity, held: Held, label: &str) -> Option<Diagnostic> {
+        let (change, before) = (self.added - self.removed, held.quantity);
         activity.security = self.security.unwrap_or(activity.security);
-        activity.rate = ratio.unwrap_or_default();
-        activity.quantity = match ratio {
-            Some(ratio) if change.is_zero() => (held * ratio).round(9) - held.round(9),
-            _ => change,
+        activity.quantity = change;
+        if let Some(ratio) = self.stated_ratio() {
+            activity.rate = ratio;
+            activity.quantity = change.stated().unwrap_or((before * ratio).round(9) - before.round(9));
+            return None;
+        }
+        let facts = format!(
+            "a split changes the holding of {label} by {change}, and the files show {before} before it"
+        );
+        // With part of the history missing, the ratio mostly comes out odd.
+        let ratio =
+            as_announced((before + change) / before).filter(|_| before.is_positive() && !held.is_partial);
+        activity.rate = ratio.unwrap_or(Figure::ONE);
+        let finding = if let Some(ratio) = ratio {
+            Diagnostic::note("activity.split_ratio", format!("{facts}, so its ratio is {ratio}"))
+        } else {
+            activity.kind = if change.is_negative() { Kind::TransferOut } else { Kind::TransferIn };
+            activity.quantity = change.abs();
+            let message =
+                format!("{facts}, which gives no ratio; the change is booked as a transfer at no cost");
+            Diagnostic::warning("activity.split_ratio", message)
         };
-        ratio.is_some()
+        Some(
+            finding
+                .with_hint("if you held more, convert it together with the earlier exports of this account"),
+        )
     }
 }
 
@@ -89,17 +113,4 @@ fn as_announced(ratio: Figure) -> Option<Figure> {
         (is_small && (exact - more).abs() <= more * Figure::scaled(1, 5))
             .then(|| if is_reverse { fewer / more } else { more / fewer })
     })
-}
-
-fn book_as_transfer(split: &mut Activity, label: &str, held: Figure) -> Diagnostic {
-    let message = format!(
-        "a split changes the holding of {label} by {}, but the files show {held} before it, which gives no \
-         ratio; the change is booked as a transfer at no cost",
-        split.quantity
-    );
-    split.kind = if split.quantity.is_negative() { Kind::TransferOut } else { Kind::TransferIn };
-    (split.quantity, split.rate) = (split.quantity.abs(), Figure::ONE);
-    Diagnostic::warning("activity.split_ratio", message)
-        .with_hint("convert it together with the earlier exports of this account")
-        .on_line(split.line.into())
 }

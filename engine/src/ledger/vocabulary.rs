@@ -51,6 +51,7 @@ words! {
         Tax "$tax" "Taxes that `$amount` includes, in `$currency`. The sign is ignored.",
         Amount "$amount" "The final change of cash, after fee and tax: negative when money leaves. A trade's is derived when empty.",
         Currency "$currency" "The currency of `$amount`, `$fee` and `$tax`. Empty is `account_currency`.",
+        LikelyCurrency "$likely_currency" "What the file only suggests, as by its name. It counts when `$currency` and `account_currency` are empty.",
         Ratio "$ratio" "A split's new shares for each old one: 4, or 0.25 for one-for-four.",
         Balance "$balance" "The cash in `$currency` that the file states after this record. It is checked, not written.",
         Account "$account" "The account, where one file holds several. Empty is the template's `account`.",

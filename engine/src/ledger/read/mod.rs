@@ -40,7 +40,11 @@ impl<'a> Reader<'a> {
         let moment = if kind.is_check() { Default::default() } else { cells.moment()? };
         let security = cells.security()?;
         let coins_expected = security.instrument == Some(Instrument::Crypto);
-        let unit = cells.unit(Field::Currency, cells.defaults.currency, coins_expected)?;
+        let usual = match cells.defaults.currency {
+            "" => cells.remark(Field::LikelyCurrency),
+            stated => stated,
+        };
+        let unit = cells.unit(Field::Currency, usual, coins_expected)?;
         let head = Activity {
             currency: unit.currency(),
             price_currency: unit.currency(),

@@ -36,6 +36,13 @@ fn added_shares_without_their_history_are_a_transfer_and_a_warning() {
 }
 
 #[test]
+fn a_holding_whose_beginning_is_missing_gives_no_ratio() {
+    let records =
+        format!("2024-01-01 sell symbol=A quantity=3 price=10\n{HELD}2024-02-01 split symbol=A quantity=9");
+    assert_eq!(findings(&convert(&[&records], Activities)), ["warning activity.split_ratio [3]"]);
+}
+
+#[test]
 fn a_ratio_without_a_holding_is_a_warning_where_the_tracker_takes_none() {
     let written = convert(&["2024-02-01 split symbol=A ratio=2"], Ghostfolio);
     assert_eq!(findings(&written), ["warning target.left_out [1]"]);

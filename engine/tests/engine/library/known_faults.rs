@@ -61,6 +61,8 @@ fn xtb_asks_for_a_currency_that_the_file_does_not_show() {
     assert!(written.outputs.is_empty() && problems(&written.diagnostics)[0].contains("--account-currency"));
     let options = Options { account_currency: Some("HUF".into()), ..Options::default() };
     assert_eq!(columns(&library::import(&file, &options).write(Activities), "amount,currency"), ["400|HUF"]);
+    let only_suggested = library::import(&[fixture("xtb/cash-operations.csv")], &options).write(Activities);
+    assert_eq!(only_suggested.summary.cash[0].currency, "HUF");
 }
 
 #[test]
