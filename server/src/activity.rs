@@ -4,13 +4,14 @@ use std::collections::VecDeque;
 use std::time::SystemTime;
 
 use parking_lot::Mutex;
+use serde::Serialize;
 
 use crate::events::{Event, Events};
 
 const KEPT: usize = 200;
 const SUMMARY_CHARACTERS: usize = 160;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Entry {
     pub time: SystemTime,
     pub tool: &'static str,
@@ -19,7 +20,8 @@ pub struct Entry {
     pub outcome: Outcome,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Outcome {
     Ok,
     /// By the person, or for want of an answer.

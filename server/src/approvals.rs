@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use parking_lot::Mutex;
+use serde::Serialize;
 use tokio::sync::oneshot;
 use tokio::time::{Instant, sleep, timeout_at};
 
@@ -14,7 +15,7 @@ use crate::events::{Event, Events};
 /// How long a question waits.
 pub const PATIENCE: Duration = Duration::from_secs(5 * 60);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Question {
     pub id: u64,
     pub asker: Asker,
@@ -38,7 +39,7 @@ impl Question {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Asker {
     Agent,
     /// The editor, before one of the person's own actions loses something.
@@ -57,7 +58,7 @@ impl Asker {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub enum Detail {
     None,
     /// A unified diff, without file headers.
@@ -67,7 +68,7 @@ pub enum Detail {
     Files(Vec<TouchedFile>),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct TouchedFile {
     pub path: PathBuf,
     /// `read`, `create` or `replace`.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use rmcp::model::JsonObject;
 use serde_json::Value;
 use tokio::runtime::Handle;
 use tokio::time::{Instant, timeout};
@@ -64,7 +65,7 @@ impl Call {
     }
 
     /// An agent's call is logged, and a refusal other than a bad call is an answer to it.
-    pub async fn execute_named(&self, name: &str, arguments: Value) -> Result<Answer, Refusal> {
+    pub async fn execute_named(&self, name: &str, arguments: JsonObject) -> Result<Answer, Refusal> {
         let entry = self.find(name)?;
         if !self.is_agent() {
             return entry.execute(self, arguments).await;
@@ -163,13 +164,12 @@ impl Drop for LogEntry<'_> {
     }
 }
 
-fn summarise(arguments: &Value) -> String {
+fn summarise(arguments: &JsonObject) -> String {
     let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    let parts =
-        arguments.as_object().into_iter().flatten().map(|(name, value)| match (name.as_str(), value) {
-            ("path", Value::Array(segments)) => segments.iter().map(plain).collect::<Vec<_>>().join("."),
-            ("path", _) => plain(value),
-            _ => format!("{name}: {value}"),
-        });
+    let parts = arguments.iter().map(|(name, value)| match (name.as_str(), value) {
+        ("path", Value::Array(segments)) => segments.iter().map(plain).collect::<Vec<_>>().join("."),
+        ("path", _) => plain(value),
+        _ => format!("{name}: {value}"),
+    });
     parts.collect::<Vec<_>>().join(", ")
 }

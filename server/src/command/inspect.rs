@@ -222,7 +222,7 @@ impl Command for Help {
             description: entry.about.description,
             effect: entry.about.effect,
             time_limit_seconds: entry.about.time_limit.as_secs(),
-            input_schema: named.map(|entry| entry.argument_schema()),
+            input_schema: named.map(|entry| (entry.argument_schema)()),
             output_schema: named.map(|entry| entry.result_schema()),
         });
         Ok(Manual { commands: commands.collect() })

@@ -1,9 +1,9 @@
 //! The list of commands, with their types erased.
 
+use bxp_mcp::{arguments, schema};
 use futures_util::future::BoxFuture;
-use schemars::generate::{Contract, SchemaSettings};
-use schemars::{JsonSchema, Schema};
-use serde_json::{Map, Value, json};
+use rmcp::model::JsonObject;
+use serde_json::{Value, json};
 
 use super::*;
 
@@ -47,6 +47,7 @@ static COMMANDS: &[Entry] = &[
     Entry::of::<CopyExamples>(),
     Entry::of::<ShowFile>(),
     Entry::of::<HandOver>(),
+    Entry::of::<GetOverview>(),
     Entry::of::<Approve>(),
     Entry::of::<SetAgentControl>(),
     Entry::of::<SetAppearance>(),
@@ -65,51 +66,33 @@ pub struct Answer {
 
 pub struct Entry {
     pub about: About,
-    arguments: fn(Contract) -> Schema,
-    reply: fn(Contract) -> Schema,
-    execute: fn(&Call, Value) -> BoxFuture<'_, Result<Answer, Refusal>>,
+    pub argument_schema: fn() -> JsonObject,
+    reply_schema: fn() -> JsonObject,
+    execute: fn(&Call, JsonObject) -> BoxFuture<'_, Result<Answer, Refusal>>,
 }
 
 impl Entry {
     const fn of<C: Command>() -> Self {
-        Self { about: C::ABOUT, arguments: schema::<C>, reply: schema::<C::Reply>, execute: execute::<C> }
+        let (argument_schema, reply_schema) = (schema::input::<C>, schema::output::<C::Reply>);
+        Self { about: C::ABOUT, argument_schema, reply_schema, execute: execute::<C> }
     }
 
-    pub fn argument_schema(&self) -> Map<String, Value> {
-        let mut schema = (self.arguments)(Contract::Deserialize);
-        // Some hosts refuse a tool whose schema has no `properties`.
-        schema.ensure_object().entry("properties").or_insert(json!({}));
-        std::mem::take(schema.ensure_object())
+    /// Covers a refusal too, where that is an answer.
+    pub fn result_schema(&self) -> JsonObject {
+        let reply = (self.reply_schema)();
+        let Some(verb) = self.about.verb else { return reply };
+        let forms = json!([reply, Refusal::answer_schema(verb)]);
+        JsonObject::from_iter([("type".to_owned(), json!("object")), ("anyOf".to_owned(), forms)])
     }
 
-    pub fn result_schema(&self) -> Map<String, Value> {
-        let mut schema = (self.reply)(Contract::Serialize);
-        if let Some(verb) = self.about.verb {
-            schema =
-                schemars::json_schema!({ "type": "object", "anyOf": [schema, Refusal::answer_schema(verb)] });
-        }
-        std::mem::take(schema.ensure_object())
-    }
-
-    pub(super) async fn execute(&self, call: &Call, arguments: Value) -> Result<Answer, Refusal> {
+    pub(super) async fn execute(&self, call: &Call, arguments: JsonObject) -> Result<Answer, Refusal> {
         (self.execute)(call, arguments).await
     }
 }
 
-fn schema<T: JsonSchema>(contract: Contract) -> Schema {
-    let settings = SchemaSettings::draft2020_12().with(|settings| {
-        settings.contract = contract;
-        settings.inline_subschemas = true;
-        settings.meta_schema = None;
-    });
-    let mut schema = settings.into_generator().into_root_schema_for::<T>();
-    schema.remove("title");
-    schema
-}
-
-fn execute<C: Command>(call: &Call, arguments: Value) -> BoxFuture<'_, Result<Answer, Refusal>> {
+fn execute<C: Command>(call: &Call, arguments: JsonObject) -> BoxFuture<'_, Result<Answer, Refusal>> {
     Box::pin(async move {
-        let command: C = serde_path_to_error::deserialize(arguments)
+        let command: C = arguments::decode(arguments)
             .map_err(|error| Refusal::bad_call(format!("Bad arguments for `{}`: {error}.", C::ABOUT.name)))?;
         let mut reply = call.execute(command).await?;
         let png = C::take_image(&mut reply);

@@ -308,7 +308,7 @@ impl Command for Eval {
             Refusal::failed(error.kind).with("detail", error.detail).with("hint", error.hint)
         })?;
         let Located { file, replay, index, .. } = self.find_row(call, &snapshot)?;
-        let values = replay.evaluate(&expression, &[self.expr.clone()], [index]);
+        let values = replay.evaluate(&expression, std::slice::from_ref(&self.expr), [index]);
         let row = values.map_err(|error| Refusal::declined(explained(&error)))?.pop();
         let row = row.ok_or_else(|| Refusal::declined("the row is no longer there"))?;
         Ok(Evaluated {

@@ -4,10 +4,34 @@ use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::{Value, json};
 
 use super::{About, Call, Command, Done, Effect, Refusal};
 use crate::access::is_origin;
 use crate::preferences::{self, AgentControl};
+
+#[derive(Deserialize, JsonSchema)]
+pub struct GetOverview {}
+
+impl Command for GetOverview {
+    const ABOUT: About = About::new(
+        "get_overview",
+        Effect::Reads,
+        "What only the person sees, as data: the waiting questions, the activity log and the kept copies.",
+    );
+    type Reply = Value;
+
+    async fn run(self, Call { app, .. }: &Call) -> Result<Value, Refusal> {
+        let snapshot = app.workspace.snapshot();
+        Ok(json!({
+            "revision": snapshot.revision,
+            "questions": Vec::from_iter(app.approvals.waiting().iter().map(|question| &**question)),
+            "activity": app.activity.entries(),
+            "versions": Vec::from_iter(app.workspace.versions().iter().map(|version| version.id)),
+            "recovered": snapshot.recovered.as_deref(),
+        }))
+    }
+}
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Approve {

@@ -21,7 +21,7 @@ use rmcp::transport::streamable_http_server::session::SessionId;
 use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde::de::IgnoredAny;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::command::{self, Answer, Call, Caller, Effect, Entry, Refusal};
 use crate::{App, VERSION};
@@ -89,7 +89,7 @@ fn describe(entry: &Entry) -> Tool {
     let mut meta = MetaObject::default();
     meta.insert("bxp/effect".to_owned(), json!(about.effect));
     meta.insert("bxp/timeLimitSeconds".to_owned(), json!(about.time_limit.as_secs()));
-    Tool::new(about.name, about.description, entry.argument_schema())
+    Tool::new(about.name, about.description, (entry.argument_schema)())
         .with_title(about.title)
         .with_raw_output_schema(entry.result_schema().into())
         .with_annotations(annotations)
@@ -144,7 +144,7 @@ impl ServerHandler for Tools {
     ) -> Result<CallToolResponse, ErrorData> {
         let call = Call::new(self.0.clone(), caller(&context), None);
         call.find(&request.name).map_err(|refusal| ErrorData::invalid_params(refusal.to_string(), None))?;
-        let arguments = Value::Object(request.arguments.unwrap_or_default());
+        let arguments = request.arguments.unwrap_or_default();
         let cancelled = Err(Refusal::bad_call("The call was cancelled."));
         let result = tokio::select! {
             result = call.execute_named(&request.name, arguments) => result,

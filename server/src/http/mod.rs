@@ -14,7 +14,7 @@ use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{any, get, post};
 use axum::{Extension, Json, Router};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use tower_http::catch_panic::CatchPanicLayer;
 
 pub use self::listener::{Listener, Status};
@@ -124,7 +124,7 @@ async fn run_command(
     State(app): State<App>,
     Path(name): Path<String>,
     headers: HeaderMap,
-    Json(arguments): Json<Value>,
+    Json(arguments): Json<Map<String, Value>>,
 ) -> Response {
     let revision = headers.get("bxp-revision").map(|value| value.to_str().ok()?.parse().ok());
     let call = Call::new(app, Caller::Person, revision.map(Option::unwrap_or_default));

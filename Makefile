@@ -1,0 +1,35 @@
+# Each target first installs what it lacks: see tests/setup/install.
+
+.PHONY: run build test lint
+
+INSTALL = tests/setup/install
+# Expanded after the install step has had its chance to fetch WebKitGTK.
+WINDOWLESS = $(shell $(INSTALL) has-window || echo --no-default-features)
+EXAMPLE = target/example
+
+# Opens the editor on a scratch copy of the example. ARGS are passed on, as in `make run ARGS=--browser`.
+run: build
+	@test -d $(EXAMPLE) || cp -R server/example $(EXAMPLE)
+	@target/release/bxp-gui $(EXAMPLE)/bxp-cli.json $(ARGS)
+
+build: install-build
+	cargo build --release --workspace $(WINDOWLESS)
+
+test: install-test
+	cargo build --workspace $(WINDOWLESS)
+	cargo test --workspace $(WINDOWLESS)
+	BXP_WINDOWLESS=$(WINDOWLESS) node --test --test-concurrency=2 $(wildcard tests/mcp/*.test.js tests/browser/*.test.js)
+
+PYTHON_SOURCES = $(shell git ls-files '*.py')
+
+lint: install-lint
+	cargo fmt --all --check
+	cargo clippy --workspace --all-targets $(WINDOWLESS) -- -D warnings
+	cargo clippy -p bxp-gui --no-default-features -- -D warnings
+	npx eslint .
+	npx tsc
+	$(if $(PYTHON_SOURCES),.venv/bin/ruff check $(PYTHON_SOURCES))
+	$(if $(PYTHON_SOURCES),.venv/bin/mypy --strict --ignore-missing-imports $(PYTHON_SOURCES))
+
+install-%:
+	@$(INSTALL) $*

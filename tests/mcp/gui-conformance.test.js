@@ -1,0 +1,32 @@
+// The scenarios of the official MCP conformance suite that apply to a server with only tools.
+
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import { root, scratch, startApp } from "../support/app.js";
+
+const SCENARIOS = [
+  "server-initialize",
+  "server-session-lifecycle",
+  "ping",
+  "tools-list",
+  "dns-rebinding-protection",
+  "server-stateless",
+  "caching",
+  "http-header-validation",
+];
+
+const tool = (name) => join(root, "tests/mcp/conformance/node_modules/.bin", name);
+
+for (const scenario of SCENARIOS) {
+  test(scenario, async (t) => {
+    const app = await startApp();
+    t.after(() => app.stop());
+    const args = [tool("conformance"), "server", "--url", `${app.url}/mcp`, "--scenario", scenario];
+    const { status, stdout, stderr } = spawnSync(tool("node"), args, { cwd: scratch(), encoding: "utf8" });
+    assert.equal(status, 0, stdout + stderr);
+    assert.match(stdout, /Passed: [1-9]\d*\/\d+, 0 failed/);
+  });
+}
