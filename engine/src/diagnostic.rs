@@ -6,6 +6,8 @@ use std::ops::Range;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::document::Document;
+
 /// A range of bytes in a text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, JsonSchema)]
 pub struct Span {
@@ -176,6 +178,20 @@ impl Diagnostic {
 
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
+    }
+
+    /// Where it is in the config. A finding made during a run has only a path.
+    pub fn position_in(&self, document: Option<&Document>) -> Option<Position> {
+        let document = document.filter(|_| !self.path.is_empty());
+        self.position.or_else(|| Some(document?.locate(&self.path, self.token)))
+    }
+
+    /// The cause and the way out, and then the place in the config called `name`.
+    pub fn one_line(&self, name: &str, document: Option<&Document>) -> String {
+        match self.position_in(document) {
+            Some(Position { line, column, .. }) => format!("{self} [{name}:{line}:{column}]"),
+            None => self.to_string(),
+        }
     }
 
     /// The message behind the file and lines that it is about.

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use rmcp::model::{CallToolResult, ContentBlock, JsonObject};
 use schemars::JsonSchema;
 use serde::de::{DeserializeOwned, Error};
@@ -78,7 +79,7 @@ fn shortened(cause: &str) -> String {
 }
 
 /// For a string that most calls need: it may be left out, but a value of another type is missing.
-pub fn usual_string<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+pub(crate) fn usual_string<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
     Option::deserialize(deserializer).map_err(|_| D::Error::custom(MISSING))
 }
 
@@ -87,4 +88,10 @@ pub(crate) fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Defaul
     deserializer: D,
 ) -> Result<T, D::Error> {
     Option::deserialize(deserializer).map(Option::unwrap_or_default)
+}
+
+/// `what` names it in the error. Line breaks, as the `base64` command writes them, are fine.
+pub(crate) fn base64(what: &str, text: &str) -> Result<Vec<u8>, BadCall> {
+    let packed: String = text.split_ascii_whitespace().collect();
+    BASE64_STANDARD.decode(packed).map_err(|error| BadCall(format!("'{what}' is not valid base64: {error}")))
 }

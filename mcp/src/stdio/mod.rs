@@ -14,9 +14,6 @@ use tokio::sync::{mpsc, watch};
 use self::handler::Handler;
 use self::transport::Stdio;
 
-/// Expressions nest deeply, and a thread's default stack is small.
-const STACK_BYTES: usize = 16 << 20;
-
 /// The tools of one stdio server.
 pub trait Toolbox: Send + Sync + 'static {
     const NAME: &'static str;
@@ -66,22 +63,16 @@ impl Progress {
 
 /// Serves until stdin has closed and every request is answered, or until stdout closes.
 pub fn serve<T: Toolbox>(toolbox: T) -> ExitCode {
-    let served = tokio::runtime::Builder::new_current_thread()
-        .enable_all()
-        .thread_stack_size(STACK_BYTES)
-        .build()
-        .and_then(|runtime| {
-            let identity = Implementation::new(T::NAME, crate::VERSION).with_title(T::NAME);
-            let transport = Stdio::open(T::ORDER, &identity)?;
-            let ended = runtime.block_on(async {
-                rmcp::service::serve_directly(Handler::new(toolbox, identity), transport, None)
-                    .waiting()
-                    .await
-            });
-            // A cancelled call may still be computing.
-            runtime.shutdown_background();
-            Ok(ended?)
+    let served = tokio::runtime::Builder::new_current_thread().enable_all().build().and_then(|runtime| {
+        let identity = Implementation::new(T::NAME, crate::VERSION).with_title(T::NAME);
+        let transport = Stdio::open(T::ORDER, &identity)?;
+        let ended = runtime.block_on(async {
+            rmcp::service::serve_directly(Handler::new(toolbox, identity), transport, None).waiting().await
         });
+        // A cancelled call may still be computing.
+        runtime.shutdown_background();
+        Ok(ended?)
+    });
     match served {
         Ok(_) => ExitCode::SUCCESS,
         Err(error) => {

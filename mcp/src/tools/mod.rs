@@ -1,11 +1,15 @@
 //! The nine tools. Each is the type of its arguments, whose doc comments become the schema's descriptions.
 
+mod docs;
 mod eval;
+mod library;
+mod simulate;
 mod templates;
 mod validate;
 
 use std::sync::Arc;
 
+use bxp_engine::run::Control;
 use rmcp::model::{self, CallToolResult, ContentBlock, JsonObject};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -22,8 +26,10 @@ pub const TOOLS: &[Entry] = &[
     Entry::of::<eval::Eval>(),
     Entry::of::<eval::EvalBatch>(),
     Entry::of::<eval::EvalTrace>(),
+    Entry::of::<docs::Docs>(),
     Entry::of::<templates::ListTemplates>(),
     Entry::of::<templates::FetchTemplate>(),
+    Entry::of::<simulate::Simulate>(),
 ];
 
 trait Tool: DeserializeOwned + JsonSchema {
@@ -46,9 +52,18 @@ enum Layout {
     Lines,
 }
 
-#[allow(dead_code)]
 struct Call {
     progress: Progress,
+    control: Arc<Control>,
+}
+
+/// Stops the tool's thread when its call is dropped.
+struct CancelOnDrop(Arc<Control>);
+
+impl Drop for CancelOnDrop {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
 }
 
 pub struct Entry {
@@ -109,7 +124,8 @@ skipped on purpose.";
 
     async fn call(&self, name: &str, arguments: JsonObject, progress: Progress) -> Option<CallToolResult> {
         let run = TOOLS.iter().find(|entry| entry.name == name)?.run;
-        let call = Call { progress };
+        let guard = CancelOnDrop(Arc::default());
+        let call = Call { progress, control: Arc::clone(&guard.0) };
         let answer = tokio::task::spawn_blocking(move || run(arguments, &call)).await;
         let answer =
             answer.unwrap_or_else(|fault| Err(BadCall(format!("a fault in BXP stopped {name}: {fault}"))));

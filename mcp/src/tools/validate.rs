@@ -31,7 +31,7 @@ pub struct Validation {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub struct Finding {
+struct Finding {
     #[schemars(with = "String", extend("enum" = ["error", "warning", "note"]))]
     severity: Severity,
     code: String,

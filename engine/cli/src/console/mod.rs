@@ -15,7 +15,7 @@ use bxp_engine::run::narration::Transcript;
 
 pub use self::escape::harmless_json;
 use self::progress::Bar;
-pub use self::render::{ConfigText, one_line};
+pub use self::render::ConfigText;
 use crate::interrupt;
 
 pub struct Console {

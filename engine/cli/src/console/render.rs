@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use bxp_engine::diagnostic::{Diagnostic, Position, Severity};
+use bxp_engine::diagnostic::{Diagnostic, Severity};
 use bxp_engine::document::Document;
 
 use super::escape::{harmless, steers};
@@ -18,21 +18,6 @@ pub struct ConfigText<'a> {
     pub document: Option<&'a Document>,
 }
 
-impl ConfigText<'_> {
-    fn position(&self, finding: &Diagnostic) -> Option<Position> {
-        let document = self.document.filter(|_| !finding.path.is_empty());
-        finding.position.or_else(|| Some(document?.locate(&finding.path, finding.token)))
-    }
-}
-
-/// The cause and the way out, and then the place in the config.
-pub fn one_line(finding: &Diagnostic, config: Option<ConfigText<'_>>) -> String {
-    match config.and_then(|config| Some((config.name, config.position(finding)?))) {
-        Some((name, Position { line, column, .. })) => format!("{finding} [{name}:{line}:{column}]"),
-        None => finding.to_string(),
-    }
-}
-
 /// The cause, the config's line with a caret, and the way out.
 pub fn in_full(finding: &Diagnostic, config: Option<ConfigText<'_>>, is_coloured: bool) -> String {
     let level = match finding.severity {
@@ -41,7 +26,7 @@ pub fn in_full(finding: &Diagnostic, config: Option<ConfigText<'_>>, is_coloured
         Severity::Note => Level::NOTE,
     };
     let snippet = config.and_then(|config| {
-        let position = config.position(finding)?;
+        let position = finding.position_in(config.document)?;
         let (line, marked) = excerpt(config.text, position.span.range())?;
         let snippet = Snippet::source(line).line_start(position.line).path(harmless(config.name));
         Some(snippet.annotation(AnnotationKind::Primary.span(marked)))

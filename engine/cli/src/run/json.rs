@@ -7,7 +7,7 @@ use bxp_engine::run::{Counts, TemplateReport};
 use serde::Serialize;
 
 use super::{Outcome, count};
-use crate::console::{ConfigText, Console, harmless_json, one_line};
+use crate::console::{ConfigText, Console, harmless_json};
 
 #[derive(Serialize)]
 struct Document<'a> {
@@ -70,7 +70,7 @@ pub fn print(outcome: &Outcome, config: ConfigText<'_>, console: &Console) {
     let lines = |are_notes: bool| {
         (outcome.counted.iter().chain(&outcome.uncounted).chain(outcome.report.all_diagnostics()))
             .filter(|finding| (finding.severity == Severity::Note) == are_notes)
-            .map(|finding| one_line(finding, Some(config)))
+            .map(|finding| finding.one_line(config.name, config.document))
             .collect()
     };
     let (fatal, reports) = (outcome.stopped_early(), &outcome.report.templates);

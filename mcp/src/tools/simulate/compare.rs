@@ -1,0 +1,213 @@
+//! An output beside the one that was wanted, cell by cell.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use bxp_engine::config::{FileType, Template};
+use bxp_engine::frame::DELIMITERS;
+use bxp_engine::frame::csv::Dialect;
+use bxp_engine::run::Report;
+use indexmap::{IndexMap, IndexSet};
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::Value;
+use similar::{Algorithm, DiffTag};
+
+use super::outputs;
+
+/// After this, what is left is compared by position, and not searched for inserted or dropped rows.
+const ALIGNING_TIME: Duration = Duration::from_secs(2);
+
+#[derive(Default, Serialize, JsonSchema)]
+pub struct Comparison {
+    /// The same columns and cells, in the same order. Quotes and line ends do not count.
+    equal: bool,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    file: String,
+    /// Only if they differ. Cells are then compared in the columns that both have.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    headers: Option<Headers>,
+    count: usize,
+    differences: Vec<Difference>,
+    /// Why nothing could be compared.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Headers {
+    expected: Vec<String>,
+    actual: Vec<String>,
+}
+
+/// Rows count from 1, after the header.
+#[derive(Serialize, JsonSchema)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+enum Difference {
+    Cell { row: usize, expected_row: usize, column: String, expected: String, actual: String },
+    MissingRow { expected_row: usize, expected: Vec<String> },
+    ExtraRow { row: usize, actual: Vec<String> },
+}
+
+struct Table {
+    headers: Vec<String>,
+    rows: Vec<Vec<String>>,
+}
+
+impl Comparison {
+    pub fn of(
+        expected: &str,
+        file: Option<&str>,
+        report: &Report,
+        template: Option<&Arc<Template>>,
+        limit: usize,
+    ) -> Self {
+        let combined = report.templates.iter().flat_map(|template| &template.combined);
+        let output = combined
+            .chain(report.outputs())
+            .find(|output| file.is_none_or(|file| outputs::name(output) == file));
+        let Some((output, template)) = output.zip(template) else {
+            let error =
+                file.map_or("there is no output".to_owned(), |file| format!("there is no output '{file}'"));
+            return Self { error: Some(error), ..Self::default() };
+        };
+        let actual = outputs::decode(outputs::bytes(output), template);
+        let format = Format::of(template, &actual);
+        let compared = format
+            .read(expected)
+            .and_then(|expected| Ok(Self::between(&expected, &format.read(&actual)?, limit)));
+        let comparison = compared.unwrap_or_else(|error| Self {
+            error: Some(format!("'expected' must be a JSON array of objects: {error}")),
+            ..Self::default()
+        });
+        Self { file: outputs::name(output), ..comparison }
+    }
+
+    fn between(expected: &Table, actual: &Table, limit: usize) -> Self {
+        let is_alike = expected.headers == actual.headers;
+        let shared: Vec<_> = if is_alike {
+            // A row that is wider than its header differs too.
+            let width = expected.rows.iter().chain(&actual.rows).map(Vec::len).max().unwrap_or_default();
+            (0..width).map(|index| (index, index)).collect()
+        } else {
+            let places: IndexMap<_, _> = actual.headers.iter().zip(0..).collect();
+            (0..)
+                .zip(&expected.headers)
+                .filter_map(|(index, name)| Some((index, *places.get(name)?)))
+                .collect()
+        };
+        let wanted = expected.project(shared.iter().map(|places| places.0));
+        let got = actual.project(shared.iter().map(|places| places.1));
+
+        let mut comparison = Self::default();
+        for pair in unequal_rows(&wanted, &got) {
+            match pair {
+                (Some(old), Some(new)) => {
+                    for (((place, _), wanted), got) in shared.iter().zip(&wanted[old]).zip(&got[new]) {
+                        if wanted != got {
+                            let column = expected.headers.get(*place).cloned().unwrap_or_default();
+                            let (expected, actual) = ((*wanted).to_owned(), (*got).to_owned());
+                            comparison.add(
+                                Difference::Cell {
+                                    row: new + 1,
+                                    expected_row: old + 1,
+                                    column,
+                                    expected,
+                                    actual,
+                                },
+                                limit,
+                            );
+                        }
+                    }
+                }
+                (Some(old), None) => {
+                    comparison.add(
+                        Difference::MissingRow {
+                            expected_row: old + 1,
+                            expected: expected.rows[old].clone(),
+                        },
+                        limit,
+                    );
+                }
+                (None, Some(new)) => {
+                    comparison
+                        .add(Difference::ExtraRow { row: new + 1, actual: actual.rows[new].clone() }, limit);
+                }
+                (None, None) => {}
+            }
+        }
+        let headers = (!is_alike)
+            .then(|| Headers { expected: expected.headers.clone(), actual: actual.headers.clone() });
+        Self { equal: is_alike && comparison.count == 0, headers, ..comparison }
+    }
+
+    fn add(&mut self, difference: Difference, limit: usize) {
+        self.count += 1;
+        if self.differences.len() < limit {
+            self.differences.push(difference);
+        }
+    }
+}
+
+/// The indexes of rows that stand for one another, so that a dropped row does not put all later ones off.
+fn unequal_rows(
+    wanted: &[Vec<&str>],
+    got: &[Vec<&str>],
+) -> impl Iterator<Item = (Option<usize>, Option<usize>)> + use<> {
+    let deadline = Instant::now() + ALIGNING_TIME;
+    let changes = similar::capture_diff_slices_deadline(Algorithm::Myers, wanted, got, Some(deadline));
+    changes.into_iter().filter(|change| change.tag() != DiffTag::Equal).flat_map(|change| {
+        let (mut old, mut new) = (change.old_range(), change.new_range());
+        (0..old.len().max(new.len())).map(move |_| (old.next(), new.next()))
+    })
+}
+
+impl Table {
+    /// The cells of each row in these columns.
+    fn project(&self, columns: impl Iterator<Item = usize> + Clone) -> Vec<Vec<&str>> {
+        let rows = self.rows.iter();
+        rows.map(|row| columns.clone().map(|index| row.get(index).map_or("", String::as_str)).collect())
+            .collect()
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Format {
+    Csv(Dialect),
+    Json,
+}
+
+impl Format {
+    fn of(template: &Template, actual: &str) -> Self {
+        let header = actual.lines().next().unwrap_or_default();
+        let in_header = |delimiter: &u8| header.bytes().filter(|byte| byte == delimiter).count();
+        let quote = template.output.quoting.quote().bytes().next().or(Some(b'"'));
+        match (template.target, template.output.file_type) {
+            // A target chooses its own delimiter.
+            (Some(_), _) => {
+                Self::Csv(Dialect::new(DELIMITERS.into_iter().max_by_key(in_header).unwrap_or(b','), quote))
+            }
+            (None, FileType::Csv) => Self::Csv(Dialect::new(template.output.delimiter, quote)),
+            (None, FileType::Json) => Self::Json,
+        }
+    }
+
+    fn read(self, text: &str) -> serde_json::Result<Table> {
+        let text = text.trim_start_matches('\u{feff}');
+        if let Self::Csv(dialect) = self {
+            let mut rows = dialect.read_all(text).into_iter();
+            return Ok(Table { headers: rows.next().unwrap_or_default(), rows: rows.collect() });
+        }
+        let objects: Vec<IndexMap<String, Value>> = serde_json::from_str(text)?;
+        let headers: IndexSet<_> = objects.iter().flat_map(IndexMap::keys).cloned().collect();
+        let cell = |value: Option<&Value>| match value {
+            Some(Value::String(text)) => text.clone(),
+            other => other.map(Value::to_string).unwrap_or_default(),
+        };
+        let rows = objects
+            .iter()
+            .map(|object| headers.iter().map(|name| cell(object.get(name))).collect())
+            .collect();
+        Ok(Table { rows, headers: headers.into_iter().collect() })
+    }
+}
