@@ -82,22 +82,27 @@ impl Lines {
 
     pub fn push(&mut self, line: u64) {
         self.count += 1;
-        if self.first.len() < Self::KEPT {
-            self.first.push(line);
-        }
+        self.list(line);
     }
 
     /// Adds lines that come later in the file.
     pub fn append(&mut self, later: &Self) {
         self.count += later.count;
-        self.first.extend(later.first.iter().take(Self::KEPT - self.first.len()));
+        later.first.iter().for_each(|&line| self.list(line));
+    }
+
+    /// JSON records may share a line.
+    fn list(&mut self, line: u64) {
+        if self.first.len() < Self::KEPT && self.first.last() != Some(&line) {
+            self.first.push(line);
+        }
     }
 }
 
 impl fmt::Display for Lines {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let listed: Vec<_> = self.first.iter().map(u64::to_string).collect();
-        write!(f, "line{} {}", if self.count == 1 { "" } else { "s" }, listed.join(", "))?;
+        write!(f, "line{} {}", if listed.len() == 1 { "" } else { "s" }, listed.join(", "))?;
         match self.count - self.first.len() as u64 {
             0 => Ok(()),
             more => write!(f, " and {more} more"),

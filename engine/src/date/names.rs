@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use hashbrown::HashMap;
+use foldhash::HashMap;
 use unicode_normalization::char::decompose_canonical;
 
 #[rustfmt::skip]
@@ -45,7 +45,7 @@ static MONTH_BY_WORD: LazyLock<HashMap<Vec<u8>, Option<i8>>> = LazyLock::new(|| 
             others.split(' ').chain([english]).map(move |name| (name.to_lowercase().into_bytes(), month))
         })
     };
-    let mut months = HashMap::new();
+    let mut months = HashMap::default();
     for (name, month) in names() {
         for length in 3..name.len() {
             months.entry(name[..length].to_vec()).or_insert(Some(month)).take_if(|other| *other != month);

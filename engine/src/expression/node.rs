@@ -9,32 +9,31 @@ use crate::number::{Decimal, DecimalMark};
 
 /// A node is written once, as `value`. The other entry points are compiled from it for each kind of
 /// node, so a caller that wants text or a number pays for no [`Value`] in between.
+/// They leave a failure in the scope, so that their results come back in registers.
 trait Evaluate {
     fn value<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, Value<'a>>;
 
-    fn text<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, &'a str> {
-        Ok(self.value(scope)?.to_text(scope.arena))
+    fn text<'a>(&'a self, scope: &Scope<'a>) -> Option<&'a str> {
+        Some(set_aside(self.value(scope), scope)?.to_text(scope.arena))
     }
 
-    fn final_text<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, &'a str> {
-        Ok(self.value(scope)?.to_final_text(scope.arena))
+    fn final_text<'a>(&'a self, scope: &Scope<'a>) -> Option<&'a str> {
+        Some(set_aside(self.value(scope), scope)?.to_final_text(scope.arena))
     }
 
-    /// A failure is left in the scope, so that the number itself comes back in registers.
     fn number<'a>(&'a self, scope: &Scope<'a>) -> Decimal {
-        let number = match self.value(scope) {
-            Ok(value) => scope.number(value),
-            Err(failure) => Err(failure),
-        };
-        number.unwrap_or_else(|failure| {
-            scope.no_number.set(Some(failure));
-            Decimal::ZERO
-        })
+        let Some(value) = set_aside(self.value(scope), scope) else { return Decimal::ZERO };
+        set_aside(scope.number(value), scope).unwrap_or(Decimal::ZERO)
     }
 
-    fn truth<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, bool> {
-        Ok(scope.isolate(|| self.value(scope)).0?.is_truthy())
+    fn truth<'a>(&'a self, scope: &Scope<'a>) -> Option<bool> {
+        scope.isolate(|| Some(set_aside(self.value(scope), scope)?.is_truthy())).0
     }
+}
+
+#[inline(always)]
+fn set_aside<'a, T>(outcome: Outcome<'a, T>, scope: &Scope<'a>) -> Option<T> {
+    outcome.map_err(|failure| scope.failure.set(Some(failure))).ok()
 }
 
 struct Computed<D, F>(D, F);
@@ -73,8 +72,8 @@ impl Evaluate for Constant {
         Ok(self.get())
     }
 
-    fn text<'a>(&'a self, _: &Scope<'a>) -> Outcome<'a, &'a str> {
-        Ok(&self.text)
+    fn text<'a>(&'a self, _: &Scope<'a>) -> Option<&'a str> {
+        Some(&self.text)
     }
 }
 
@@ -182,34 +181,35 @@ impl Node {
         self.evaluate.value(scope).map_err(|failure| scope.locate(failure, self.span))
     }
 
+    #[cold]
+    fn failure<'a>(&self, scope: &Scope<'a>) -> &'a Failure<'a> {
+        scope.locate(scope.failure.take().expect("a node without a result leaves its failure"), self.span)
+    }
+
     /// A number or boolean is converted.
-    #[inline]
+    #[inline(always)]
     pub fn text<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, &'a str> {
-        self.evaluate.text(scope).map_err(|failure| scope.locate(failure, self.span))
+        self.evaluate.text(scope).ok_or_else(|| self.failure(scope))
     }
 
     /// As the result of a whole expression.
-    #[inline]
-    pub fn final_text<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, &'a str> {
-        self.evaluate.final_text(scope).map_err(|failure| scope.locate(failure, self.span))
-    }
-
     #[inline(always)]
-    fn number_or_failure<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, Decimal> {
-        let number = self.evaluate.number(scope);
-        scope.no_number.take().map_or(Ok(number), Err)
+    pub fn final_text<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, &'a str> {
+        self.evaluate.final_text(scope).ok_or_else(|| self.failure(scope))
     }
 
     /// As an operand of arithmetic.
     #[inline(always)]
     pub fn operand<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, Decimal> {
-        self.number_or_failure(scope).map_err(|failure| scope.locate(failure, self.span))
+        let number = self.evaluate.number(scope);
+        if scope.failure.get().is_none() { Ok(number) } else { Err(self.failure(scope)) }
     }
 
     /// As a function's numeric argument, for which text that is out of range is no number.
     #[inline(always)]
     pub fn number<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, Decimal> {
-        self.number_or_failure(scope).map_err(|failure| self.argument_failure(failure, scope))
+        let number = self.evaluate.number(scope);
+        scope.failure.take().map_or(Ok(number), |failure| Err(self.argument_failure(failure, scope)))
     }
 
     #[cold]
@@ -239,6 +239,6 @@ impl Node {
     /// As a condition, which deals with any blank in it.
     #[inline]
     pub fn truth<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, bool> {
-        self.evaluate.truth(scope).map_err(|failure| scope.locate(failure, self.span))
+        self.evaluate.truth(scope).ok_or_else(|| self.failure(scope))
     }
 }

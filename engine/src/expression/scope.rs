@@ -35,10 +35,10 @@ pub struct Scope<'a> {
     /// A failure that gave `""` and that nothing has dealt with yet.
     pub(super) blank: Cell<Option<&'a Failure<'a>>>,
     /// The last table row that `LOOKUP` found, since a record usually reads several of its fields.
-    pub(super) looked_up: Cell<Option<(usize, &'a str, Option<usize>)>>,
+    pub(super) looked_up: Cell<Option<(usize, &'a str, Option<u32>)>>,
     pub(super) calls: Option<&'a RefCell<Vec<CallValue>>>,
-    /// Why the number just asked for could not be had.
-    pub(super) no_number: Cell<Option<&'a Failure<'a>>>,
+    /// Why the node just called has no result.
+    pub(super) failure: Cell<Option<&'a Failure<'a>>>,
     pub(super) text_allowance: Cell<usize>,
 }
 
@@ -58,7 +58,7 @@ impl<'a> Scope<'a> {
             blank: Cell::new(None),
             looked_up: Cell::new(None),
             calls: None,
-            no_number: Cell::new(None),
+            failure: Cell::new(None),
             text_allowance: Cell::new(limits::BUILT_TEXT_BYTES),
         }
     }
@@ -94,6 +94,12 @@ impl<'a> Scope<'a> {
     pub fn isolate<T>(&self, evaluate: impl FnOnce() -> T) -> (T, Option<&'a Failure<'a>>) {
         let outer = self.blank.take();
         (evaluate(), self.blank.replace(outer))
+    }
+
+    /// The blank that the expressions since the last call have left.
+    #[inline(always)]
+    pub fn take_blank(&self) -> Option<&'a Failure<'a>> {
+        self.blank.take()
     }
 
     /// Passes on a blank that [`Self::isolate`] held back.

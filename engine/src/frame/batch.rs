@@ -73,17 +73,12 @@ impl<'a> Batch<'a> {
         above.checked_sub(1).map_or(&self.start.section, |last| &self.sections[last].1)
     }
 
-    /// The record that starts on a line.
-    pub fn index_of_line(&self, line: u64) -> Option<usize> {
-        self.rows.spans.binary_search_by_key(&line, |span| self.start.line + u64::from(span.line)).ok()
-    }
-
-    /// Each with its line.
-    pub fn irregularities(&self) -> impl Iterator<Item = (Irregularity, u64)> {
-        self.rows
-            .irregularities
-            .iter()
-            .map(|&(irregularity, line)| (irregularity, self.start.line + u64::from(line)))
+    /// Each with its line, and the index of the record that it is about, if it is about one.
+    pub fn irregularities(&self) -> impl Iterator<Item = (Irregularity, u64, Option<usize>)> {
+        self.rows.irregularities.iter().map(|oddity| {
+            let index = self.rows.spans.binary_search_by_key(&oddity.offset, |span| span.offset).ok();
+            (oddity.kind, self.start.line + u64::from(oddity.line), index)
+        })
     }
 }
 

@@ -95,7 +95,7 @@ impl Shape {
                 if end != End::Open {
                     advance(rows, text, text.len() - after.trim_ascii_start().len());
                     if rows.consumed < text.len() {
-                        rows.irregularities.push((Irregularity::TextAfterArray, rows.lines));
+                        rows.note_next(Irregularity::TextAfterArray);
                     }
                     advance(rows, text, text.len());
                 }
@@ -138,7 +138,7 @@ impl Shape {
             if is_object {
                 self.write_row(rows, &values, &keys_met, offset);
             } else {
-                rows.irregularities.push((Irregularity::NotAnObject, rows.lines));
+                rows.note_next(Irregularity::NotAnObject);
             }
             advance(rows, text, text.len() - rest.len());
         }
@@ -200,9 +200,7 @@ impl Shape {
             let field = rows.field_text();
             match value.as_bytes().first() {
                 None | Some(b'n') => {}
-                Some(b'{' | b'[') if read => {
-                    rows.irregularities.push((Irregularity::NestedValue, rows.lines))
-                }
+                Some(b'{' | b'[') if read => rows.note_next(Irregularity::NestedValue),
                 Some(b'{' | b'[') => {}
                 Some(b't' | b'f') => field.push_str(value),
                 Some(b'"') if !value.contains('\\') => field.push_str(&value[1..value.len() - 1]),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bumpalo::Bump;
 
-use super::rows::{End, Irregularity, RowSpan, Rows};
+use super::rows::{End, Irregularity, Oddity, RowSpan, Rows};
 use super::{Checkpoint, Columns, Frame, PerSection, Record};
 use crate::config::{Formula, Formulas, Layout};
 use crate::diagnostic::{Diagnostic, Fallible};
@@ -113,10 +113,8 @@ impl Arranger {
                 let like_data = role == Role::Data
                     && record.width() == headers.len()
                     && filled > (headers.len() / 2).max(2);
-                irregularities.push((
-                    if like_data { Irregularity::DataBelowFooter } else { Irregularity::Footer },
-                    span.line,
-                ));
+                let kind = if like_data { Irregularity::DataBelowFooter } else { Irregularity::Footer };
+                irregularities.push(Oddity { kind, line: span.line, offset: span.offset });
                 (place.in_footer, can_continue) = (true, false);
             } else {
                 if role == Role::Data || !can_continue {
@@ -127,8 +125,9 @@ impl Arranger {
             }
         }
         // Prose in a footer need not be well-formed CSV.
-        rows.irregularities
-            .retain(|(_, line)| irregularities.binary_search_by_key(line, |(_, line)| *line).is_err());
+        rows.irregularities.retain(|oddity| {
+            irregularities.binary_search_by_key(&oddity.offset, |footer| footer.offset).is_err()
+        });
         rows.irregularities.append(&mut irregularities);
         rows.unterminated &= can_continue;
         if layout.continuation_when.is_none() {

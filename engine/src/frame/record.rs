@@ -55,13 +55,10 @@ impl<'a> Record<'a> {
     }
 
     pub fn is_blank_from(&self, first: usize) -> bool {
-        (first..self.width()).all(|index| {
-            match self.raw(index).as_bytes() {
-                [open, inner @ .., close] if *open == self.quote && *close == self.quote => inner,
-                unquoted => unquoted,
-            }
-            .iter()
-            .all(|&byte| byte == b' ')
+        (first..self.width()).map(|index| self.raw(index).as_bytes()).all(|raw| {
+            let quoted =
+                raw.strip_prefix(&[self.quote]).map(|rest| rest.strip_suffix(&[self.quote]).unwrap_or(rest));
+            quoted.unwrap_or(raw).iter().all(|&byte| byte == b' ')
         })
     }
 

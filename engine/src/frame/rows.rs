@@ -85,6 +85,14 @@ impl Irregularity {
     }
 }
 
+/// An irregularity, with the line ends and the bytes before its row in the block.
+#[derive(Clone, Copy, Debug)]
+pub struct Oddity {
+    pub kind: Irregularity,
+    pub line: u32,
+    pub offset: u32,
+}
+
 /// Reused from block to block, so that it stops allocating after the first.
 #[derive(Debug, Default)]
 pub struct Rows {
@@ -94,8 +102,7 @@ pub struct Rows {
     /// The fields' text, where it is not the block's own: see [`Self::start_building`].
     built: Option<String>,
     quote: u8,
-    /// With the line ends before each in the block.
-    pub irregularities: Vec<(Irregularity, u32)>,
+    pub irregularities: Vec<Oddity>,
     /// The bytes and line ends that the rows cover. The rest of the block belongs to the next.
     pub consumed: usize,
     pub lines: u32,
@@ -142,10 +149,15 @@ impl Rows {
         self.spans.push(RowSpan { first, last: self.bounds.len() as u32 - 1, line, offset });
     }
 
+    /// Notes something about the row that starts where the rows so far end.
+    pub fn note_next(&mut self, kind: Irregularity) {
+        self.irregularities.push(Oddity { kind, line: self.lines, offset: self.consumed as u32 });
+    }
+
     /// Leaves the text from `span` on to the next block.
     pub fn give_back(&mut self, span: RowSpan) {
         (self.consumed, self.lines) = (span.offset as usize, span.line);
-        self.irregularities.retain(|(_, line)| *line < span.line);
+        self.irregularities.retain(|oddity| oddity.offset < span.offset);
     }
 
     /// Its number and line are left at 0.

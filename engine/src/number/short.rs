@@ -4,24 +4,22 @@
 use super::Decimal;
 use super::decimal::POWERS_OF_TEN;
 
-const fn repeated(byte: u8) -> u128 {
-    u128::from_le_bytes([byte; 16])
+const fn repeated(byte: u8) -> u64 {
+    u64::from_le_bytes([byte; 8])
 }
 
-/// Up to 16 bytes, the last in the top byte, with zeros below the first.
+/// The digit values of one to eight bytes, the last in the top byte, with zeros below the first.
+/// A byte that is no digit comes out as 10 or more.
 #[inline(always)]
-fn load(bytes: &[u8]) -> u128 {
-    let length = bytes.len();
-    if length < 4 {
-        return bytes.iter().fold(0, |loaded, &byte| loaded >> 8 | u128::from(byte) << 120);
-    }
-    // The four bytes that end so many before the end; those before the start are shifted in as zeros.
-    let word = |back: usize| {
-        let start = length.saturating_sub(back + 4);
-        let word = bytes[start..].first_chunk().map_or(0, |word| u32::from_le_bytes(*word));
-        u64::from(word) << (8 * (start + back + 4 - length).min(4)) & 0xFFFF_FFFF
+fn load(bytes: &[u8]) -> u64 {
+    let unused_bits = 64 - 8 * bytes.len();
+    let loaded = match (bytes.first_chunk(), bytes.last_chunk()) {
+        (Some(first), Some(last)) => {
+            u64::from(u32::from_le_bytes(*first)) << unused_bits | u64::from(u32::from_le_bytes(*last)) << 32
+        }
+        _ => bytes.iter().fold(0, |loaded, &byte| loaded >> 8 | u64::from(byte) << 56),
     };
-    u128::from(word(0) << 32 | word(4)) << 64 | u128::from(word(8) << 32 | word(12))
+    loaded ^ repeated(b'0') << unused_bits
 }
 
 /// The number that eight digit values spell, the first in the lowest byte.
@@ -32,29 +30,40 @@ fn spelt(digits: u64) -> u64 {
     fours.wrapping_mul(10_000).wrapping_add(fours >> 32) & 0xFFFF_FFFF
 }
 
+/// The number that one to eight bytes spell without their point, and how many digits follow one.
+#[inline(always)]
+fn read_word(bytes: &[u8]) -> Option<(u64, Option<usize>)> {
+    let digits = load(bytes);
+    let others = (digits.wrapping_add(repeated(0x76)) | digits) & repeated(0x80);
+    if others == 0 {
+        return Some((spelt(digits), None));
+    }
+    let point = others >> 7;
+    if others & (others - 1) != 0 || digits & (point * 0xFF) != point * u64::from(b'.' ^ b'0') {
+        return None;
+    }
+    let whole = point - 1;
+    Some((
+        spelt((digits & whole) << 8 | digits & !(whole << 8 | 0xFF)),
+        Some(others.leading_zeros() as usize / 8),
+    ))
+}
+
 /// `None` for any other form, which may still be a number.
 #[inline(always)]
 pub fn read_short(text: &[u8]) -> Option<Decimal> {
     let negative = *text.first()? == b'-';
     let text = &text[usize::from(negative)..];
-    if !(1..=16).contains(&text.len()) {
-        return None;
-    }
-    let mut digits = load(text) ^ repeated(b'0') << (8 * (16 - text.len()));
-    let others = (digits.wrapping_add(repeated(0x76)) | digits) & repeated(0x80);
-    let mut places = 0;
-    if others != 0 {
-        places = others.leading_zeros() as usize / 8;
-        if others & (others - 1) != 0
-            || text.len() == 1
-            || text.get((text.len() - 1).wrapping_sub(places)) != Some(&b'.')
-        {
-            return None;
-        }
-        let whole = (others >> 7) - 1;
-        digits = (digits & whole) << 8 | digits & !(whole << 8 | 0xFF);
-    }
-    let magnitude = (spelt(digits as u64) * 100_000_000 + spelt((digits >> 64) as u64)) as i64;
-    let scale = POWERS_OF_TEN[(Decimal::PLACES as usize).checked_sub(places)?] as i64;
-    Some(Decimal::from_units(i128::from(if negative { -magnitude } else { magnitude }) * i128::from(scale)))
+    let (magnitude, places) = match text.len() {
+        1..=8 if text != b"." => read_word(text)?,
+        length @ 9..=16 => match (read_word(&text[..length - 8])?, read_word(&text[length - 8..])?) {
+            ((high, places), (low, None)) => (high * 100_000_000 + low, places.map(|places| places + 8)),
+            ((high, None), (low, places)) => (high * 10_000_000 + low, places),
+            _ => return None,
+        },
+        _ => return None,
+    };
+    let scale = POWERS_OF_TEN[(Decimal::PLACES as usize).checked_sub(places.unwrap_or(0))?] as i64;
+    let signed = if negative { -(magnitude as i64) } else { magnitude as i64 };
+    Some(Decimal::from_units(i128::from(signed) * i128::from(scale)))
 }

@@ -19,6 +19,7 @@ use crate::frame::{Batch, Checkpoint, Frame, Pace, PerSection};
 use crate::map::Maps;
 use crate::sink::Encoder;
 use crate::source::{Input, Spill};
+use crate::table::WARMED_TOGETHER;
 
 /// A template, ready for its inputs.
 pub struct Job<'a> {
@@ -230,8 +231,11 @@ impl Job<'_> {
                 *block = Some((batch.start.clone(), batch.bytes()));
                 for (columns, records) in batch.sections() {
                     let plan = plans.get(columns, |columns| Plan::bind(conversion, columns));
-                    for index in records {
+                    for index in records.clone() {
                         arena.reset();
+                        if index % WARMED_TOGETHER == 0 {
+                            plan.look_ahead(batch, index..records.end, &arena);
+                        }
                         let scope = plan.scopes.scope(batch.record(index), &arena);
                         let warnings = encoder.warnings(rows);
                         let (status, _) =
@@ -240,12 +244,10 @@ impl Job<'_> {
                         statuses.push(RowStatus { warned, ..status });
                     }
                 }
-                for (irregularity, line) in batch.irregularities() {
+                for (irregularity, line, index) in batch.irregularities() {
                     let warnings = tally.warnings;
                     tally.irregular(irregularity, line);
-                    batch
-                        .index_of_line(line)
-                        .inspect(|&index| statuses[index].warned |= tally.warnings != warnings);
+                    index.inspect(|&index| statuses[index].warned |= tally.warnings != warnings);
                 }
                 if detail != Detail::None {
                     let wants_all = detail == Detail::Problems && tally.has_harmless_failure();

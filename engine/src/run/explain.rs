@@ -120,7 +120,7 @@ impl<'t> Explainer<'t> {
         let scope = self.plan.scopes.scope(record, &arena);
         let (mut status, matched_rule) =
             self.plan.convert(&scope, batch.is_unterminated(index), &Cells, &mut outputs, &mut tally)?;
-        for (irregularity, line) in batch.irregularities().filter(|(_, line)| *line == record.line) {
+        for (irregularity, line, _) in batch.irregularities().filter(|(.., about)| *about == Some(index)) {
             tally.irregular(irregularity, line);
         }
         let mut activities = ledger::Batch::default();

@@ -7,7 +7,7 @@ use super::template_run::{Writer, combined_name};
 use super::{FileReport, Job, Output, Run, Storage, TemplateReport};
 use crate::config::Template;
 use crate::diagnostic::{Diagnostic, Fallible};
-use crate::expression::{Outcome, Scope};
+use crate::expression::Scope;
 use crate::ledger::{Batch, Defaults, Export, Field, Ledger, Row, SYMBOL_MAP, Summary, Target};
 use crate::map::Map;
 use crate::sink::Encoder;
@@ -19,16 +19,11 @@ impl Encoder for ActivityEncoder<'_> {
     type Rows = Batch;
     const TIDIES: bool = false;
 
-    fn row<'a>(
-        &self,
-        rows: &mut Batch,
-        cells: impl Iterator<Item = Outcome<'a, &'a str>>,
-        scope: &Scope<'a>,
-    ) {
+    fn row<'a>(&self, rows: &mut Batch, cells: impl Iterator<Item = Option<&'a str>>, scope: &Scope<'a>) {
         let mut row =
             Row { cells: [None; Field::COUNT], record: scope.record.number, line: scope.record.line };
         for (cell, text) in cells.zip(&mut row.cells) {
-            *text = cell.ok();
+            *text = cell;
         }
         let Template { account, account_currency: currency, .. } = self.0;
         rows.read(&row, &Defaults { account, currency, decimal_mark: scope.decimal_mark });

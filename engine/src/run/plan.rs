@@ -1,16 +1,22 @@
 //! A template bound to one header: the one path by which a record becomes rows.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 use std::rc::Rc;
+
+use bumpalo::Bump;
+use indexmap::IndexSet;
 
 use super::conversion::Conversion;
 use super::tally::{Consequence, Tally, Topic};
 use super::{DateRange, RowStatus, Verdict};
 use crate::config::{Formula, Formulas};
 use crate::diagnostic::{Diagnostic, Fallible, Span, quoted};
-use crate::expression::{Binder, ErrorKind, Failure, Node, Outcome, Scope, Scopes};
-use crate::frame::{Columns, Irregularity, Record};
+use crate::expression::catalog::{Needs, ParamKind};
+use crate::expression::{Binder, Environment, ErrorKind, ExprKind, Failure, Node, Outcome, Scope, Scopes};
+use crate::frame::{Batch, Columns, Frame, Irregularity, Record};
 use crate::sink::Encoder;
+use crate::table::Table;
 
 #[derive(Clone)]
 struct Bound<'t> {
@@ -43,6 +49,8 @@ pub struct Plan<'t> {
     subjects: Vec<Node>,
     /// How many fields a record should have, if that is known.
     width: Option<usize>,
+    /// The large tables that are looked up by a column, with its index.
+    joins: Vec<(&'t Table, usize)>,
 }
 
 /// A record's status, and the rule that took it.
@@ -115,7 +123,16 @@ impl<'t> Plan<'t> {
             fixed_date: range.filter(|_| date_is_fixed).map(|_| planner.cell("$date", None)),
             subjects: conversion.subjects.iter().map(|subject| planner.binder.formula(subject)).collect(),
             width: conversion.frame.is_tabular().then_some(columns.headers.len()),
+            joins: joins(&conversion.frame, columns),
             scopes: planner.binder.finish(),
+        }
+    }
+
+    /// Only makes converting these records quicker.
+    #[inline]
+    pub fn look_ahead(&self, batch: &Batch<'_>, records: Range<usize>, arena: &Bump) {
+        for &(table, column) in &self.joins {
+            table.warm(records.clone().map(|index| batch.record(index).field(column, arena)));
         }
     }
 
@@ -129,6 +146,7 @@ impl<'t> Plan<'t> {
         rows: &mut E::Rows,
         tally: &mut Tally,
     ) -> Fallible<Fate> {
+        tally.start_record();
         let warnings = tally.warnings;
         let (verdict, rule) =
             if self.fixed_date.as_ref().is_some_and(|date| self.in_range(date, scope).0 == Some(false)) {
@@ -236,32 +254,51 @@ impl<'t> Plan<'t> {
 }
 
 impl Bound<'_> {
+    /// `None` if it fails.
     #[inline(always)]
-    fn evaluate<'a>(&'a self, tidies: bool, scope: &Scope<'a>, tally: &mut Tally) -> Outcome<'a, &'a str> {
-        match scope.isolate(|| if tidies { self.node.final_text(scope) } else { self.node.text(scope) }) {
-            (Ok(text), None) => Ok(text),
-            (outcome, blank) => self.report(outcome, blank, scope.record.line, tally),
+    fn evaluate<'a>(&'a self, tidies: bool, scope: &Scope<'a>, tally: &mut Tally) -> Option<&'a str> {
+        let text = match if tidies { self.node.final_text(scope) } else { self.node.text(scope) } {
+            Ok(text) => text,
+            Err(failure) => {
+                scope.take_blank();
+                self.report(failure, Consequence::EmptyCell, scope, tally);
+                return None;
+            }
+        };
+        match scope.take_blank() {
+            Some(blank) if blank.kind == ErrorKind::InvalidDate => {
+                let is_empty = text.trim_ascii().is_empty();
+                self.report(
+                    blank,
+                    if is_empty { Consequence::EmptyCell } else { Consequence::PartlyEmptyCell },
+                    scope,
+                    tally,
+                );
+                Some(text).filter(|text| !text.is_empty())
+            }
+            _ => Some(text),
         }
     }
 
     #[cold]
-    fn report<'a>(
-        &self,
-        outcome: Outcome<'a, &'a str>,
-        blank: Option<&'a Failure<'a>>,
-        line: u64,
-        tally: &mut Tally,
-    ) -> Outcome<'a, &'a str> {
-        let (failure, consequence) =
-            match (outcome, blank.filter(|blank| blank.kind == ErrorKind::InvalidDate)) {
-                (Err(failure), _) => (failure, Consequence::EmptyCell),
-                (Ok(text), Some(date)) if text.trim_ascii().is_empty() => (date, Consequence::EmptyCell),
-                (Ok(_), Some(date)) => (date, Consequence::PartlyEmptyCell),
-                (Ok(_), None) => return outcome,
-            };
-        self.formula.inspect(|formula| tally.failure(formula, failure, consequence, line));
-        outcome.and_then(|text| if text.is_empty() { Err(failure) } else { Ok(text) })
+    fn report(&self, failure: &Failure<'_>, consequence: Consequence, scope: &Scope<'_>, tally: &mut Tally) {
+        self.formula.inspect(|formula| tally.failure(formula, failure, consequence, scope.record.line));
     }
+}
+
+fn joins<'t>(frame: &'t Frame, columns: &Columns) -> Vec<(&'t Table, usize)> {
+    let Environment { tables, default_table, .. } = &frame.environment;
+    let calls = frame.template.formulas().flat_map(|formula| formula.expression.calls());
+    let joins: IndexSet<_> = (calls.filter(|(call, _)| call.builtin.needs == Needs::PrePass))
+        .filter_map(|(call, _)| {
+            let name =
+                call.literal_for(ParamKind::TableName).map(|(name, _)| name).or(default_table.as_deref())?;
+            let table = tables.iter().position(|table| table.name == name && table.is_large())?;
+            let ExprKind::Column(key) = &call.argument_for(ParamKind::Text)?.kind else { return None };
+            Some((table, columns.index(key)?))
+        })
+        .collect();
+    joins.into_iter().map(|(table, column)| (&*tables[table], column)).collect()
 }
 
 fn raise_warning<'a>(warn: &'a Node, formula: &Formula, rule: usize, scope: &Scope<'a>, tally: &mut Tally) {

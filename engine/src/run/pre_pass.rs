@@ -92,6 +92,7 @@ pub fn build(frame: &Frame, pace: &Pace, control: &Control, tally: &mut Tally) -
                     arena.reset();
                     let mut record: Record<'_> = batch.record(index);
                     record.number = 0;
+                    gathered.tally.start_record();
                     let scope = scopes.scope(record, &arena);
                     for ((block, table), pending) in
                         blocks.iter().zip(blank_tables).zip(&mut gathered.pending)

@@ -40,21 +40,23 @@ pub struct Tally {
     pub warnings: u64,
     /// Each failure, when they are asked for.
     pub failures: Option<Vec<RowFailure>>,
-    /// With the last line that each was found on.
-    findings: IndexMap<Topic, (Diagnostic, u64), foldhash::fast::RandomState>,
+    findings: IndexMap<Topic, Diagnostic, foldhash::fast::RandomState>,
+    /// What has failed in the current record, since one variable may fill several of its cells.
+    failed: Vec<Topic>,
 }
 
 impl Tally {
-    /// The first finding on a topic speaks for its repeats. False if the line has it already.
+    #[inline]
+    pub fn start_record(&mut self) {
+        self.failed.clear();
+    }
+
+    /// The first finding on a topic speaks for its repeats.
     #[cold]
-    pub fn note(&mut self, topic: Topic, line: u64, describe: impl FnOnce() -> Diagnostic) -> bool {
-        let (finding, last_line) = self.findings.entry(topic).or_insert_with(|| (describe(), u64::MAX));
-        let is_new = std::mem::replace(last_line, line) != line;
-        if is_new {
-            finding.lines.push(line);
-            self.warnings += u64::from(finding.severity != Severity::Note);
-        }
-        is_new
+    pub fn note(&mut self, topic: Topic, line: u64, describe: impl FnOnce() -> Diagnostic) {
+        let finding = self.findings.entry(topic).or_insert_with(describe);
+        finding.lines.push(line);
+        self.warnings += u64::from(finding.severity != Severity::Note);
     }
 
     pub fn irregular(&mut self, irregularity: Irregularity, line: u64) {
@@ -73,7 +75,12 @@ impl Tally {
             Consequence::NoWarning => (Severity::Warning, "failed"),
             Consequence::NotStored => (Severity::Warning, "failed, so nothing was stored"),
         };
-        let is_new = self.note(Topic::Failure(formula.path.as_ptr().addr(), failure.kind, severity), line, || {
+        let topic = Topic::Failure(formula.path.as_ptr().addr(), failure.kind, severity);
+        if self.failed.contains(&topic) {
+            return;
+        }
+        self.failed.push(topic);
+        self.note(topic, line, || {
             let hint = match failure.kind {
                 ErrorKind::NotANumber => "check csv_decimal_separator_in, read amounts with MONEY(…), or give a fallback with IFERROR(…)",
                 ErrorKind::InvalidDate => "check the date format against the file, or read any usual spelling with PARSE_DATE(…)",
@@ -85,8 +92,8 @@ impl Tally {
                 .at_path(&formula.path)
                 .at_token(failure.span)
         });
-        self.counts.failures += u64::from(is_new && severity == Severity::Warning);
-        if let Some(failures) = self.failures.as_mut().filter(|_| is_new) {
+        self.counts.failures += u64::from(severity == Severity::Warning);
+        if let Some(failures) = &mut self.failures {
             let (path, expression) = (formula.path.clone(), formula.expression.source.clone());
             failures.push(RowFailure { path, expression, severity, error: failure.into() });
         }
@@ -106,15 +113,15 @@ impl Tally {
             .zip(&mut later.taken_by_rule)
             .for_each(|(all, later)| *all += std::mem::take(later));
         self.unmatched.append(&mut later.unmatched);
-        for (topic, (mut finding, line)) in later.findings.drain(..) {
+        for (topic, mut finding) in later.findings.drain(..) {
             let lines: Lines = std::mem::take(&mut finding.lines);
-            self.findings.entry(topic).or_insert((finding, line)).0.lines.append(&lines);
+            self.findings.entry(topic).or_insert(finding).lines.append(&lines);
         }
     }
 
     /// In the order of their first lines.
     pub fn take_findings(&mut self) -> Vec<Diagnostic> {
-        let mut findings: Vec<_> = self.findings.drain(..).map(|(_, (finding, _))| finding).collect();
+        let mut findings: Vec<_> = self.findings.drain(..).map(|(_, finding)| finding).collect();
         findings.sort_by(|a, b| {
             (&a.lines.first[0], &a.path, &a.code).cmp(&(&b.lines.first[0], &b.path, &b.code))
         });

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::config::{Formula, Template};
 use crate::diagnostic::{Diagnostic, Lines, Severity, quoted};
-use crate::expression::{Expr, ExprKind, Expression, Node, Scope, Value, lexer};
+use crate::expression::{Expr, ExprKind, Expression, Node, Scope, lexer};
 
 const KEPT_GROUPS: usize = 50;
 const SHOWN_GROUPS: usize = 8;
@@ -119,7 +119,7 @@ impl Groups {
     pub fn add<'a>(&mut self, subjects: &'a [Node], scope: &Scope<'a>) {
         self.key.clear();
         for subject in subjects {
-            let text = subject.value(scope).unwrap_or(Value::EMPTY).to_text(scope.arena);
+            let text = scope.isolate(|| subject.text(scope)).0.unwrap_or_default();
             self.key.extend(text[..text.floor_char_boundary(512)].split(SEPARATOR));
             self.key.push(SEPARATOR);
         }

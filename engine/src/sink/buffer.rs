@@ -1,3 +1,5 @@
+use wide::{bytemuck, u8x16};
+
 /// Growing bytes whose spare room stays initialised, so that short values can be written
 /// with a few fixed-size moves and then trimmed.
 #[derive(Debug, Default)]
@@ -59,37 +61,43 @@ impl Buffer {
         self.length += bytes.len();
     }
 
-    /// Appends `bytes` unless `is_special` holds for one of them.
+    /// Appends `bytes`, unless `find_special` flags one of them.
+    /// They are moved in pieces that overlap as the length requires. So one path serves many lengths,
+    /// and there are few branches to mispredict.
     #[inline(always)]
-    pub fn extend_if_plain(&mut self, bytes: &[u8], is_special: impl Fn(u8) -> bool + Copy) -> bool {
-        /// Copies `PIECES` runs of `N` bytes that cover `from`, overlapping as its length requires.
-        /// So one path serves many lengths, and there are few branches to mispredict.
-        #[inline(always)]
-        fn copy<const N: usize, const PIECES: usize>(
-            from: &[u8],
-            to: &mut [u8],
-            is_special: impl Fn(u8) -> bool,
-        ) -> bool {
-            let pieces: [[u8; N]; PIECES] = std::array::from_fn(|piece| {
-                let start = (piece * N).min(from.len() - N);
-                let bytes = from[start..].first_chunk().copied().unwrap_or([0; N]);
-                to[start..start + N].copy_from_slice(&bytes);
-                bytes
-            });
-            pieces.as_flattened().iter().fold(false, |found, &byte| found | is_special(byte))
-        }
-        let room = self.room(bytes.len());
-        let special = match bytes.len() {
-            4..=16 => copy::<4, 4>(bytes, room, is_special),
-            0 => false,
-            1..4 => copy::<1, 3>(bytes, room, is_special),
-            17..=48 => copy::<16, 3>(bytes, room, is_special),
-            length => (0..length).step_by(48).fold(false, |found, start| {
-                let part = start.min(length - 48)..(start + 48).min(length);
-                found | copy::<16, 3>(&bytes[part.clone()], &mut room[part], is_special)
-            }),
+    pub fn extend_if_plain(&mut self, bytes: &[u8], find_special: impl Fn(u8x16) -> u8x16) -> bool {
+        let length = bytes.len();
+        let room = self.room(length);
+        let special = if length > 16 {
+            let mut special = u8x16::splat(0);
+            for start in (0..length).step_by(32) {
+                special |= find_special(u8x16::from_array(copy(bytes, room, start.min(length - 16))));
+                special |= find_special(u8x16::from_array(copy(bytes, room, (start + 16).min(length - 16))));
+            }
+            special
+        } else if length >= 4 {
+            let mut word = |start| u64::from(u32::from_le_bytes(copy(bytes, room, start)));
+            let inner = length / 8 * 4;
+            let (low, high) =
+                (word(0) | word(inner) << 32, word(length - 4 - inner) | word(length - 4) << 32);
+            find_special(bytemuck::cast([low, high]))
+        } else if length > 0 {
+            let ([first], [middle], [last]) =
+                (copy(bytes, room, 0), copy(bytes, room, length / 2), copy(bytes, room, length - 1));
+            find_special(bytemuck::cast([u32::from_le_bytes([first, middle, last, last]); 4]))
+        } else {
+            return true;
         };
-        self.length += if special { 0 } else { bytes.len() };
-        !special
+        let is_plain = special.to_bitmask() == 0;
+        self.length += if is_plain { length } else { 0 };
+        is_plain
     }
+}
+
+#[inline(always)]
+fn copy<const N: usize>(from: &[u8], to: &mut [u8], start: usize) -> [u8; N] {
+    let mut piece = [0; N];
+    piece.copy_from_slice(&from[start..start + N]);
+    to[start..start + N].copy_from_slice(&piece);
+    piece
 }

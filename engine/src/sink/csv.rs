@@ -1,3 +1,5 @@
+use wide::u8x16;
+
 use super::Buffer;
 use crate::config::{OutputFormat, Quoting};
 use crate::number::DecimalMark;
@@ -9,13 +11,22 @@ pub struct CsvWriter {
     decimal_mark: DecimalMark,
     quoting: Quoting,
     quote: u8,
+    delimiters: u8x16,
+    quotes: u8x16,
 }
 
 impl CsvWriter {
     pub fn new(format: &OutputFormat) -> Self {
         let OutputFormat { delimiter, decimal_mark, quoting, .. } = *format;
         let quote = if quoting == Quoting::Single { b'\'' } else { b'"' };
-        Self { delimiter, decimal_mark, quoting, quote }
+        Self {
+            delimiter,
+            decimal_mark,
+            quoting,
+            quote,
+            delimiters: u8x16::splat(delimiter),
+            quotes: u8x16::splat(quote),
+        }
     }
 
     /// A whole line of text cells, such as the header.
@@ -57,15 +68,18 @@ impl CsvWriter {
 
     #[inline(always)]
     fn bytes(&self, out: &mut Buffer, cell: &[u8]) {
-        let Self { delimiter, quote, .. } = *self;
         // Amounts often start with a sign, so the quick test is for the rest of what makes a formula.
-        let first = cell.first().copied().unwrap_or(0);
-        let is_signed = (first == b'-') | (first == b'+') | (first == b'@');
-        let (call, pipe) = if is_signed { (b'(', b'|') } else { (quote, quote) };
-        let is_special = |byte: u8| {
-            (byte == delimiter) | (byte == quote) | (byte <= b'\r') | (byte == call) | (byte == pipe)
+        let find_special = |bytes: u8x16| {
+            let is = |byte| bytes.simd_eq(u8x16::splat(byte));
+            let is_control = bytes.min(u8x16::splat(b'\r')).simd_eq(bytes);
+            bytes.simd_eq(self.delimiters)
+                | bytes.simd_eq(self.quotes)
+                | is_control
+                | is(b'=')
+                | is(b'(')
+                | is(b'!')
         };
-        if first == b'=' || !out.extend_if_plain(cell, is_special) {
+        if !out.extend_if_plain(cell, find_special) {
             self.special(out, cell);
         }
     }

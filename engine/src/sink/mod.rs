@@ -11,7 +11,7 @@ pub use csv::CsvWriter;
 pub use destination::{Destination, is_temporary, remove_if_abandoned};
 pub use text::{TextEncoder, TextRows};
 
-use crate::expression::{Outcome, Scope};
+use crate::expression::Scope;
 
 /// Turns evaluated rows into what is handed on. Workers call it side by side.
 pub trait Encoder: Sync {
@@ -21,13 +21,8 @@ pub trait Encoder: Sync {
     const TIDIES: bool = true;
 
     /// `cells` evaluates the output columns as it is read, and must be read to its end.
-    /// Failures among them are reported already.
-    fn row<'a>(
-        &self,
-        rows: &mut Self::Rows,
-        cells: impl Iterator<Item = Outcome<'a, &'a str>>,
-        scope: &Scope<'a>,
-    );
+    /// `None` is a failure, which is reported already.
+    fn row<'a>(&self, rows: &mut Self::Rows, cells: impl Iterator<Item = Option<&'a str>>, scope: &Scope<'a>);
 
     /// How many warnings it has itself raised about these rows.
     fn warnings(&self, _rows: &Self::Rows) -> u64 {
@@ -41,12 +36,7 @@ pub struct Cells;
 impl Encoder for Cells {
     type Rows = Vec<Vec<String>>;
 
-    fn row<'a>(
-        &self,
-        rows: &mut Self::Rows,
-        cells: impl Iterator<Item = Outcome<'a, &'a str>>,
-        _: &Scope<'a>,
-    ) {
+    fn row<'a>(&self, rows: &mut Self::Rows, cells: impl Iterator<Item = Option<&'a str>>, _: &Scope<'a>) {
         rows.push(cells.map(|cell| cell.unwrap_or_default().to_owned()).collect());
     }
 }

@@ -5,7 +5,7 @@ use encoding_rs::{EncoderResult, Encoding, UTF_8};
 use super::{Buffer, CsvWriter, Encoder, json};
 use crate::config::{FileType, OutputFormat};
 use crate::diagnostic::Lines;
-use crate::expression::{Outcome, Scope};
+use crate::expression::Scope;
 
 pub struct TextEncoder {
     syntax: Syntax,
@@ -74,12 +74,7 @@ impl Encoder for TextEncoder {
     type Rows = TextRows;
 
     #[inline]
-    fn row<'a>(
-        &self,
-        rows: &mut TextRows,
-        cells: impl Iterator<Item = Outcome<'a, &'a str>>,
-        scope: &Scope<'a>,
-    ) {
+    fn row<'a>(&self, rows: &mut TextRows, cells: impl Iterator<Item = Option<&'a str>>, scope: &Scope<'a>) {
         let out = &mut rows.bytes;
         let start = out.len();
         match &self.syntax {

@@ -7,4 +7,5 @@ mod expression;
 mod ledger;
 mod library;
 mod manual;
+mod run;
 mod source;

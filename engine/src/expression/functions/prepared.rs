@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use hashbrown::HashMap;
+use foldhash::HashMap;
 
 use crate::expression::{ErrorKind, Node, Outcome, Scope, catalog};
 

@@ -7,7 +7,7 @@ mod kernel;
 
 use self::kernel::{Kernel, Masks};
 use super::NO_QUOTE;
-use super::rows::{End, Irregularity, RowSpan, Rows, count_lines};
+use super::rows::{End, Irregularity, Oddity, RowSpan, Rows, count_lines};
 use crate::limits;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -202,7 +202,11 @@ impl<'a> Scanner<'a> {
             return None;
         }
         if has_stray_quote {
-            self.rows.irregularities.push((Irregularity::StrayQuote, self.row_line));
+            self.rows.irregularities.push(Oddity {
+                kind: Irregularity::StrayQuote,
+                line: self.row_line,
+                offset: start as u32,
+            });
         }
         let records = self.rows.spans.len();
         let lines = count_lines(&bytes[start..at]) + if at < bytes.len() { ends_line(bytes, at) } else { 0 };

@@ -1,0 +1,187 @@
+//! What pre-passes remember for `LOOKUP`.
+
+mod entry;
+mod slots;
+
+use std::hash::BuildHasher;
+use std::hint::black_box;
+
+pub use self::entry::Stored;
+use self::entry::{Entry, WORD, merge, sum_of, write_entry};
+use self::slots::Slots;
+use crate::config::Keep;
+use crate::expression::Value;
+
+/// How many keys are worth [warming](Table::warm) at once.
+pub const WARMED_TOGETHER: usize = 32;
+
+/// The entries of one batch, written by a worker and then added to the table in order.
+#[derive(Default)]
+pub struct Pending {
+    entries: Vec<u8>,
+    /// Each entry's hash and line.
+    origins: Vec<(u32, u64)>,
+}
+
+/// What adding an entry ran into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Clash {
+    /// The key's earlier value was another.
+    Replaced,
+    SumOverflow,
+    TableFull,
+}
+
+/// One pre-pass block's values, by key and field.
+#[derive(Clone, Debug, Default)]
+pub struct Table {
+    pub name: String,
+    fields: Vec<(String, Keep)>,
+    entries: Vec<u8>,
+    /// The bytes of entries that newer ones have replaced.
+    garbage: usize,
+    /// Their rows are offsets in `entries`, in words.
+    slots: Slots,
+    hasher: foldhash::fast::RandomState,
+}
+
+impl Table {
+    pub fn new(name: String, fields: Vec<(String, Keep)>) -> Self {
+        Self { name, fields, ..Self::default() }
+    }
+
+    /// A table of the given keys, fields and values.
+    pub fn from_entries(name: &str, entries: &[(&str, &str, &str)]) -> Self {
+        let fields: indexmap::IndexSet<_> = entries.iter().map(|(_, field, _)| *field).collect();
+        let mut table = Self::new(
+            name.to_owned(),
+            fields.iter().map(|field| ((*field).to_owned(), Keep::Last)).collect(),
+        );
+        let mut pending = Pending::default();
+        for (key, field, value) in entries {
+            table.prepare(
+                &mut pending,
+                key,
+                0,
+                fields.iter().map(|it| (it == field).then_some(Stored::Text(value.as_bytes()))),
+            );
+        }
+        table.add(&mut pending, |_, _, _| ());
+        table
+    }
+
+    /// Any clone of the table may prepare entries for it. A value that is `None` stores nothing.
+    #[inline]
+    pub fn prepare<'a>(
+        &self,
+        pending: &mut Pending,
+        key: &str,
+        line: u64,
+        values: impl Iterator<Item = Option<Stored<'a>>>,
+    ) {
+        write_entry(&mut pending.entries, self.fields.len() + 1, key.as_bytes(), values);
+        pending.origins.push((self.hasher.hash_one(key) as u32, line));
+    }
+
+    /// Empties `pending` into the table. `report` gets each clash with its key and line.
+    pub fn add(&mut self, pending: &mut Pending, mut report: impl FnMut(Clash, &str, u64)) {
+        let parts = self.fields.len() + 1;
+        let (mut rest, mut merged) = (&pending.entries[..], Vec::new());
+        self.slots.reserve(pending.origins.len());
+        for (index, &(hash, line)) in pending.origins.iter().enumerate() {
+            if index % WARMED_TOGETHER == 0 {
+                let coming = pending.origins[index..].iter().take(WARMED_TOGETHER);
+                black_box(coming.fold(0, |all, (hash, _)| all ^ self.slots.likely_row(*hash)));
+            }
+            let new = Entry { bytes: rest, parts };
+            rest = &rest[new.whole().len()..];
+            let mut report =
+                |clash| report(clash, &String::from_utf8_lossy(new.part(0).unwrap_or_default()), line);
+            let Some(next_row) = u32::try_from(self.entries.len() / WORD).ok().filter(|row| *row < u32::MAX)
+            else {
+                report(Clash::TableFull);
+                break;
+            };
+            let (slot, row) = self.slots.find(hash, |row| self.entry(row).part(0) == new.part(0));
+            let Some(row) = row else {
+                self.slots.set(slot, hash, next_row);
+                self.entries.extend_from_slice(new.whole());
+                continue;
+            };
+            merged.clear();
+            merge(self.entry(row), new, &self.fields, &mut merged).into_iter().for_each(&mut report);
+            let old_length = self.entry(row).whole().len();
+            if merged.len() <= old_length {
+                self.entries[row as usize * WORD..][..merged.len()].copy_from_slice(&merged);
+                self.garbage += old_length - merged.len();
+            } else {
+                self.slots.set(slot, hash, next_row);
+                self.entries.extend_from_slice(&merged);
+                self.garbage += old_length;
+            }
+        }
+        pending.origins.clear();
+        pending.entries.clear();
+        if self.garbage > (self.entries.len() / 2).max(1 << 16) {
+            self.compact();
+        }
+    }
+
+    fn compact(&mut self) {
+        let mut kept = Vec::with_capacity(self.entries.len() - self.garbage);
+        for offset in self.slots.rows_mut() {
+            let entry =
+                Entry { bytes: &self.entries[*offset as usize * WORD..], parts: self.fields.len() + 1 };
+            *offset = (kept.len() / WORD) as u32;
+            kept.extend_from_slice(entry.whole());
+        }
+        (self.entries, self.garbage) = (kept, 0);
+    }
+
+    /// Keys times fields.
+    pub fn values(&self) -> u64 {
+        (self.slots.len() * self.fields.len()) as u64
+    }
+
+    pub fn field(&self, name: &str) -> Option<usize> {
+        self.fields.iter().position(|(field, _)| field == name)
+    }
+
+    #[inline]
+    fn entry(&self, row: u32) -> Entry<'_> {
+        Entry { bytes: &self.entries[row as usize * WORD..], parts: self.fields.len() + 1 }
+    }
+
+    #[inline]
+    pub fn row(&self, key: &str) -> Option<u32> {
+        self.slots
+            .find(self.hasher.hash_one(key) as u32, |row| self.entry(row).part(0) == Some(key.as_bytes()))
+            .1
+    }
+
+    /// Whether looking a key up usually has to wait for main memory.
+    pub fn is_large(&self) -> bool {
+        self.entries.len() > 1 << 20
+    }
+
+    /// Brings what these keys will need into the cache. Asked for together, the loads overlap;
+    /// one lookup after another would wait for each in turn.
+    #[inline]
+    pub fn warm<'a>(&self, keys: impl Iterator<Item = &'a str>) {
+        let mut hashes = [0; WARMED_TOGETHER];
+        hashes.iter_mut().zip(keys).for_each(|(hash, key)| *hash = self.hasher.hash_one(key) as u32);
+        black_box(hashes.map(|hash| self.slots.likely_row(hash)));
+        let byte = |at: usize| self.entries.get(at).copied().unwrap_or(0);
+        let starts = hashes.map(|hash| self.slots.find(hash, |_| true).1.unwrap_or(0) as usize * WORD);
+        black_box(starts.map(|start| byte(start) ^ byte(start + 48)));
+    }
+
+    #[inline]
+    pub fn value(&self, row: u32, field: usize) -> Value<'_> {
+        match (self.entry(row).part(field + 1), self.fields[field].1) {
+            (None, _) => Value::EMPTY,
+            (Some(units), Keep::Sum) => sum_of(units).into(),
+            (Some(text), _) => Value::Text(str::from_utf8(text).expect("it was stored from text")),
+        }
+    }
+}

@@ -1,0 +1,150 @@
+use std::num::NonZero;
+
+use bxp_engine::frame::csv::Dialect;
+use bxp_engine::run::Verdict;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::{Converted, convert, convert_with};
+
+fn seeded(cases: u32) -> ProptestConfig {
+    let cases =
+        if std::env::var_os("PROPTEST_CASES").is_some() { ProptestConfig::default().cases } else { cases };
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
+
+fn pieces(pieces: &'static [&'static str], most: usize) -> impl Strategy<Value = String> {
+    prop::collection::vec(prop::sample::select(pieces), 0..most).prop_map(|pieces| pieces.concat())
+}
+
+fn tables() -> impl Strategy<Value = Vec<[String; 3]>> {
+    const PIECES: &[&str] =
+        &["a", "é", "😀", ",", "\"", "\n", "\r\n", "\r", ";", "\\", "x y", "twenty letters, or so"];
+    let row = [(); 3].map(|()| pieces(PIECES, 5));
+    prop::collection::vec(
+        row.prop_filter("is a record", |row| row.iter().any(|cell| !cell.is_empty())),
+        1..30,
+    )
+    .prop_map(|mut rows| {
+        // A leading CR would draw the formula guard.
+        rows.iter_mut().flatten().filter(|cell| cell.starts_with('\r')).for_each(|cell| cell.insert(0, '.'));
+        rows
+    })
+}
+
+fn written_by_the_csv_crate(table: &[[String; 3]], builder: &csv::WriterBuilder) -> String {
+    let mut writer = builder.from_writer(Vec::new());
+    table.iter().for_each(|row| writer.write_record(row).unwrap());
+    String::from_utf8(writer.into_inner().unwrap()).unwrap()
+}
+
+const COPY: &str =
+    "input_schema: { $a: '[A]', $b: '[B]', $c: '[C]' }, output_schema: { A: '$a', B: '$b', C: '$c' }";
+
+const BUSY: &str = r#"
+    pre_pass: { when: '1', key: '[A]', values: { last: '[B]' }, sums: { count: '1' } },
+    input_schema: {
+        $n: "RECORD_NUM() & '@' & LINE_NUM()", $a: '[A]', $twice: '[B] * 2', $rand: 'RAND(4)',
+        $seen: "LOOKUP([A], 'last') & LOOKUP([A], 'count')",
+    },
+    row_rules: [{ when: "[A] = 'a'", rows: [{}, { $a: '[C]' }] }, { when: "[A] = '1'", rows: [] }, { when: "[B] != ''", rows: [{}] }],
+    output_schema: { n: '$n', a: '$a', twice: '$twice', seen: '$seen', rand: '$rand' }"#;
+
+const LAYOUTS: [&str; 3] = [
+    "",
+    r#"continuation_when: "[A] = ''","#,
+    r#"header_when: "FIELDS(2) = 'A'", footer_when: "[A] = 'é'", continuation_when: "[A] = ''","#,
+];
+
+fn paced(keys: &str, input: &[u8], threads: usize, block_bytes: usize) -> Converted {
+    convert_with(keys, &[("a.in", input)], |run| {
+        (run.pace.threads, run.pace.block_bytes) = (NonZero::new(threads), block_bytes);
+        (run.keep_rows, run.clock.seed) = (true, 1);
+    })
+}
+
+fn assert_pace_does_not_matter(keys: &str, input: &[u8], threads: usize, block_bytes: usize) {
+    let (whole, cut) = (paced(keys, input, 1, 1 << 20), paced(keys, input, threads, block_bytes));
+    assert_eq!(whole.output, cut.output);
+    let Some(output) = &cut.output else {
+        return assert_eq!(whole.file.diagnostics.last(), cut.file.diagnostics.last());
+    };
+    assert_eq!(whole.file.diagnostics, cut.file.diagnostics);
+    assert_eq!((whole.file.counts, &whole.file.unmatched), (cut.file.counts, &cut.file.unmatched));
+
+    let (counts, replay) = (cut.file.counts, cut.file.replay.unwrap());
+    assert_eq!(counts.records, counts.written + counts.skipped + counts.unmatched + counts.outside_dates);
+    let unmatched = replay.statuses().iter().filter(|status| status.verdict == Verdict::Unmatched).count();
+    assert_eq!((replay.statuses().len() as u64, unmatched as u64), (counts.records, counts.unmatched));
+
+    let details: Vec<_> =
+        (0..replay.statuses().len()).map(|index| replay.detail(index).unwrap().unwrap()).collect();
+    assert_eq!(details.iter().map(|detail| detail.status).collect::<Vec<_>>(), replay.statuses());
+    let mut reader = csv::Reader::from_reader(output.as_bytes());
+    let unguarded = |cell: &str| cell.trim_start_matches('\'').to_owned();
+    let written: Vec<Vec<_>> =
+        reader.records().map(|row| row.unwrap().iter().map(unguarded).collect()).collect();
+    assert_eq!(details.into_iter().flat_map(|detail| detail.outputs).collect::<Vec<_>>(), written);
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn the_index_agrees_with_the_csv_crate(table in tables(), quote_all: bool, crlf: bool) {
+        let mut builder = csv::WriterBuilder::new();
+        builder.quote_style(if quote_all { csv::QuoteStyle::Always } else { csv::QuoteStyle::Necessary });
+        builder.terminator(if crlf { csv::Terminator::CRLF } else { csv::Terminator::Any(b'\n') });
+        prop_assert_eq!(Dialect::STANDARD.read_all(&written_by_the_csv_crate(&table, &builder)), table);
+    }
+
+    #[test]
+    fn the_quick_index_agrees_with_the_careful_one_on_any_text(text in pieces(&["a", "bc d", ",", "\"", "\"\"", ",\"", "\",", "\n", "\r"], 120)) {
+        let (mut rest, mut rows) = (text.as_str(), Vec::new());
+        while let Some((cells, length)) = Dialect::STANDARD.first_row(rest, true) {
+            rows.extend(cells.iter().any(|cell| !cell.is_empty()).then_some(cells));
+            rest = &rest[length..];
+        }
+        prop_assert_eq!(Dialect::STANDARD.read_all(&text), rows);
+    }
+
+    #[test]
+    fn what_is_written_is_read_back(table in tables()) {
+        let input = format!("A,B,C\n{}", written_by_the_csv_crate(&table, &csv::WriterBuilder::new()));
+        prop_assert_eq!(convert(COPY, &input).output, Some(input.clone()));
+        let json = convert(&format!("file_type_out: 'json', {COPY}"), &input).output.unwrap();
+        prop_assert_eq!(convert(&format!("file_type_in: 'json', {COPY}"), json).output, Some(input));
+    }
+
+    #[test]
+    fn csv_results_do_not_depend_on_threads_or_blocks(
+        body in pieces(&["a", "1", "é", "😀😀😀", ",", ",", "\"", "\n", "\n", "\r\n", "\r", "\nB,A,C\n", "\na,1,x\n", "\n,more\n"], 150),
+        layout in prop::sample::select(&LAYOUTS[..]),
+        utf16: bool,
+        threads in 1..4_usize,
+        block_bytes in 16..90_usize,
+    ) {
+        let text = format!("\u{feff}A,B,C\n{body}");
+        let input = if utf16 { text.encode_utf16().flat_map(u16::to_le_bytes).collect() } else { text.into_bytes() };
+        assert_pace_does_not_matter(&format!("{layout}{BUSY}"), &input, threads, block_bytes);
+    }
+
+    #[test]
+    fn json_results_do_not_depend_on_threads_or_blocks(
+        elements in prop::collection::vec(prop::sample::select(&[
+            r#"{"A":"a","B":1.50,"C":"},"}"#, "{}", r#"{"B":-1e3,"A":1,"D":[{"x":1},{"y":2}]}"#, "12345.5e3", "null",
+            "{\n \"A\": \"é\\n\",\n \"B\": true\n}", r#""text},""#,
+        ][..]), 0..25),
+        form in prop::sample::select(&[("[", ",", "]"), (" [\n", " ,\n", "\n]\n"), ("{}\n", "\n", ""), ("[", ",", ""), ("[", ",", "] [{},{}]")][..]),
+        threads in 1..4_usize,
+        block_bytes in 16..90_usize,
+    ) {
+        let input = format!("{}{}{}", form.0, elements.join(form.1), form.2);
+        assert_pace_does_not_matter(&format!("file_type_in: 'json', {BUSY}"), input.as_bytes(), threads, block_bytes);
+    }
+}
