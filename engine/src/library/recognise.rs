@@ -1,6 +1,7 @@
 //! Tells which layout a file has, by the columns that each template requires.
 
 use std::cmp::Reverse;
+use std::io::{BufReader, Read};
 use std::sync::Arc;
 
 use encoding_rs::Encoding;
@@ -156,8 +157,8 @@ impl Search {
 }
 
 pub(super) fn is_json(text: &Text) -> Fallible<bool> {
-    let first = Head::new(text)?.row(0, Dialect::STANDARD)?;
-    Ok(!text.is_sheet && first.is_some_and(|(cells, _)| cells[0].trim_start().starts_with(['[', '{'])))
+    let mut bytes = BufReader::new(text.read_from(0)?).bytes().map_while(Result::ok);
+    Ok(!text.is_sheet && matches!(bytes.find(|byte| !byte.is_ascii_whitespace()), Some(b'[' | b'{')))
 }
 
 /// The layouts that one table has or comes near to, best first.
