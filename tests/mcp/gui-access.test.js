@@ -216,9 +216,11 @@ test("reading outside the config's folder by a path that an agent set needs appr
     await agent.call("undo");
   }
 
-  // The person's edits elsewhere, and their own run, do not vouch for the path.
+  // The person's edits elsewhere, their save and their own run do not vouch for the path.
   await agent.call(...dataDir(outside));
   await app.command("edit_node", { path: shop("file_pattern_in"), value: "orders.csv" });
+  await app.command("save");
+  await agent.call("reload");
   await assert.rejects(app.command("start_run", { full: false }), /nobody to ask/);
   assert.deepEqual(await agent.call("get_trace"), { trace: null });
 
@@ -247,7 +249,7 @@ test("wrong requests get their status, and bodies and sessions have limits", asy
     const { status, text } = await post(app, body);
     assert.deepEqual([status, "error" in JSON.parse(text)], [400, true], text);
   }
-  assert.equal((await post(app, INITIALIZE.padEnd(8 << 20))).status, 200);
+  assert.equal((await post(app, INITIALIZE.padEnd(8 << 20), { accept: "*/*" })).status, 200);
   assert.equal((await post(app, INITIALIZE.padEnd((8 << 20) + 1))).status, 413);
 
   const sessions = [];

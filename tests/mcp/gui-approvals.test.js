@@ -9,7 +9,7 @@ import { until } from "../support/app.js";
 const requests = (config) => [
   ["save", "saved", {}],
   ["full_run", "ran", {}],
-  ["delete_node", "deleted", { path: shop("pre_pass") }],
+  ["delete_node", "deleted", { path: shop("description") }],
   ["exit", "exiting", {}],
   ["reload", "reloaded", {}],
   ["open_config", "opened", { path: config }],
@@ -98,6 +98,6 @@ test("auto-approve is on only when asked for, and the environment wins over the 
   ]) {
     const { agent } = await openShop(t, options);
     assert.equal((await agent.call("get_state")).autoApprove, expected);
-    assert.equal((await agent.call("delete_node", { path: shop("pre_pass") })).deleted, expected);
+    assert.equal((await agent.call("delete_node", { path: shop("description") })).deleted, expected);
   }
 });

@@ -43,7 +43,7 @@ for (const revision of REVISIONS) {
     assert.deepEqual(file.stats, { rows: 4, written: 2, errors: 1, warnings: 1 });
     assert.deepEqual(file.unmatchedRows, [{ fileRow: 4, line: 5, fields: ["gift", "cap", "1"] }]);
     assert.equal(file.failedRows[0].fileRow, 3);
-    assert.match(trace.issues[0], /^warning @ locator 38: NotANumber /);
+    assert.match(trace.issues[0], /^warning @ locator 36: NotANumber /);
     const failed = await call("get_row_detail", { file_row: 3, file: "orders.csv" });
     assert.match(failed.warnings.join("\n"), /^NotANumber: .* \(in \$qty\)$/);
 
@@ -58,13 +58,13 @@ for (const revision of REVISIONS) {
     assert.ok((await call("move_node", { path: shop("row_rules", 2), delta: -1 })).moved);
     const renamed = await call("rename_key", { path: shop("output_schema", "qty"), new_key: "units" });
     assert.deepEqual(renamed, { renamed: true, path: shop("output_schema", "units"), isDirty: true });
-    const [, deleted] = await person.answer(call("delete_node", { path: shop("pre_pass") }), true);
-    assert.deepEqual(deleted, { deleted: true, path: shop("pre_pass"), isDirty: true });
+    const [, deleted] = await person.answer(call("delete_node", { path: shop("description") }), true);
+    assert.deepEqual(deleted, { deleted: true, path: shop("description"), isDirty: true });
     assert.deepEqual((await call("get_state", { path: shop("row_rules", "1") })).node, rule);
 
     assert.deepEqual(await call("dry_run"), { status: "done", exitCode: 0 });
     const row = await call("get_row_detail", { file_row: 1 });
-    assert.deepEqual([row.headers, row.fields, row.line], [["Kind", "Item", "Qty"], ["sale", " pen ", "-2"], 2]);
+    assert.deepEqual([row.headers, row.fields, row.line], [["Kind", "Item", "Qty"], ["sale", "pen", "-2"], 2]);
     assert.deepEqual(row.variables[0].calls.map(({ expr, value }) => [expr, value]), [["TRIM([Item])", "pen"], ["UPPER(TRIM([Item]))", "PEN"]]);
     assert.deepEqual(row.variables[2], { name: "$action", kind: "eval", expr: "'SELL'", value: "SELL", origin: "row_rules", ruleIndex: 0 });
     assert.deepEqual(row.rules.map(({ matched }) => matched), [true, false, false]);
@@ -99,7 +99,7 @@ test("an edit that changes nothing says why", async (t) => {
     ["edit_node", "edited", { path: shop("data_dir"), value: "in" }, /already/],
     ["insert_node", "inserted", { path: shop(), key: "data_dir", value: "x" }, /already/],
     ["insert_node", "inserted", { path: shop(), value: "x" }, /key/],
-    ["insert_node", "inserted", { path: shop(), key: "description", value: "x", index: -1 }, /from 0/],
+    ["insert_node", "inserted", { path: shop(), key: "output_dir", value: "x", index: -1 }, /from 0/],
     ["rename_key", "renamed", { path: shop("row_rules", "0"), new_key: "x" }, /no key/],
     ["move_node", "moved", { path: shop("row_rules", "0"), delta: -1 }, /first/],
     ["move_node", "moved", { path: shop("row_rules", "0"), delta: 2 }, /one place/],
@@ -145,7 +145,7 @@ test("a failed open keeps the open config, unless the file only has a syntax err
   const broken = await agent.call("open_config", { path: join(folder, "broken.json") });
   assert.deepEqual([broken.opened, broken.loadedWithErrors], [false, true]);
   assert.match(broken.error, /^JSON5 parse error at \d+:\d+: /);
-  const refused = await agent.call("delete_node", { path: shop("pre_pass") });
+  const refused = await agent.call("delete_node", { path: shop("description") });
   assert.deepEqual([refused.deleted, refused.validation.errors], [false, 1]);
   assert.match((await agent.call("get_state", { text: true })).text, /exports land here/);
   await app.command("replace_text", { text: SHOP });
@@ -176,13 +176,15 @@ test("the token brings further commands", async (t) => {
   assert.deepEqual((await call("help", { command: "move_node" })).commands[0].inputSchema.required, ["path", "delta"]);
 
   await setItem("LOWER([Kind])");
+  await call("insert_node", { path: shop(), key: "pre_pass", value: { when: "[Kind] = 'fee'", key: "[Item]", values: { fee: "[Qty]" } } });
   const evaluated = await call("eval", { expr: "$item & LOOKUP([Item], 'fee')", file_row: 3 });
   assert.deepEqual([evaluated.ok, evaluated.value, evaluated.inputs], [true, "sale7", { Item: "ink" }]);
-  assert.equal((await call("eval", { expr: "1 +" })).error, "UnexpectedEof");
+  assert.equal((await call("eval", { expr: "ABZ(1)" })).error, "UnknownFunction");
   assert.equal((await call("eval", { expr: "$nothing" })).ok, false);
   assert.equal((await call("eval", { expr: "[Qty] * 1", file_row: 3 })).error, "NotANumber");
   assert.deepEqual(await call("get_trace"), { trace: null });
 
+  await call("undo");
   assert.deepEqual(await call("undo"), { undone: true, isDirty: false, canUndo: false, canRedo: true });
   assert.equal(await draft(), SHOP);
   assert.equal((await call("undo")).undone, false);
@@ -196,7 +198,7 @@ test("the token brings further commands", async (t) => {
 });
 
 test("twenty agents edit during a run, which keeps to its own draft and can be cancelled", async (t) => {
-  const rows = 400_000;
+  const rows = 1_000_000;
   const { app, agent } = await openShop(t, { files: { "in/orders.csv": `Kind,Item,Qty\n${"sale,pen,1\n".repeat(rows)}` } });
   const others = await Promise.all(Array.from({ length: 20 }, (_, index) => connectAgent(app, { revision: REVISIONS[index % 3] })));
   t.after(() => Promise.all(others.map(({ client }) => client.close())));

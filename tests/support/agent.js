@@ -67,7 +67,7 @@ export const SHOP = `// The shop's orders.
       data_dir: 'in', // exports land here
       file_pattern_in: ".csv",
       file_pattern_out: ".csvx",
-      pre_pass: { when: "[Kind] = 'fee'", key: "[Item]", values: { fee: "[Qty]" } },
+      description: "Orders",
       input_schema: {
         $item: "UPPER(TRIM([Item]))",
         $qty:  "ABS([Qty]) * 2",
@@ -83,7 +83,7 @@ export const SHOP = `// The shop's orders.
 }
 `;
 
-export const ORDERS = "Kind,Item,Qty\nsale, pen ,-2\nfee,ink,7\nsale,ink,many\ngift,cap,1\n";
+export const ORDERS = "Kind,Item,Qty\nsale,pen,-2\nfee,ink,7\nsale,ink,many\ngift,cap,1\n";
 
 /** The path of a node in the shop's template. */
 export const shop = (...path) => ["conversion_templates", "shop", ...path];

@@ -202,6 +202,8 @@ async fn write(call: &Call, shown: &Snapshot, path: &Path) -> Result<bool, Refus
         if !call.confirm(shown, question).await? {
             return Ok(false);
         }
+        // The diff has shown any path that an agent set.
+        call.app.workspace.approve_reads(shown, &shown.draft.loaded.config.templates);
     }
     call.app.workspace.save(shown, path, replaced.as_deref())
 }

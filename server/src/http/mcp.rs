@@ -7,7 +7,7 @@ use axum::Json;
 use axum::body::Body;
 use axum::extract::{Request, State};
 use axum::http::request::Parts;
-use axum::http::{HeaderMap, Method, StatusCode};
+use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
@@ -44,7 +44,11 @@ pub async fn serve(State(app): State<App>, request: Request) -> Response {
     if !app.agent_control().enabled {
         return refuse(StatusCode::NOT_FOUND, "the agent server is off; see Settings, Agent control");
     }
-    let (parts, body) = request.into_parts();
+    let (mut parts, body) = request.into_parts();
+    // rmcp wants both types spelled out, which a client such as curl does not do.
+    if parts.headers.get(header::ACCEPT).is_none_or(|accepted| accepted == "*/*") {
+        parts.headers.insert(header::ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
+    }
     let Ok(body) = axum::body::to_bytes(body, BODY_BYTES).await else {
         return StatusCode::PAYLOAD_TOO_LARGE.into_response();
     };
@@ -65,10 +69,14 @@ pub async fn serve(State(app): State<App>, request: Request) -> Response {
     let service =
         StreamableHttpService::new(move || Ok(tools.clone()), Arc::clone(&app.sessions.manager), config);
     let response = service.handle(Request::from_parts(parts, Body::from(body))).await;
-    if response.status().is_success() {
+    let (status, response) = (response.status(), response.into_response());
+    if status.is_success() {
         app.sessions.note_use(session.or_else(|| session_id(response.headers()))).await;
+    } else if status == StatusCode::BAD_REQUEST && !response.headers().contains_key(header::CONTENT_TYPE) {
+        let sentence = axum::body::to_bytes(response.into_body(), BODY_BYTES).await.unwrap_or_default();
+        return refuse(status, String::from_utf8_lossy(&sentence));
     }
-    response.into_response()
+    response
 }
 
 #[derive(Clone)]

@@ -119,7 +119,7 @@ impl Workspace {
             next.run = RunState::default();
         }
         next.recovered = self.store(&path).abandoned_draft(&next.saved).map(Arc::new);
-        self.check(next);
+        next.check_afresh();
         left.inspect(|left| self.store(left).drop_draft());
     }
 

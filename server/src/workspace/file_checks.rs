@@ -1,29 +1,68 @@
-//! The findings that need the file system, renewed with each edit.
+//! The findings that need the file system.
 
 use std::time::Duration;
 
-use bxp_engine::config::{Config, Loaded, check_files};
+use bxp_engine::config::{Config, Loaded, Template, check_files};
+use bxp_engine::diagnostic::Diagnostic;
 
-use super::{Snapshot, Workspace};
+use super::Snapshot;
 
 const PATIENCE: Duration = Duration::from_secs(2);
 
-impl Workspace {
-    pub(super) fn check(&self, next: &mut Snapshot) {
-        let loaded = &next.draft.loaded;
+/// The last look at the file system. It may open workbooks, which is too slow to do for every edit.
+#[derive(Clone, Default)]
+pub(super) struct FileFindings {
+    /// The settings that they depend on.
+    basis: String,
+    found: Vec<Diagnostic>,
+}
+
+fn file_settings(template: &Template) -> String {
+    let Template {
+        id, data_dir, output_dir, file_pattern_in, file_pattern_out, xlsx_sheet, zip_input, ..
+    } = template;
+    let maps: Vec<_> = super::reach::map_files(template).collect();
+    format!(
+        "{:?}",
+        (id, data_dir, output_dir, file_pattern_in, file_pattern_out, xlsx_sheet, zip_input, maps)
+    )
+}
+
+impl Snapshot {
+    /// Renews `findings`, and looks at the file system even if no path has changed.
+    pub(super) fn check_afresh(&mut self) {
+        self.file_findings = FileFindings::default();
+        self.check();
+    }
+
+    /// Renews `findings`. An error is always looked into again, because it stands in the way of a save.
+    pub(super) fn check(&mut self) {
+        let loaded = &self.draft.loaded;
         let mut found = Vec::new();
-        if !next.file_checks_off {
-            // What an agent may not read is not looked for either: the finding would tell what is there.
-            let mut templates = loaded.config.templates.clone();
-            templates
-                .retain(|template| next.awaits_approval(template).map(|note| found.push(note)).is_none());
-            let readable = Loaded { config: Config { templates }, ..Loaded::default() };
-            found.extend(check_files(&readable, next.folder(), PATIENCE));
+        // What an agent may not read is not looked into either: the finding would tell what is there.
+        let mut templates = loaded.config.templates.clone();
+        templates.retain(|template| self.awaits_approval(template).map(|note| found.push(note)).is_none());
+        let basis: String = templates.iter().map(|template| file_settings(template)).collect();
+        let last = &self.file_findings;
+        if self.file_checks_off {
+            self.file_findings = FileFindings::default();
+        } else if basis != last.basis || last.found.iter().any(Diagnostic::is_error) {
+            let readable = Loaded {
+                document: loaded.document.clone(),
+                config: Config { templates },
+                ..Loaded::default()
+            };
+            self.file_findings =
+                FileFindings { basis, found: check_files(&readable, self.folder(), PATIENCE) };
         }
+        found.extend(self.file_findings.found.iter().cloned());
         if let Some(document) = &loaded.document {
-            found.iter_mut().for_each(|finding| document.place(finding));
+            for finding in &mut found {
+                finding.position = None;
+                document.place(finding);
+            }
         }
-        next.file_checks_off |= found.iter().any(|finding| finding.code == "fs.timeout");
-        next.findings = loaded.diagnostics.iter().cloned().chain(found).collect();
+        self.file_checks_off |= found.iter().any(|finding| finding.code == "fs.timeout");
+        self.findings = loaded.diagnostics.iter().cloned().chain(found).collect();
     }
 }

@@ -127,7 +127,7 @@ impl Workspace {
     pub fn validate(&self) -> Arc<Snapshot> {
         self.amend(|next| {
             next.file_checks_off = false;
-            self.check(next);
+            next.check_afresh();
         });
         self.snapshot()
     }
@@ -149,7 +149,7 @@ impl Workspace {
         history.remember(next);
         next.set_text(text);
         next.note_author(author == Caller::Person);
-        self.check(next);
+        next.check();
         self.store_draft(next);
         Ok(())
     }

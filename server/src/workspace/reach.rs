@@ -29,10 +29,7 @@ impl Reach {
     }
 
     fn of_template(template: &Template) -> impl Iterator<Item = Self> {
-        let maps = template.maps.values().filter_map(|source| match source {
-            MapSource::File(path) => Some(Self::file(path)),
-            MapSource::Inline(_) => None,
-        });
+        let maps = map_files(template).map(Self::file);
         Self::inputs(&template.data_dir, &template.file_pattern_in).into_iter().chain(maps)
     }
 
@@ -47,6 +44,13 @@ impl Reach {
         let maps = templates.iter().chain([document.root()]).flat_map(|owner| owner.entries_of("maps"));
         inputs.chain(maps.filter_map(Node::as_str).map(Self::file)).collect()
     }
+}
+
+pub(super) fn map_files(template: &Template) -> impl Iterator<Item = &str> {
+    template.maps.values().filter_map(|source| match source {
+        MapSource::File(path) => Some(path.as_str()),
+        MapSource::Inline(_) => None,
+    })
 }
 
 /// Where a path leads, through links and `..`, whether or not all of it exists.
@@ -67,8 +71,8 @@ pub(super) fn resolve(path: &Path) -> PathBuf {
 impl Snapshot {
     pub(super) fn trust_as_loaded(&mut self) {
         self.is_config = self.draft.looks_like_config();
-        self.vetted = Arc::new(Reach::of_draft(&self.draft));
-        self.suspect = Arc::default();
+        self.vetted = Arc::default();
+        self.note_author(true);
     }
 
     /// Notes who wrote the paths that an edit has brought in.
@@ -113,9 +117,11 @@ impl Workspace {
     ) {
         self.amend(|next| {
             if next.path == shown.path {
-                let reaches = templates.into_iter().flat_map(|template| Reach::of_template(template));
-                Arc::make_mut(&mut next.vetted).extend(reaches);
-                self.check(next);
+                for reach in templates.into_iter().flat_map(|template| Reach::of_template(template)) {
+                    Arc::make_mut(&mut next.suspect).remove(&reach);
+                    Arc::make_mut(&mut next.vetted).insert(reach);
+                }
+                next.check();
             }
         });
     }

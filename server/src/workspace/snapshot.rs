@@ -8,6 +8,7 @@ use bxp_engine::config::{self, Loaded, TEMPLATES};
 use bxp_engine::diagnostic::Diagnostic;
 use bxp_engine::document::Document;
 
+use super::file_checks::FileFindings;
 use super::reach::Reach;
 use super::{RecoveredDraft, RunState, Trace};
 use crate::command::{Caller, Refusal};
@@ -47,9 +48,10 @@ pub struct Snapshot {
     pub run: RunState,
     /// The run under way, or else the last one. It outlives a load, unlike `run`.
     pub last_run: Option<Arc<Trace>>,
+    pub(super) file_findings: FileFindings,
     /// The places that the file or the person named, or that the person has allowed.
     pub(super) vetted: Arc<HashSet<Reach>>,
-    /// The places that an agent was the first to name.
+    /// The places that an agent was the first to name. They outlive a load, so that a save does not vouch for them.
     pub(super) suspect: Arc<HashSet<Reach>>,
 }
 
