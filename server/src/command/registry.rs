@@ -38,6 +38,7 @@ static COMMANDS: &[Entry] = &[
     Entry::of::<AddChild>(),
     Entry::of::<DuplicateNode>(),
     Entry::of::<AddComment>(),
+    Entry::of::<StartRule>(),
     Entry::of::<Reset>(),
     Entry::of::<NewConfig>(),
     Entry::of::<SaveAs>(),

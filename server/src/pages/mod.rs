@@ -1,27 +1,37 @@
-//! The editor's pages.
+//! The editor's pages. A handler extracts, calls one command or reads one snapshot, and renders.
+
+mod assets;
+pub mod coverage;
+pub mod parts;
+mod question;
+mod shell;
+mod shortcuts;
+mod status;
+mod stream;
 
 use axum::Router;
-use axum::response::{Html, IntoResponse, Response};
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 
+pub use self::assets::assets;
+pub use self::shell::locked;
 use crate::App;
-use crate::http::Nonce;
+use crate::command::Refusal;
 
 /// For the person alone.
 pub fn router() -> Router<App> {
-    Router::new().route("/", get(Html("<!doctype html><title>BXP</title><h1>BXP</h1>")))
-}
-
-/// For anyone.
-pub fn assets() -> Router<App> {
     Router::new()
+        .route("/", get(shell::page))
+        .route("/appearance", get(shell::appearance))
+        .route("/events", get(stream::events))
+        .route("/question", get(question::oldest))
+        .route("/status", get(status::bar))
 }
 
-/// What a browser without the editor key gets.
-pub fn locked(_nonce: Nonce, code: &str) -> Response {
-    Html(format!(
-        "<!doctype html><title>BXP</title><form method=post action=/knock>\
-         <input type=hidden name=code value={code}>{code} <button>Ask to be let in</button></form>"
-    ))
-    .into_response()
+/// The page shows it as a toast.
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        (StatusCode::BAD_REQUEST, self.to_string()).into_response()
+    }
 }

@@ -1,0 +1,52 @@
+//! Starting a rule for rows that no rule took.
+
+use bxp_engine::config::TEMPLATES;
+use bxp_engine::document::{Edit, Node, Slot};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+use super::{About, Call, Changed, Command, Effect, Refusal};
+
+#[derive(Deserialize, JsonSchema)]
+pub struct StartRule {
+    pub template: String,
+    pub when: String,
+    /// Leave the rows out, in place of writing them.
+    pub skip: bool,
+}
+
+/// The variables that every rule sets in its first row, and that a new rule is so expected to set.
+fn always_set(rules: &[Node]) -> Vec<&str> {
+    let rows: Vec<_> = rules.iter().filter_map(|rule| rule.at(&["rows", "0"])).collect();
+    let names = rows.first().into_iter().flat_map(|row| row.entries()).map(Node::name);
+    names.filter(|name| rows.iter().all(|row| row.get(name).is_some())).collect()
+}
+
+impl Command for StartRule {
+    const ABOUT: About = About::new(
+        "start_rule",
+        Effect::Edits,
+        "Adds a rule after the others, and gives the path of what is to be filled in first.",
+    );
+    type Reply = Changed;
+
+    async fn run(self, call: &Call) -> Result<Changed, Refusal> {
+        let path = [TEMPLATES, &self.template, "row_rules"].map(str::to_owned).to_vec();
+        let applied = call.edit_with(&path, |document| {
+            let variables = always_set(document.node(&path).map_or(&[], Node::elements));
+            let row: Map<_, _> =
+                variables.iter().map(|name| ((*name).to_owned(), Value::from("''"))).collect();
+            let (value, first_blank) = match variables.first() {
+                _ if self.skip => (json!({ "when": self.when, "skip": "not needed" }), vec!["skip"]),
+                Some(name) => (json!({ "when": self.when, "rows": [row] }), vec!["rows", "0", name]),
+                None => (json!({ "when": self.when, "rows": [row] }), vec!["when"]),
+            };
+            let insert = Edit::Insert { path: path.clone(), key: None, slot: Slot::Last, value };
+            let mut edited = document.apply(&insert)?;
+            edited.path.extend(first_blank.into_iter().map(str::to_owned));
+            Ok(edited)
+        })?;
+        Ok(applied.into())
+    }
+}

@@ -1,0 +1,53 @@
+//! The page around the tabs, and the one that a browser without the editor key gets.
+
+use askama::Template;
+use askama_web::WebTemplate;
+use axum::extract::State;
+use axum::response::{IntoResponse, Response};
+use axum::{Extension, Json};
+use serde::Serialize;
+
+use super::parts::{icon, json};
+use super::shortcuts::SHORTCUTS;
+use crate::App;
+use crate::http::Nonce;
+
+#[derive(Serialize)]
+pub struct Appearance {
+    theme: &'static str,
+    zoom: u16,
+}
+
+impl Appearance {
+    fn of(app: &App) -> Self {
+        let stored = app.preferences.get();
+        Self { theme: stored.theme(), zoom: stored.zoom() }
+    }
+}
+
+#[derive(Template, WebTemplate)]
+#[template(path = "shell/page.html")]
+pub struct Page {
+    nonce: Nonce,
+    appearance: Appearance,
+    first_tab: &'static str,
+}
+
+pub async fn page(State(app): State<App>, Extension(nonce): Extension<Nonce>) -> Page {
+    let first_tab = if app.workspace.snapshot().path.is_some() { "config" } else { "import" };
+    Page { nonce, appearance: Appearance::of(&app), first_tab }
+}
+
+pub async fn appearance(State(app): State<App>) -> Json<Appearance> {
+    Json(Appearance::of(&app))
+}
+
+#[derive(Template, WebTemplate)]
+#[template(path = "shell/locked.html")]
+struct Locked<'a> {
+    code: &'a str,
+}
+
+pub fn locked(_nonce: Nonce, code: &str) -> Response {
+    Locked { code }.into_response()
+}

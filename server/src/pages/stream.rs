@@ -1,0 +1,37 @@
+//! The events that keep a page current. Each is `[name, detail]`.
+
+use std::convert::Infallible;
+
+use axum::extract::State;
+use axum::response::IntoResponse;
+use axum::response::sse::{self, KeepAlive, Sse};
+use futures_util::{StreamExt, stream};
+use serde_json::{Value, json};
+
+use crate::App;
+use crate::events::{Event, Place};
+
+pub async fn events(State(app): State<App>) -> impl IntoResponse {
+    let events = stream::unfold(app.events.watch(), async |mut viewer| Some((viewer.next().await?, viewer)));
+    let messages = events.map(move |event| sse::Event::default().data(message(&app, event).to_string()));
+    // Some browsers report a stream as open only once something has come through it.
+    let greeting = stream::iter([sse::Event::default().comment("")]);
+    Sse::new(greeting.chain(messages).map(Ok::<_, Infallible>)).keep_alive(KeepAlive::default())
+}
+
+fn message(app: &App, event: Event) -> Value {
+    match event {
+        Event::Workspace => json!(["workspace"]),
+        Event::Run => json!(["run"]),
+        Event::Questions => json!(["questions"]),
+        Event::Activity => json!(["activity"]),
+        Event::Settings => json!(["settings"]),
+        Event::Reveal(Place::Node(path)) => json!(["reveal-node", { "path": path }]),
+        Event::Reveal(Place::Runner) => json!(["reveal-runner"]),
+        Event::Reveal(Place::Row { file, row }) => json!(["reveal-row", { "file": file, "row": row }]),
+        Event::Screenshot(id) => json!(["screenshot", id]),
+        Event::Moved => json!(["moved", app.new_link()]),
+        Event::Closing => json!(["closing"]),
+        Event::Missed => json!(["missed"]),
+    }
+}

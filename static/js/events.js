@@ -1,0 +1,48 @@
+// Turns the server's events into events on the body.
+
+import { announce, element } from "./dom.js";
+import { showTab } from "./tabs.js";
+
+/** After a gap in the stream, any of these may have been missed. */
+const CHANGES = ["workspace", "run", "questions", "settings", "activity"];
+
+export function listen() {
+  const stream = new EventSource("/events");
+  const lost = element("#connection-lost");
+  const refreshAll = () => CHANGES.forEach((name) => announce(name));
+  /** @type {Record<string, (detail: any) => unknown>} */
+  const handlers = {
+    missed: refreshAll,
+    screenshot: sendScreenshot,
+    "reveal-runner": () => showTab("runner"),
+    "reveal-row": (place) => {
+      showTab("runner");
+      announce("reveal-row", place);
+    },
+    moved: (link) => {
+      stream.close();
+      location.replace(link + location.hash);
+    },
+    closing: () => {
+      stream.close();
+      /** @type {HTMLDialogElement} */ (element("#closed")).showModal();
+    },
+  };
+  stream.addEventListener("open", () => {
+    lost.hidden = true;
+    refreshAll();
+  });
+  stream.addEventListener("error", () => (lost.hidden = false));
+  stream.addEventListener("message", ({ data }) => {
+    const [name, detail] = JSON.parse(data);
+    if (handlers[name]) handlers[name](detail);
+    else announce(name, detail ?? {});
+  });
+}
+
+/** @param {number} id */
+async function sendScreenshot(id) {
+  const { snapdom } = await import("../vendor/snapdom.js");
+  const png = await snapdom.toBlob(document.body, { type: "png", dpr: 1, embedFonts: true });
+  await fetch(`/screenshot/${id}`, { method: "POST", body: png });
+}

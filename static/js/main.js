@@ -1,0 +1,12 @@
+import htmx from "../vendor/htmx.js";
+import "./appearance.js";
+import "./controls.js";
+import "./dialogs.js";
+import "./panes.js";
+import "./shortcuts.js";
+import "./tabs.js";
+import { listen } from "./events.js";
+
+// The first events must find their listeners in place.
+htmx.process(document.body);
+listen();

@@ -1,0 +1,120 @@
+import htmx from "../vendor/htmx.js";
+import { elements, on } from "./dom.js";
+import { toast } from "./toast.js";
+
+/** What the server says when the person has answered a question with no. */
+const CANCELLED = "cancelled";
+
+/** @type {Set<() => Promise<unknown>>} */
+const unsentWork = new Set();
+
+/**
+ * Sends JSON. What goes wrong is shown to the person, and the answer is then undefined.
+ * @param {string} url
+ * @param {unknown} body
+ * @param {RequestInit} options
+ */
+export async function post(url, body, options = {}) {
+  const headers = { "content-type": "application/json", ...options.headers };
+  try {
+    const response = await fetch(url, { method: "POST", body: JSON.stringify(body), ...options, headers });
+    const text = await response.text();
+    if (response.ok) return text;
+    showRefusal(text);
+  } catch {
+    if (!options.signal?.aborted) toast("The app does not answer.");
+  }
+  return undefined;
+}
+
+/**
+ * Like `post`, for an answer in JSON.
+ * @param {Parameters<typeof post>} request
+ * @returns {Promise<any>}
+ */
+export async function ask(...request) {
+  const text = await post(...request);
+  return text === undefined ? undefined : JSON.parse(text);
+}
+
+/**
+ * Runs a command as the person. With a `revision`, an edit is refused if its node has changed since.
+ * @param {string} name
+ * @param {object} values
+ * @param {number | string} [revision]
+ */
+export function command(name, values = {}, revision = undefined) {
+  return ask(`/command/${name}`, values, { headers: revision === undefined ? {} : { "bxp-revision": String(revision) } });
+}
+
+/** @param {string} text */
+function showRefusal(text) {
+  const message = text.startsWith('{"error"') ? JSON.parse(text).error : text;
+  if (message !== CANCELLED) toast(message || "The app refused that.");
+}
+
+/**
+ * Registers work that has to reach the server before a button acts.
+ * @param {() => Promise<unknown>} send
+ */
+export function beforeActing(send) {
+  unsentWork.add(send);
+}
+
+export async function sendUnsent() {
+  for (const send of unsentWork) await send();
+}
+
+/**
+ * Makes `html` the content of `target`, keeping the elements that are the same.
+ * @param {HTMLElement} target
+ * @param {string} html
+ */
+export function show(target, html) {
+  return htmx.swap({ text: html, target, sourceElement: target, swap: "innerMorph" });
+}
+
+/**
+ * Wraps `work` so that only one runs at a time. Calls meanwhile share one more run, and wait for it.
+ * @param {() => Promise<unknown>} work
+ */
+export function coalesced(work) {
+  /** @type {Promise<unknown>} */
+  let last = Promise.resolve();
+  let isWaiting = false;
+  const start = () => {
+    isWaiting = false;
+    return work();
+  };
+  return () => {
+    if (!isWaiting) [isWaiting, last] = [true, last.then(start, start)];
+    return last;
+  };
+}
+
+/**
+ * A function that renders `target` anew from the server.
+ * @param {HTMLElement} target
+ * @param {string} url
+ * @param {() => object} values
+ */
+export function region(target, url, values = () => ({})) {
+  return coalesced(async () => {
+    const html = await post(url, values());
+    if (html !== undefined) await show(target, html);
+  });
+}
+
+on("htmx:response:error", "*", (_, event) => showRefusal(event.detail.ctx.text ?? ""));
+
+on("htmx:after:settle", "*", (target) => {
+  // A morph leaves a drop-down at whatever was last chosen in it.
+  for (const select of /** @type {HTMLSelectElement[]} */ (elements("select[data-value]", target))) {
+    select.value = select.dataset.value ?? "";
+  }
+  for (const time of elements("time[data-milliseconds]", target)) {
+    const moment = new Date(Number(time.dataset.milliseconds));
+    const isToday = moment.toDateString() === new Date().toDateString();
+    time.textContent = moment.toLocaleString([], { dateStyle: isToday ? undefined : "medium", timeStyle: "medium" });
+  }
+});

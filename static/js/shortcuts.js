@@ -1,0 +1,37 @@
+// A shortcut presses the button with its `data-shortcut`, so it does nothing while that is greyed.
+
+import { isTextField } from "./dom.js";
+import { sendUnsent } from "./requests.js";
+
+/** @type {{ name: string, keys: string[], reach: "anywhere" | "outside_fields" | "tree" }[]} */
+const SHORTCUTS = JSON.parse(document.body.dataset.shortcuts ?? "[]");
+/** @type {Record<string, string>} */
+const KEY_NAMES = { "+": "Plus", "=": "Plus", "-": "Minus", ArrowUp: "Up", ArrowDown: "Down" };
+const IS_MAC = /Mac/.test(navigator.platform);
+
+/** @param {KeyboardEvent} event */
+function chord({ key, code, ctrlKey, metaKey, altKey, shiftKey }) {
+  // Alt on a Mac, and keyboards without Latin letters, give other characters than the key's own.
+  const own = /^[ -~]+$/.test(key) ? key : code.replace(/^Key|^Digit/, "");
+  const name = KEY_NAMES[own] ?? (own.length === 1 ? own.toUpperCase() : own);
+  const needsShift = /^[^a-z]$/i.test(own);
+  const held = [(IS_MAC ? metaKey : ctrlKey) && "Ctrl", altKey && "Alt", shiftKey && !needsShift && "Shift"];
+  return [...held.filter(Boolean), name].join("+");
+}
+
+/** @param {KeyboardEvent} event */
+async function press(event) {
+  const keys = event.key && chord(event);
+  const shortcut = SHORTCUTS.find((shortcut) => shortcut.keys.includes(keys));
+  if (!shortcut || event.defaultPrevented) return;
+  const isBare = !/Ctrl|Alt/.test(keys);
+  const inTree = event.target instanceof Element && event.target.matches("[role=treeitem]");
+  if (shortcut.reach !== "anywhere" && isTextField(event.target)) return;
+  if (shortcut.reach === "tree" && isBare && !inTree) return;
+  event.preventDefault();
+  if (document.querySelector("dialog:modal") && !shortcut.name.startsWith("zoom")) return;
+  await sendUnsent();
+  /** @type {HTMLElement | null} */ (document.querySelector(`[data-shortcut="${shortcut.name}"]`))?.click();
+}
+
+document.addEventListener("keydown", press);
