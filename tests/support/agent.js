@@ -10,12 +10,18 @@ import { scratch, startApp, until } from "./app.js";
 
 export const REVISIONS = ["2025-06-18", "2025-11-25", "2026-07-28"];
 
-/** `call` gives a tool's JSON, `fail` the sentence of a call that has to be an error. */
-export async function connectAgent(app, { revision = "2025-11-25", token } = {}) {
+export function newClient(revision = "2025-11-25", options = {}) {
   const era = revision < "2026" ? { supportedProtocolVersions: [revision] } : { versionNegotiation: { mode: { pin: revision } } };
-  const client = new Client({ name: "bxp-tests", version: "1" }, era);
+  return new Client({ name: "bxp-tests", version: "1" }, { ...era, ...options });
+}
+
+export function connectAgent(app, { revision, token } = {}) {
   const headers = token ? { authorization: `Bearer ${token}` } : {};
-  const transport = new StreamableHTTPClientTransport(new URL(`${app.url}/mcp`), { requestInit: { headers } });
+  return asAgent(newClient(revision), new StreamableHTTPClientTransport(new URL(`${app.url}/mcp`), { requestInit: { headers } }));
+}
+
+/** `call` gives a tool's JSON, `fail` the sentence of a call that has to be an error. */
+export async function asAgent(client, transport) {
   await client.connect(transport);
   // The client checks each answer against the output schema that it has seen.
   const { tools } = await client.listTools();
@@ -23,7 +29,7 @@ export async function connectAgent(app, { revision = "2025-11-25", token } = {})
     client,
     transport,
     tools,
-    async call(name, values = {}, options = {}) {
+    async call(name, values = {}, options = undefined) {
       const result = await client.callTool({ name, arguments: values }, options);
       const { text } = result.content.at(-1);
       assert.ok(!result.isError, text);

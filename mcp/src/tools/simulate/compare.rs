@@ -1,5 +1,6 @@
 //! An output beside the one that was wanted, cell by cell.
 
+use std::cmp::Ordering::{Greater, Less};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -17,6 +18,7 @@ use super::outputs;
 
 /// After this, what is left is compared by position, and not searched for inserted or dropped rows.
 const ALIGNING_TIME: Duration = Duration::from_secs(2);
+const ROWS_LOOKED_AHEAD: usize = 8;
 
 #[derive(Default, Serialize, JsonSchema)]
 pub struct Comparison {
@@ -150,16 +152,32 @@ impl Comparison {
 }
 
 /// The indexes of rows that stand for one another, so that a dropped row does not put all later ones off.
-fn unequal_rows(
-    wanted: &[Vec<&str>],
-    got: &[Vec<&str>],
-) -> impl Iterator<Item = (Option<usize>, Option<usize>)> + use<> {
+fn unequal_rows(wanted: &[Vec<&str>], got: &[Vec<&str>]) -> Vec<(Option<usize>, Option<usize>)> {
     let deadline = Instant::now() + ALIGNING_TIME;
     let changes = similar::capture_diff_slices_deadline(Algorithm::Myers, wanted, got, Some(deadline));
-    changes.into_iter().filter(|change| change.tag() != DiffTag::Equal).flat_map(|change| {
+    let likeness = |old: usize, new: usize| wanted[old].iter().zip(&got[new]).filter(|(a, b)| a == b).count();
+    let mut pairs = Vec::new();
+    for change in changes.iter().filter(|change| change.tag() != DiffTag::Equal) {
         let (mut old, mut new) = (change.old_range(), change.new_range());
-        (0..old.len().max(new.len())).map(move |_| (old.next(), new.next()))
-    })
+        while !old.is_empty() || !new.is_empty() {
+            // Where one side has rows to spare, a row is passed over if a later one is a better partner.
+            let (first_old, first_new) = (old.start, new.start);
+            let beats = |old, new| likeness(old, new) > likeness(first_old, first_new);
+            let spare = 1..=old.len().abs_diff(new.len()).min(ROWS_LOOKED_AHEAD);
+            pairs.push(match old.len().cmp(&new.len()) {
+                Greater
+                    if new.is_empty() || spare.clone().any(|ahead| beats(first_old + ahead, first_new)) =>
+                {
+                    (old.next(), None)
+                }
+                Less if old.is_empty() || spare.clone().any(|ahead| beats(first_old, first_new + ahead)) => {
+                    (None, new.next())
+                }
+                _ => (old.next(), new.next()),
+            });
+        }
+    }
+    pairs
 }
 
 impl Table {
