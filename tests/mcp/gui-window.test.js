@@ -8,7 +8,7 @@ import { startDisplay, withoutWindow } from "../support/display.js";
 test("the real window takes over from a second start, can be photographed, and asks before closing", { skip: withoutWindow }, async (t) => {
   const display = await startDisplay(t);
   const { app, agent, setItem } = await openShop(t, { env: display.env, args: ["--port", "0"] });
-  const window = await display.window("^bxp-cli.json .+ BXP$");
+  const window = await display.window("bxp-cli.json – BXP");
 
   const other = shopConfig();
   const second = launchGui([other], { home: app.home, env: display.env });
@@ -23,7 +23,7 @@ test("the real window takes over from a second start, can be photographed, and a
   assert.deepEqual([picture.source, picture.png.readUInt32BE(16), picture.png.readUInt32BE(20)], ["window", 1360, 860]);
 
   await setItem("[Item]");
-  await display.window("^.+ bxp-cli.json .+ BXP$");
+  await display.window("• bxp-cli.json – BXP");
   const person = await seatPerson(app);
   const [question] = await person.answer(await display.pressClose(window), false);
   assert.match(question.text, /unsaved edits/);

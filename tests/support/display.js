@@ -1,6 +1,6 @@
 // A virtual X display for the app's real window.
 
-import { execFileSync, spawnSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { connect } from "node:net";
 
@@ -17,11 +17,13 @@ export async function startDisplay(t) {
   const number = Number(await once(server.child.stdout, "data"));
   const env = { DISPLAY: `:${number}` };
   const options = { env: { ...process.env, ...env }, encoding: "utf8" };
+  const xdotool = (...args) => spawnSync("xdotool", args.map(String), options).stdout.trim();
+  const visible = () => xdotool("search", "--onlyvisible", "--class", "bxp-gui").split("\n").map(Number);
   return {
     env,
-    /** Waits for a window whose title matches, and gives its id. */
-    window: (title) => until(() => parseInt(spawnSync("xdotool", ["search", "--onlyvisible", "--name", title], options).stdout), title),
-    xdotool: (...args) => execFileSync("xdotool", args.map(String), options),
+    xdotool,
+    /** Waits for the app's window to have this title, and gives its id. */
+    window: (title) => until(() => visible().find((id) => xdotool("getwindowname", id) === title), title),
     pressClose: (window) => sendDeleteWindow(number, window),
   };
 }
