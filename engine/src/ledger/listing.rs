@@ -48,11 +48,12 @@ impl Listing {
         (is_bare && !self.is_mapped).then_some((ticker, class))
     }
 
-    /// Whether its ticker would be taken for an American one, though it is not priced like one.
+    /// Whether its ticker would be taken for an American one, though it is not priced or registered like one.
     pub(super) fn lacks_exchange(&self) -> bool {
-        self.bare_ticker().is_some()
-            && !self.in_pence
-            && ![Currency::NONE, Currency::USD].contains(&self.quoted_in)
+        // Europe's funds are registered in Ireland and Luxembourg, and many trade in dollars.
+        let is_abroad = ![Currency::NONE, Currency::USD].contains(&self.quoted_in)
+            || matches!(self.isin.get(..2), Some("IE" | "LU"));
+        self.bare_ticker().is_some() && !self.in_pence && is_abroad
     }
 
     /// Its ticker in Yahoo's form, with `coin_suffix` after a coin's code. Else its ISIN or name.

@@ -48,11 +48,14 @@ impl Reader<'_> {
     pub(super) fn money_trade(&mut self, money: Currency) -> Reading<()> {
         self.need_currency()?;
         let Swap { quantity, amount } = self.swap()?;
+        let fee = self.charge(Field::Fee)?;
         if let Unit::Coin(coin) = self.unit {
-            return self.trade_at(Security::coin(coin), amount, quantity.abs(), money);
+            // The fee was paid in the coin, and is worth its share of the money.
+            let fee = (quantity * fee / (amount + fee)).abs().round(8);
+            return self.push(self.trade_at(amount, quantity.abs(), fee, money), Security::coin(coin));
         }
         let leg = self.head.sibling(Kind::Exchange);
-        self.push(Activity { amount, fee: self.charge(Field::Fee)?, ..leg }, Security::default())?;
+        self.push(Activity { amount, fee, ..leg }, Security::default())?;
         self.push(
             Activity { amount: quantity, currency: money, price_currency: money, ..leg },
             Security::default(),
@@ -70,7 +73,9 @@ impl Reader<'_> {
         legs.sort_by_key(|(_, change)| change.is_positive());
         for (security, change) in legs {
             match value {
-                Some((value, currency)) => self.trade_at(security, change, value.abs(), currency)?,
+                Some((value, currency)) => {
+                    self.push(self.trade_at(change, value.abs(), Figure::ZERO, currency), security)?
+                }
                 None => {
                     let kind = if change.is_positive() { Kind::TransferIn } else { Kind::TransferOut };
                     self.push(Activity { quantity: change.abs(), ..self.head.sibling(kind) }, security)?;
@@ -87,17 +92,11 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn trade_at(
-        &mut self,
-        security: Security<&str>,
-        change: Figure,
-        value: Figure,
-        currency: Currency,
-    ) -> Reading<()> {
-        let (kind, amount) = if change.is_positive() { (Kind::Buy, -value) } else { (Kind::Sell, value) };
-        let quantity = change.abs();
-        let trade = Activity { quantity, price: value / quantity, amount, ..self.head.sibling(kind) };
-        self.push(Activity { currency, price_currency: currency, ..trade }, security)
+    /// The trade that changes a holding by `change`, for `cash` that includes `fee`.
+    fn trade_at(&self, change: Figure, cash: Figure, fee: Figure, currency: Currency) -> Activity {
+        let (kind, amount) = if change.is_positive() { (Kind::Buy, -cash) } else { (Kind::Sell, cash) };
+        let trade = Activity { quantity: change.abs(), amount, fee, ..self.head.sibling(kind) };
+        Activity { price: trade.value() / trade.quantity, currency, price_currency: currency, ..trade }
     }
 
     /// A deposit, fee, interest or the like whose `$currency` is a coin.

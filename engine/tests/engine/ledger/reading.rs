@@ -101,3 +101,9 @@ fn a_transfer_has_a_value_but_only_its_fee_is_cash() {
     let records = "2024-01-02 transfer_out symbol=A quantity=4 amount=100 fee=2";
     assert_eq!(activities(records, "type,price,amount"), ["transfer_out|25|0", "fee||-2"]);
 }
+
+#[test]
+fn a_fee_in_the_coin_that_is_sold_for_money_is_valued_at_the_trade() {
+    let record = "2024-01-02 buy symbol=EUR quantity=990 amount=-1 fee=0.01 currency=ETH instrument=crypto";
+    assert_eq!(activities(record, "type,symbol,quantity,price,fee,amount"), ["sell|ETH|1|1000|10|990"]);
+}

@@ -156,3 +156,11 @@ fn text_from_the_file_stays_text_in_a_spreadsheet() {
     }
     assert_eq!(columns(&one(record, Activities), "name,note"), ["'+B(1),\"C\"|'=SUM(1)"]);
 }
+
+#[test]
+fn a_european_fund_in_dollars_is_not_taken_for_an_american_one() {
+    let written =
+        one("2024-01-02 buy symbol=MOSD isin=IE0000000010 quantity=1 price=5 currency=USD", Ghostfolio);
+    assert_eq!(columns(&written, "Code"), ["IE0000000010"]);
+    assert_eq!(written.summary.unmapped[0].symbol, "MOSD");
+}
