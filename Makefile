@@ -1,6 +1,6 @@
 # Each target first installs what it lacks: see tests/setup/install.
 
-.PHONY: run build test lint
+.PHONY: run build test lint bench
 
 INSTALL = tests/setup/install
 # Expanded after the install step has had its chance to fetch WebKitGTK.
@@ -30,6 +30,10 @@ lint: install-lint
 	npx tsc
 	$(if $(PYTHON_SOURCES),.venv/bin/ruff check $(PYTHON_SOURCES))
 	$(if $(PYTHON_SOURCES),.venv/bin/mypy --strict --ignore-missing-imports $(PYTHON_SOURCES))
+
+# BENCH is passed on, as in `make bench BENCH="--peers polars --only trades"`. See tests/bench/README.md.
+bench: build install-bench
+	@tests/bench/run $(BENCH)
 
 install-%:
 	@$(INSTALL) $*
