@@ -14,7 +14,6 @@ use crate::discovery::Registration;
 use crate::events::Events;
 use crate::http::{Listener, Sessions};
 use crate::preferences::{AgentControl, Preferences};
-use crate::private;
 use crate::screen::Screen;
 use crate::workspace::Workspace;
 
@@ -40,8 +39,7 @@ pub struct Parts {
 
 impl App {
     /// `port` is the flag's, which wins over the environment and the preferences.
-    pub fn new(port: Option<u16>) -> io::Result<Self> {
-        let private_folder = private::prepare()?;
+    pub fn new(private_folder: PathBuf, port: Option<u16>) -> io::Result<Self> {
         let events = Events::default();
         let secrets = Secrets::load(&private_folder)?;
         let registration = Registration::new(&private_folder, &secrets)?;

@@ -205,11 +205,13 @@ test("the private folder is the user's alone, and never a config, an input, a ma
 
 test("reading outside the config's folder by a path that an agent set needs approval", async (t) => {
   const outside = scratch({ "orders.csv": ORDERS, "names.csv": "pen,biro\n" });
-  const { app, agent, folder } = await openShop(t, { files: { ".hidden/orders.csv": ORDERS } });
+  const { app, agent, folder } = await openShop(t, { files: { ".hidden/orders.csv": ORDERS, "in/.netrc": ORDERS } });
   symlinkSync(outside, join(folder, "link"));
   const dataDir = (value) => ["edit_node", { path: shop("data_dir"), value }];
+  symlinkSync(join(outside, "orders.csv"), join(folder, "in/linked.txt"));
+  const ending = (value) => ["edit_node", { path: shop("file_pattern_in"), value }];
   const maps = ["insert_node", { path: [], key: "maps", value: { names: join(outside, "names.csv") } }];
-  for (const edit of [dataDir(outside), dataDir("in/../.."), dataDir("link"), dataDir(".hidden"), maps]) {
+  for (const edit of [dataDir(outside), dataDir("in/../.."), dataDir("link"), dataDir(".hidden"), ending("rc"), ending(".txt"), maps]) {
     await agent.call(...edit);
     assert.ok((await agent.call("dry_run")).rejected, JSON.stringify(edit));
     assert.match((await agent.call("eval", { expr: "[Item]" })).reason, /outside the config's folder/);
@@ -227,6 +229,14 @@ test("reading outside the config's folder by a path that an agent set needs appr
   const [question, ran] = await (await seatPerson(app)).answer(agent.call("dry_run"), true);
   assert.deepEqual([question.detail.Files, ran.status], [[{ path: outside, action: "read" }], "done"]);
   assert.equal((await agent.call("dry_run")).status, "done");
+});
+
+test("some other program's empty JSON file opens no folder to an agent", async (t) => {
+  const { agent, folder } = await openShop(t, { files: { "settings.json": "{}" } });
+  const { node } = await agent.call("get_state", { path: ["conversion_templates"] });
+  await agent.call("open_config", { path: join(folder, "settings.json") });
+  assert.ok((await agent.call("insert_node", { path: [], key: "conversion_templates", value: node })).inserted);
+  assert.ok((await agent.call("dry_run")).rejected);
 });
 
 test("an outside folder that the file or the person named needs no approval, but other files in it do", async (t) => {

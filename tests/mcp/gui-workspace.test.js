@@ -51,6 +51,10 @@ test("a change on disk is followed when there are no edits, and never overwritte
   writeFileSync(config, withItem("'theirs'"));
   await until(async () => (await draft()) === withItem("'theirs'"));
 
+  writeFileSync(config, withItem("'just now'"));
+  await agent.call("dry_run");
+  assert.equal((await agent.call("get_row_detail", { file_row: 1 })).outputs[0][1], "just now");
+
   await setItem("'ours'");
   writeFileSync(config, withItem("'theirs again'"));
   assert.match((await agent.call("save")).error, /changed on disk/);

@@ -173,3 +173,34 @@ fn summarise(arguments: &JsonObject) -> String {
     });
     parts.collect::<Vec<_>>().join(", ")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::command::{About, Done, Effect, NewConfig, ReplaceText, Undo};
+
+    #[derive(serde::Deserialize, schemars::JsonSchema)]
+    struct Faulty {}
+
+    impl Command for Faulty {
+        const ABOUT: About = About::new("faulty", Effect::Edits, "Panics in the middle of an edit.");
+        type Reply = Done;
+
+        async fn run(self, call: &Call) -> Result<Done, Refusal> {
+            call.edit_with(&[], |_| panic!("a fault")).map(|_| Done {})
+        }
+    }
+
+    #[tokio::test]
+    async fn a_panic_in_a_command_leaves_the_draft_and_its_history() -> Result<(), Refusal> {
+        let home = tempfile::tempdir()?;
+        let app = App::new(home.path().join("private"), None)?;
+        app.execute(NewConfig { path: home.path().join("config.json") }).await?;
+        app.execute(ReplaceText { text: "{}".to_owned() }).await?;
+
+        assert!(app.execute(Faulty {}).await.unwrap_err().to_string().contains("fault in the app"));
+        assert_eq!(&*app.workspace.snapshot().draft.text, "{}");
+        assert!(!app.execute(Undo {}).await?.now.is_dirty);
+        Ok(())
+    }
+}

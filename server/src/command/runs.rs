@@ -117,6 +117,8 @@ fn run_question(call: &Call, shown: &Snapshot, mode: RunMode, files: Vec<Touched
 /// Gets whatever approval the run needs, and starts it. Otherwise the answer is ready at once.
 async fn start(call: &Call, mode: RunMode) -> Result<Result<Arc<Trace>, Ran>, Refusal> {
     let workspace = &call.app.workspace;
+    // An agent may have written the file a moment ago, with tools of its own.
+    workspace.catch_up();
     loop {
         let shown = call.open_config()?;
         shown.open_to(Caller::Agent)?;

@@ -52,7 +52,7 @@ fn run(options: &Options) -> io::Result<()> {
     if options.port.is_none() && runtime.block_on(handover::to_running_app(options))? {
         return Ok(());
     }
-    let app = App::new(options.port)?;
+    let app = App::new(crate::private::prepare()?, options.port)?;
     let outcome = runtime.block_on(serve(&app, options)).map(|()| {
         #[cfg(feature = "window")]
         let shown = options.wants_window() && window::show(&app, runtime.handle());

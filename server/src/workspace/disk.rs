@@ -1,7 +1,7 @@
 //! Reading and writing the config's file, and noticing when another program has.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -18,14 +18,13 @@ pub(super) const TOO_LARGE: &str = "a config can be at most 16 MiB";
 const WATCH_INTERVAL: Duration = Duration::from_millis(500);
 
 fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
-    let metadata = fs::metadata(path)?;
-    if !metadata.is_file() {
+    // Opening a pipe would wait for a writer.
+    if !fs::metadata(path)?.is_file() {
         return Err(io::Error::other("it is not a file"));
     }
-    if metadata.len() > CONFIG_BYTES as u64 {
-        return Err(io::Error::other(TOO_LARGE));
-    }
-    fs::read(path)
+    let mut bytes = Vec::new();
+    File::open(path)?.take(CONFIG_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > CONFIG_BYTES { Err(io::Error::other(TOO_LARGE)) } else { Ok(bytes) }
 }
 
 fn cannot(verb: &str, path: &Path, error: impl std::fmt::Display) -> Refusal {
@@ -150,14 +149,16 @@ impl Workspace {
             let stamp = fs::metadata(path).map(|file| (file.len(), file.modified().ok())).ok();
             let seen = Some((path.clone(), stamp, snapshot.is_dirty()));
             if seen != last_seen {
-                self.catch_up(&snapshot, path);
+                self.catch_up();
             }
             last_seen = seen;
         }
     }
 
     /// With no unsaved edits, the editor follows the file. With some, it only says that it has changed.
-    fn catch_up(&self, snapshot: &Snapshot, path: &Path) {
+    pub fn catch_up(&self) {
+        let snapshot = self.snapshot();
+        let Some(path) = snapshot.path.as_deref() else { return };
         let read = || String::from_utf8(read_bytes(&self.locate(path).ok()?).ok()?).ok();
         if !snapshot.changed_on_disk && read().as_deref() == Some(&snapshot.saved) {
             return;

@@ -1,6 +1,7 @@
 //! Which files a config may read. An agent cannot point it outside its folder without the person's leave.
 
 use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
@@ -28,6 +29,17 @@ impl Reach {
         [Self::file(data_dir), Self { ending: Some(ending.to_owned()), ..Self::file(data_dir) }]
     }
 
+    /// Where it leads, and those of its inputs that are hidden or lead elsewhere.
+    fn places(&self, folder: &Path) -> Vec<PathBuf> {
+        let place = resolve(&folder.join(&self.path));
+        let Some(ending) = self.ending.as_ref().map(|ending| ending.to_lowercase()) else {
+            return vec![place];
+        };
+        let is_input = |file: &PathBuf| file.to_string_lossy().to_lowercase().ends_with(&ending);
+        let inputs = unusual_files(&place).filter(is_input).map(|file| resolve(&file));
+        [place.clone()].into_iter().chain(inputs).collect()
+    }
+
     fn of_template(template: &Template) -> impl Iterator<Item = Self> {
         let maps = map_files(template).map(Self::file);
         Self::inputs(&template.data_dir, &template.file_pattern_in).into_iter().chain(maps)
@@ -44,6 +56,20 @@ impl Reach {
         let maps = templates.iter().chain([document.root()]).flat_map(|owner| owner.entries_of("maps"));
         inputs.chain(maps.filter_map(Node::as_str).map(Self::file)).collect()
     }
+}
+
+fn is_hidden(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".")
+}
+
+/// The hidden files of a folder, and its links to files.
+fn unusual_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    (fs::read_dir(folder).into_iter().flatten().flatten())
+        .filter(|entry| {
+            is_hidden(&entry.file_name()) || entry.file_type().is_ok_and(|kind| kind.is_symlink())
+        })
+        .map(|entry| entry.path())
+        .filter(|path| path.is_file())
 }
 
 pub(super) fn map_files(template: &Template) -> impl Iterator<Item = &str> {
@@ -71,6 +97,7 @@ pub(super) fn resolve(path: &Path) -> PathBuf {
 impl Snapshot {
     pub(super) fn trust_as_loaded(&mut self) {
         self.is_config = self.draft.looks_like_config();
+        self.owns_folder = self.is_config && self.draft.text.contains(TEMPLATES);
         self.vetted = Arc::default();
         self.note_author(true);
     }
@@ -87,7 +114,7 @@ impl Snapshot {
     pub fn unapproved_reads(&self, template: &Template) -> Vec<PathBuf> {
         let mut places: Vec<_> = Reach::of_template(template)
             .filter(|reach| !self.vetted.contains(reach))
-            .map(|reach| resolve(&self.folder().join(reach.path)))
+            .flat_map(|reach| reach.places(self.folder()))
             .filter(|place| !self.is_within_folder(place))
             .collect();
         places.dedup();
@@ -101,10 +128,10 @@ impl Snapshot {
         (!self.unapproved_reads(template).is_empty()).then(|| note.at_path(template.path("data_dir")))
     }
 
-    /// Hidden folders do not count: a config in the home folder is no key to `.ssh`.
+    /// Hidden files and folders do not count: a config in the home folder is no key to `.ssh`.
     fn is_within_folder(&self, place: &Path) -> bool {
         let inner = place.strip_prefix(resolve(self.folder()));
-        inner.is_ok_and(|inner| !inner.iter().any(|name| name.as_encoded_bytes().starts_with(b".")))
+        self.owns_folder && inner.is_ok_and(|inner| !inner.iter().any(is_hidden))
     }
 }
 
@@ -130,9 +157,8 @@ impl Workspace {
     pub fn trespass(&self, folder: &Path, template: &Template) -> Option<Diagnostic> {
         let is_private = |path: &Path| resolve(path).starts_with(&self.private_folder);
         let named = Reach::of_template(template).map(|reach| reach.path).chain(template.output_dir.clone());
-        let entries = fs::read_dir(folder.join(&template.data_dir)).into_iter().flatten().flatten();
-        let links = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_symlink()));
-        let links = links.map(|link| link.path()).filter(|link| link.is_file());
+        let inputs = folder.join(&template.data_dir);
+        let links = unusual_files(&inputs);
         let path = named.map(|path| folder.join(path)).chain(links).find(|path| is_private(path))?;
         let message = format!("'{}' is in the app's private folder", path.display());
         let error =

@@ -48,6 +48,8 @@ pub struct Snapshot {
     pub run: RunState,
     /// The run under way, or else the last one. It outlives a load, unlike `run`.
     pub last_run: Option<Arc<Trace>>,
+    /// The file had templates when it was loaded. An empty `{}` may be any program's, and opens no folder to an agent.
+    pub(super) owns_folder: bool,
     pub(super) file_findings: FileFindings,
     /// The places that the file or the person named, or that the person has allowed.
     pub(super) vetted: Arc<HashSet<Reach>>,
