@@ -5,6 +5,8 @@ use std::fmt;
 use jiff::SignedDuration;
 use jiff::civil::{Date, DateTime, Weekday};
 
+use crate::number::three_digits;
+
 const DAY: i64 = 24 * 60 * 60;
 /// The calendar repeats after this many years, weekdays included.
 pub(super) const CYCLE_YEARS: i16 = 400;
@@ -103,7 +105,8 @@ pub(super) fn pairs(year: i16, time: DateTime) -> [i8; 7] {
 
 #[inline]
 pub(super) fn two_digits(number: i8) -> [u8; 2] {
-    [b'0' + number as u8 / 10, b'0' + number as u8 % 10]
+    let [_, tens, ones, _] = three_digits(usize::from(number as u8));
+    [tens, ones]
 }
 
 /// The days from `start` to the `count`th Monday to Friday after it, or before it if negative.

@@ -142,6 +142,11 @@ impl Format {
         self.tokens.len() > MAX_TOKENS
     }
 
+    /// If every digit has a fixed place.
+    pub fn layout(&self) -> Option<&Layout> {
+        self.layout.as_ref()
+    }
+
     /// The first letter, other than `T`, that is in no token and not in brackets, with its byte offset.
     pub fn stray_letter(&self) -> Option<(usize, char)> {
         self.stray_letter

@@ -1,28 +1,40 @@
 //! The quick path for formats in which every digit has a fixed place, as in `DD.MM.YYYY hh:mm`.
 
+use bumpalo::Bump;
 use jiff::civil::DateTime;
 
 use super::calendar::{pairs, two_digits};
 use super::format::{Field, Part, Token};
 
-#[derive(Clone, Debug, Default)]
+const WORD: usize = size_of::<u64>();
+const LONGEST: usize = 3 * WORD;
+/// The place of a pair of digits that the format lacks.
+const ABSENT: u8 = LONGEST as u8;
+
+#[derive(Clone, Debug)]
 pub struct Layout {
-    /// The literal text, with zeros for the digits.
-    pub template: Vec<u8>,
-    /// The offset of each literal byte, and the byte.
-    literals: Vec<(usize, u8)>,
-    /// The offset of each two digits, and which of [`pairs`] they are.
-    digits: Vec<(usize, usize)>,
+    /// The literal text, which is ASCII, with zeros for the digits.
+    template: [u8; LONGEST + WORD],
+    length: usize,
+    /// Words that cover the text: an offset, the template's bytes there, and what to add to a byte's
+    /// difference from them for its top bit to show a misfit.
+    words: [(usize, u64, u64); 3],
+    /// The offset of each of the [`pairs`] of digits.
+    places: [u8; 7],
+}
+
+fn word(bytes: &[u8], at: usize) -> Option<u64> {
+    bytes.get(at..)?.first_chunk().copied().map(u64::from_le_bytes)
 }
 
 impl Layout {
-    pub fn of(tokens: &[Token]) -> Option<Self> {
-        let mut layout = Self::default();
+    pub(super) fn of(tokens: &[Token]) -> Option<Self> {
+        let (mut text, mut slack, mut places) = (Vec::new(), Vec::new(), [ABSENT; 7]);
         for token in tokens {
             let slots = match token {
-                Token::Literal(text) => {
-                    layout.literals.extend((layout.template.len()..).zip(text.bytes()));
-                    layout.template.extend(text.bytes());
+                Token::Literal(literal) if literal.is_ascii() => {
+                    text.extend(literal.bytes());
+                    slack.resize(text.len(), 0x7F);
                     continue;
                 }
                 Token::Field(Field::Digits(Part::Year, ..)) => 0..2,
@@ -31,39 +43,56 @@ impl Layout {
                 Token::Field(Field::Digits(Part::Hour, 2, _)) => 4..5,
                 Token::Field(Field::Digits(Part::Minute, 2, _)) => 5..6,
                 Token::Field(Field::Digits(Part::Second, 2, _)) => 6..7,
-                Token::Field(_) => return None,
+                _ => return None,
             };
-            for slot in slots {
-                layout.digits.push((layout.template.len(), slot));
-                layout.template.extend(b"00");
+            for place in &mut places[slots] {
+                if std::mem::replace(place, u8::try_from(text.len()).ok()?) != ABSENT {
+                    return None;
+                }
+                text.extend(b"00");
+                slack.resize(text.len(), 0x7F - 9);
             }
         }
-        Some(layout)
+        let (mut template, last) = ([0; LONGEST + WORD], text.len().checked_sub(WORD)?);
+        template[..LONGEST].get_mut(..text.len())?.copy_from_slice(&text);
+        let covering = |at: usize| Some((at, word(&text, at)?, word(&slack, at)?));
+        let words = [covering(0)?, covering(WORD.min(last))?, covering(last)?];
+        Some(Self { template, length: text.len(), words, places })
     }
 
     /// The date, and the text after it.
-    #[inline]
+    #[inline(always)]
     pub fn read<'a>(&self, text: &'a str) -> Option<(DateTime, &'a str)> {
-        let (text, rest) = text.split_at_checked(self.template.len())?;
-        let text = text.as_bytes();
-        if self.literals.iter().any(|&(at, byte)| text[at] != byte) {
+        let (text, rest) = text.split_at_checked(self.length)?;
+        let mut misfits = 0;
+        for &(at, expected, slack) in &self.words {
+            let difference = word(text.as_bytes(), at)? ^ expected;
+            misfits |= difference.wrapping_add(slack) | difference;
+        }
+        if misfits & u64::from_le_bytes([0x80; WORD]) != 0 {
             return None;
         }
-        let mut read = [19, 70, 1, 1, 0, 0, 0];
-        for &(at, slot) in &self.digits {
-            read[slot] = super::iso::two_digits(&text[at..])?;
-        }
-        let [century, year, month, day, hour, minute, second] = read;
-        let year = i16::from(century) * 100 + i16::from(year);
-        Some((DateTime::new(year, month, day, hour, minute, second, 0).ok()?, rest))
+        let pair = |slot: usize, absent: i8| {
+            let at = usize::from(self.places[slot]);
+            match text.as_bytes().get(at..at + 2) {
+                Some(&[tens, ones]) => ((tens & 0xF) * 10 + (ones & 0xF)) as i8,
+                _ => absent,
+            }
+        };
+        let year = i16::from(pair(0, 19)) * 100 + i16::from(pair(1, 70));
+        Some((DateTime::new(year, pair(2, 1), pair(3, 1), pair(4, 0), pair(5, 0), pair(6, 0), 0).ok()?, rest))
     }
 
-    /// Writes the digits into a copy of the template.
-    #[inline]
-    pub fn fill(&self, time: DateTime, copy: &mut [u8]) {
-        let pairs = pairs(time.year(), time);
-        for &(at, slot) in &self.digits {
-            copy[at..at + 2].copy_from_slice(&two_digits(pairs[slot]));
+    #[inline(always)]
+    #[expect(unsafe_code, reason = "validating what was just stored byte by byte stalls the processor")]
+    pub fn print<'a>(&self, time: DateTime, arena: &'a Bump) -> &'a str {
+        let text = arena.alloc(self.template);
+        for (place, pair) in self.places.into_iter().zip(pairs(time.year(), time)) {
+            // What is absent lands beyond the text.
+            let at = usize::from(place.min(ABSENT));
+            text[at..at + 2].copy_from_slice(&two_digits(pair));
         }
+        // SAFETY: the template is ASCII, and so is every pair that `two_digits` gives.
+        unsafe { str::from_utf8_unchecked(&text[..self.length]) }
     }
 }

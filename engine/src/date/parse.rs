@@ -32,7 +32,7 @@ struct Parts {
 
 impl Format {
     /// Text after the last token is ignored. Parts that the format lacks are those of 1970-01-01 00:00:00.
-    #[inline]
+    #[inline(always)]
     pub fn parse<'a>(&self, text: &'a str, short_months: ShortMonths) -> Option<Parsed<'a>> {
         match &self.layout {
             _ if text.is_empty() => None,

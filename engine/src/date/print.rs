@@ -18,12 +18,12 @@ impl Format {
     }
 
     /// The year must not be negative.
-    #[inline]
+    #[inline(always)]
     pub fn print<'a>(&self, stated: Stated, arena: &'a Bump) -> &'a str {
-        let Some(layout) = &self.layout else { return self.print_tokens(stated, arena) };
-        let text = arena.alloc_slice_copy(&layout.template);
-        layout.fill(stated.datetime, text);
-        str::from_utf8(text).expect("only digits were replaced, by digits")
+        match &self.layout {
+            Some(layout) => layout.print(stated.datetime, arena),
+            None => self.print_tokens(stated, arena),
+        }
     }
 
     fn print_tokens<'a>(&self, Stated { datetime, offset }: Stated, arena: &'a Bump) -> &'a str {

@@ -8,13 +8,14 @@ use std::sync::Arc;
 use bumpalo::Bump;
 
 use super::catalog::{Arguments, Needs};
+use super::column::column;
 use super::syntax::{Call, Expr, ExprKind, Expression};
-use super::{CallValue, ErrorKind, Failure, Node, Scope, Value, operators, stack};
+use super::{CallValue, ErrorKind, Failure, Node, Scope, operators, stack};
 use crate::config::{Formula, Formulas};
 use crate::diagnostic::Span;
 use crate::frame::{Columns, Record};
 use crate::map::Maps;
-use crate::number::{self, DecimalMark};
+use crate::number::DecimalMark;
 use crate::table::Table;
 
 /// A run's time and randomness. Keeping it lets a row be replayed with the same result.
@@ -228,42 +229,5 @@ impl<'a> Binder<'a> {
             }
             Ok(value)
         })
-    }
-}
-
-fn column(index: usize, mark: DecimalMark) -> Node {
-    let mut node = if mark == DecimalMark::POINT {
-        Node::new(
-            (),
-            #[inline(always)]
-            move |(), scope| Ok(Value::Text(scope.record.field(index, scope.arena))),
-        )
-    } else {
-        Node::new(
-            (),
-            #[inline(always)]
-            move |(), scope| {
-                Ok(Value::Text(with_point(scope.record.field(index, scope.arena), mark, scope.arena)))
-            },
-        )
-    };
-    node.column = Some(index);
-    node
-}
-
-/// Rewrites a cell such as `1.234,50` as `1234.50`. Any other text stays.
-#[inline(never)]
-fn with_point<'a>(cell: &'a str, mark: DecimalMark, arena: &'a Bump) -> &'a str {
-    const MINUS_SIGN_LEAD: u8 = "\u{2212}".as_bytes()[0];
-    if !matches!(cell.as_bytes().first(), Some(&(b'0'..=b'9' | b'-' | MINUS_SIGN_LEAD))) {
-        return cell;
-    }
-    let buffer = arena.alloc_slice_fill_copy(cell.len(), 0);
-    match number::regroup(cell, mark, buffer) {
-        // Spaces alone make no number: the cell may be a phone number.
-        Some(length) if cell.bytes().rev().any(|byte| byte == mark.0 || byte == b'.') => {
-            str::from_utf8(&buffer[..length]).unwrap_or(cell)
-        }
-        _ => cell,
     }
 }

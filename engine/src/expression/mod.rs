@@ -2,6 +2,7 @@
 
 mod bind;
 pub mod catalog;
+mod column;
 mod error;
 mod functions;
 pub mod grammar;

@@ -84,6 +84,11 @@ pub fn compare(comparison: Comparison, [left, right]: [Node; 2], mark: DecimalMa
         Comparison::Greater => Ordering::is_gt,
         Comparison::GreaterOrEqual => Ordering::is_ge,
     };
+    if let (Some(_), Some(Value::Number(limit))) = (left.as_column(), right.as_constant()) {
+        return Node::test(left, move |left, scope| {
+            order(left.text(scope)?.into(), limit.into(), scope).map(holds)
+        });
+    }
     Node::test([left, right], move |[left, right], scope| {
         order(left.value(scope)?, right.value(scope)?, scope).map(holds)
     })

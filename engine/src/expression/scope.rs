@@ -36,6 +36,8 @@ pub struct Scope<'a> {
     pub(super) blank: Cell<Option<&'a Failure<'a>>>,
     /// The last table row that `LOOKUP` found, since a record usually reads several of its fields.
     pub(super) looked_up: Cell<Option<(usize, &'a str, Option<u32>)>>,
+    /// The last cell whose decimal mark was rewritten, by its index, since an amount is usually read several times.
+    pub(super) rewritten: Cell<Option<(usize, &'a str)>>,
     pub(super) calls: Option<&'a RefCell<Vec<CallValue>>>,
     /// Why the node just called has no result.
     pub(super) failure: Cell<Option<&'a Failure<'a>>>,
@@ -57,6 +59,7 @@ impl<'a> Scope<'a> {
             variables: if variables == 0 { &[] } else { arena.alloc_slice_fill_default(variables) },
             blank: Cell::new(None),
             looked_up: Cell::new(None),
+            rewritten: Cell::new(None),
             calls: None,
             failure: Cell::new(None),
             text_allowance: Cell::new(limits::BUILT_TEXT_BYTES),

@@ -14,7 +14,7 @@ pub enum Rounding {
     Ceiling,
 }
 
-pub(super) const POWERS_OF_TEN: [u128; 39] = {
+pub(super) static POWERS_OF_TEN: [u128; 39] = {
     let mut powers = [1; 39];
     let mut exponent = 1;
     while exponent < powers.len() {

@@ -9,5 +9,5 @@ mod read;
 mod short;
 
 pub use decimal::{Decimal, Rounding};
-pub use print::Printed;
+pub use print::{Printed, three_digits};
 pub use read::{DecimalMark, NumberError, Plain, is_nan, read, regroup, ungrouped};

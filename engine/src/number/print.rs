@@ -6,6 +6,7 @@ use bumpalo::Bump;
 use super::Decimal;
 
 const ONE: u64 = 10_u64.pow(Decimal::PLACES);
+const MILLION: u64 = 1_000_000;
 const POINT: usize = 28;
 
 const ROOM: usize = POINT + 20;
@@ -16,51 +17,63 @@ pub struct Printed {
     place: Range<usize>,
 }
 
-/// The eight ASCII digits of `number`, most significant first, computed in one register.
-#[inline]
-fn eight_digits(number: u32) -> [u8; 8] {
-    let fours = u64::from(number / 10_000) | u64::from(number % 10_000) << 32;
-    let hundreds = ((fours * 10_486) >> 20) & 0x7F_0000_007F;
-    let twos = hundreds | (fours - hundreds * 100) << 16;
-    let tens = ((twos * 103) >> 10) & 0x000F_000F_000F_000F;
-    ((tens | (twos - tens * 10) << 8) | ZEROS).to_le_bytes()
+/// The three ASCII digits of a number below 1000, and a zero byte.
+#[inline(always)]
+pub fn three_digits(number: usize) -> [u8; 4] {
+    static DIGITS: [[u8; 4]; 1024] = {
+        let (mut all, mut number) = ([[0; 4]; 1024], 0);
+        while number < 1000 {
+            all[number] =
+                [b'0' + (number / 100) as u8, b'0' + (number / 10 % 10) as u8, b'0' + (number % 10) as u8, 0];
+            number += 1;
+        }
+        all
+    };
+    DIGITS[number % 1024]
 }
 
-const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
+/// The six ASCII digits of a number below a million, the first in the lowest byte.
+#[inline(always)]
+fn six_digits(number: u32) -> u64 {
+    let three = |number: u32| u64::from(u32::from_le_bytes(three_digits(number as usize)));
+    three(number / 1000) | three(number % 1000) << 24
+}
+
+const SIX_ZEROS: u64 = u64::from_le_bytes(*b"000000\0\0");
 
 /// Gives the place of the text in `bytes`.
 #[inline(always)]
 fn print(number: Decimal, bytes: &mut [u8; ROOM]) -> Range<usize> {
     let magnitude = number.units().unsigned_abs();
-    let (whole, fraction) = match u64::try_from(magnitude) {
-        Ok(small) => (u128::from(small / ONE), small % ONE),
-        Err(_) => (magnitude / u128::from(ONE), (magnitude % u128::from(ONE)) as u64),
-    };
-
-    let length = if whole < 100_000_000 {
-        let digits = eight_digits(whole as u32);
-        bytes[POINT - 8..POINT].copy_from_slice(&digits);
-        8 - ((u64::from_le_bytes(digits) ^ ZEROS) | 1 << 56).trailing_zeros() as usize / 8
+    let (length, millionths, rest) = if magnitude < u128::from(ONE * MILLION) {
+        let (magnitude, whole) = (magnitude as u64, magnitude as u64 / ONE);
+        let digits = six_digits(whole as u32);
+        bytes[POINT - 6..POINT + 2].copy_from_slice(&digits.to_le_bytes());
+        let zeros = ((digits ^ SIX_ZEROS) | 1 << 40).trailing_zeros() as usize / 8;
+        (6 - zeros, magnitude / MILLION - whole * MILLION, magnitude % MILLION)
     } else {
-        let mut buffer = itoa::Buffer::new();
-        let digits = buffer.format(whole);
-        bytes[POINT - digits.len()..POINT].copy_from_slice(digits.as_bytes());
-        digits.len()
+        print_large(magnitude, bytes)
     };
     bytes[POINT - length - 1] = b'-';
-
-    let (high, low) = ((fraction / 10_000) as u32, (fraction % 10_000) as u32);
-    let mut write_places = |at: usize, number: u32| {
-        let digits = eight_digits(number);
-        bytes[at..at + 8].copy_from_slice(&digits);
-        at + 8 - (u64::from_le_bytes(digits) ^ ZEROS).leading_zeros() as usize / 8
-    };
-    let mut end = write_places(POINT + 1, high);
-    if low != 0 {
-        end = write_places(POINT + 9, low * 10_000);
-    }
     bytes[POINT] = b'.';
-    POINT - length - usize::from(number.is_negative())..if fraction == 0 { POINT } else { end }
+    let mut write_places = |at: usize, number: u64| {
+        let digits = six_digits(number as u32);
+        bytes[at..at + 8].copy_from_slice(&digits.to_le_bytes());
+        at + 8 - (digits ^ SIX_ZEROS).leading_zeros() as usize / 8
+    };
+    let mut end = write_places(POINT + 1, millionths);
+    if rest != 0 {
+        end = write_places(POINT + 7, rest);
+    }
+    POINT - length - usize::from(number.is_negative())..end - usize::from(end == POINT + 1)
+}
+
+/// Prints the whole part. Gives its length, and the two halves of the fraction.
+fn print_large(magnitude: u128, bytes: &mut [u8; ROOM]) -> (usize, u64, u64) {
+    let (mut buffer, whole) = (itoa::Buffer::new(), magnitude / u128::from(ONE));
+    let (digits, fraction) = (buffer.format(whole), (magnitude - whole * u128::from(ONE)) as u64);
+    bytes[POINT - digits.len()..POINT].copy_from_slice(digits.as_bytes());
+    (digits.len(), fraction / MILLION, fraction % MILLION)
 }
 
 #[inline(always)]

@@ -143,16 +143,18 @@ pub(super) fn plain_with(text: &str, mark: DecimalMark) -> Option<Decimal> {
 
 /// The value of a number that [`regroup`] accepts.
 pub fn ungrouped(text: &str, mark: DecimalMark) -> Option<Decimal> {
-    let mut buffer = [0; 96];
-    let length = regroup(text, mark, buffer.get_mut(..text.len())?)?;
-    str::from_utf8(&buffer[..length]).ok()?.parse().ok()
+    regroup(text, mark, [0; 96].get_mut(..text.len())?)?.parse().ok()
 }
 
-/// Writes `-1.234,56` or `1 234,5` plainly into `out`, which must be as long as `text`, and gives the
-/// length. No digit is lost. `None` unless the text is digits, perhaps grouped, and decimals after `mark`.
-#[inline]
-pub fn regroup(text: &str, mark: DecimalMark, out: &mut [u8]) -> Option<usize> {
-    regroup_ascii(text.as_bytes(), mark, out).or_else(|| regroup_typeset(text, mark, out))
+/// Writes `-1.234,56` or `1 234,5` plainly into `out`, which must be as long as `text`. No digit is lost.
+/// `None` unless the text is digits, perhaps grouped, and decimals after `mark`.
+#[inline(always)]
+#[expect(unsafe_code, reason = "validating what was just stored byte by byte stalls the processor")]
+pub fn regroup<'a>(text: &str, mark: DecimalMark, out: &'a mut [u8]) -> Option<&'a str> {
+    let length = regroup_ascii(text.as_bytes(), mark, out).or_else(|| regroup_typeset(text, mark, out))?;
+    debug_assert!(out[..length].is_ascii());
+    // SAFETY: `regroup_ascii` has filled that length with digits, a sign and a point.
+    Some(unsafe { str::from_utf8_unchecked(&out[..length]) })
 }
 
 /// With a minus sign, no-break spaces or curly apostrophes.
@@ -172,42 +174,40 @@ fn regroup_typeset(text: &str, mark: DecimalMark, out: &mut [u8]) -> Option<usiz
     regroup_ascii(&ascii[..text.chars().count()], mark, out)
 }
 
-#[inline]
+#[inline(always)]
 fn regroup_ascii(text: &[u8], mark: DecimalMark, out: &mut [u8]) -> Option<usize> {
+    let own_separator = if mark == DecimalMark::POINT { b',' } else { b'.' };
     let sign = usize::from(*text.first()? == b'-');
-    let last_run = text.iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |at| at + 1);
-    let has_mark = last_run > sign && text[last_run - 1] == mark.0;
-    let (whole, fraction) = text[sign..].split_at(if has_mark { last_run - 1 } else { text.len() } - sign);
-    let separator = whole.len().checked_sub(4).map(|at| whole[at]).filter(|byte| !byte.is_ascii_digit());
-    let (first, groups) = if separator.is_some() { whole.as_rchunks::<4>() } else { (whole, &[][..]) };
-    if let Some(separator) = separator {
-        let own = if mark == DecimalMark::POINT { b',' } else { b'.' };
-        let is_known = separator == own || separator == b' ' || separator == b'\'';
-        if !is_known || whole[0] == b'0' || fraction.len() == 1 {
+    out[0] = b'-';
+    // Where the current run of digits starts in `out`.
+    let (mut length, mut run, mut separator, mut in_fraction) = (sign, sign, None, false);
+    for &byte in &text[sign..] {
+        if byte.is_ascii_digit() {
+            out[length] = byte;
+            length += 1;
+            continue;
+        }
+        if in_fraction || length == run || (separator.is_some() && length - run != 3) {
             return None;
         }
-    }
-    out[0] = b'-';
-    let mut length = sign;
-    let mut is_valid = !first.is_empty();
-    let mut put = |digits: &[u8]| {
-        for &digit in digits {
-            out[length] = digit;
-            length += 1;
-            is_valid &= digit.is_ascii_digit();
+        if byte == mark.0 {
+            out[length] = b'.';
+            (length, in_fraction) = (length + 1, true);
+        } else if !(byte == own_separator || byte == b' ' || byte == b'\'')
+            || *separator.get_or_insert(byte) != byte
+            || length - run > 3
+            || text[sign] == b'0'
+        {
+            return None;
         }
+        run = length;
+    }
+    let is_complete = match (in_fraction, separator) {
+        (true, None) => true,
+        (false, Some(_)) => length - run == 3,
+        _ => length > run,
     };
-    put(first);
-    for [before, digits @ ..] in groups {
-        separator.filter(|separator| separator == before)?;
-        put(digits);
-    }
-    if let [_, decimals @ ..] = fraction {
-        put(b"0");
-        put(decimals);
-        out[length - fraction.len()] = b'.';
-    }
-    is_valid.then_some(length)
+    is_complete.then_some(length)
 }
 
 /// Whether the text is how data tools write a missing number.

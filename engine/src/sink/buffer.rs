@@ -33,15 +33,17 @@ impl Buffer {
     /// The next `count` bytes, which [`Self::advance`] then keeps.
     #[inline(always)]
     pub fn room(&mut self, count: usize) -> &mut [u8] {
-        if self.bytes.len() - self.length < count {
-            self.grow(count);
+        let end = self.length + count;
+        if end > self.bytes.len() || end < self.length {
+            return &mut self.grow(count)[..count];
         }
-        &mut self.bytes[self.length..][..count]
+        &mut self.bytes[self.length..end]
     }
 
     #[cold]
-    fn grow(&mut self, count: usize) {
+    fn grow(&mut self, count: usize) -> &mut [u8] {
         self.bytes.resize((self.length + count).max(self.bytes.len() * 3 / 2).max(1 << 12), 0);
+        &mut self.bytes[self.length..][..count]
     }
 
     #[inline(always)]
@@ -51,7 +53,10 @@ impl Buffer {
 
     #[inline(always)]
     pub fn push(&mut self, byte: u8) {
-        self.room(1)[0] = byte;
+        match self.bytes.get_mut(self.length) {
+            Some(free) => *free = byte,
+            None => self.grow(1)[0] = byte,
+        }
         self.length += 1;
     }
 
@@ -67,30 +72,47 @@ impl Buffer {
     #[inline(always)]
     pub fn extend_if_plain(&mut self, bytes: &[u8], find_special: impl Fn(u8x16) -> u8x16) -> bool {
         let length = bytes.len();
-        let room = self.room(length);
         let special = if length > 16 {
-            let mut special = u8x16::splat(0);
-            for start in (0..length).step_by(32) {
-                special |= find_special(u8x16::from_array(copy(bytes, room, start.min(length - 16))));
-                special |= find_special(u8x16::from_array(copy(bytes, room, (start + 16).min(length - 16))));
+            let room = self.room(length);
+            let mut piece = |start: usize| find_special(u8x16::from_array(copy(bytes, room, start)));
+            let (mut special, mut start) = (piece(0) | piece(length - 16), 16);
+            while start + 16 < length {
+                (special, start) = (special | piece(start), start + 16);
             }
             special
-        } else if length >= 4 {
-            let mut word = |start| u64::from(u32::from_le_bytes(copy(bytes, room, start)));
+        } else if let (Some(&first), Some(&last)) = (bytes.first_chunk::<4>(), bytes.last_chunk::<4>()) {
+            let room = self.room(20);
             let inner = length / 8 * 4;
-            let (low, high) =
-                (word(0) | word(inner) << 32, word(length - 4 - inner) | word(length - 4) << 32);
-            find_special(bytemuck::cast([low, high]))
-        } else if length > 0 {
-            let ([first], [middle], [last]) =
-                (copy(bytes, room, 0), copy(bytes, room, length / 2), copy(bytes, room, length - 1));
-            find_special(bytemuck::cast([u32::from_le_bytes([first, middle, last, last]); 4]))
+            let (second, third) = (
+                bytes[inner..].first_chunk().unwrap_or(&last),
+                bytes[..length - inner].last_chunk().unwrap_or(&first),
+            );
+            for (start, piece) in
+                [(0, &first), (inner, second), (length - inner - 4, third), (length - 4, &last)]
+            {
+                room[start % 16..][..4].copy_from_slice(piece);
+            }
+            find_special(bytemuck::cast([first, *second, *third, last].map(u32::from_le_bytes)))
+        } else if let [first, .., last] | [first @ last] = *bytes {
+            let piece = [first, bytes[length / 2], last, last];
+            self.room(4).copy_from_slice(&piece);
+            find_special(bytemuck::cast([u32::from_le_bytes(piece); 4]))
         } else {
             return true;
         };
-        let is_plain = special.to_bitmask() == 0;
-        self.length += if is_plain { length } else { 0 };
-        is_plain
+        // Advancing first keeps the next cell's address from waiting for this test.
+        self.length += length;
+        if special.to_bitmask() != 0 {
+            self.take_back(length);
+            return false;
+        }
+        true
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn take_back(&mut self, count: usize) {
+        self.length -= count;
     }
 }
 

@@ -30,7 +30,7 @@ impl<'s, 'a> Builder<'s, 'a> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, character: char) -> Outcome<'a, ()> {
         self.reserve(character.len_utf8())?;
         self.text.push(character);
@@ -66,7 +66,7 @@ impl<'s, 'a> Splicer<'s, 'a> {
     }
 
     /// Cuts a part out. What is pushed next takes its place.
-    #[inline]
+    #[inline(always)]
     pub fn cut(&mut self, part: Range<usize>) -> Outcome<'a, &mut Builder<'s, 'a>> {
         const USUAL_GROWTH: usize = 16;
         let built = match &mut self.built {
@@ -78,7 +78,7 @@ impl<'s, 'a> Splicer<'s, 'a> {
         Ok(built)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn finish(self) -> Outcome<'a, &'a str> {
         let Some(mut built) = self.built else { return Ok(self.text) };
         built.push_str(&self.text[self.position..])?;

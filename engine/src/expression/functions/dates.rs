@@ -103,21 +103,36 @@ fn misfit<'a>(text: &str, format: &Format, scope: &Scope<'a>) -> Value<'a> {
 
 fn convert(mut args: Arguments<'_>) -> Node {
     let [text, from, to] = args.take();
-    Node::new(
-        (text, [from, to].map(|format| Prepared::new(format, Format::new))),
-        |(text, [from, to]), scope| {
-            let (text, from, to) = (text.text(scope)?, from.get(scope)?, to.get(scope)?);
-            let Some(parsed) = from.parse(text, ShortMonths::UpToFourLetters) else {
-                return Ok(misfit(text, &from, scope));
-            };
-            if to.is_too_long() {
-                let detail = format_args!("a date format may have at most {} tokens", date::MAX_TOKENS);
-                return Err(scope.fail(ErrorKind::TooManyTokens, detail));
-            }
-            scope.spend(to.longest_text())?;
-            Ok(Value::Verbatim(to.print(parsed.stated, scope.arena)))
-        },
-    )
+    let formats = [from, to].map(|format| Prepared::new(format, Format::new));
+    let layouts = formats.each_ref().map(|format| match format {
+        Prepared::Constant(format) => format.layout().cloned(),
+        Prepared::Computed { .. } => None,
+    });
+    if let ([Some(from), Some(to)], [Prepared::Constant(format), _]) = (layouts, &formats) {
+        return Node::new(
+            (text, from, to, format.clone()),
+            #[inline(always)]
+            |(text, from, to, format), scope| {
+                let text = text.text(scope)?;
+                Ok(match from.read(text) {
+                    Some((time, _)) => Value::Verbatim(to.print(time, scope.arena)),
+                    None => misfit(text, format, scope),
+                })
+            },
+        );
+    }
+    Node::new((text, formats), |(text, [from, to]), scope| {
+        let (text, from, to) = (text.text(scope)?, from.get(scope)?, to.get(scope)?);
+        let Some(parsed) = from.parse(text, ShortMonths::UpToFourLetters) else {
+            return Ok(misfit(text, &from, scope));
+        };
+        if to.is_too_long() {
+            let detail = format_args!("a date format may have at most {} tokens", date::MAX_TOKENS);
+            return Err(scope.fail(ErrorKind::TooManyTokens, detail));
+        }
+        scope.spend(to.longest_text())?;
+        Ok(Value::Verbatim(to.print(parsed.stated, scope.arena)))
+    })
 }
 
 fn to_utc(mut args: Arguments<'_>) -> Node {

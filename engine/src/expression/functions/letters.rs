@@ -91,20 +91,17 @@ fn change_ascii<'a>(text: &str, change: impl Fn(&mut str), scope: &Scope<'a>) ->
 
 #[inline]
 fn upper<'a>(text: &'a str, scope: &Scope<'a>) -> Outcome<'a, &'a str> {
-    if !text.is_ascii() {
-        change_case(text, &CAPITALS, char::to_uppercase, scope)
-    } else if text.bytes().any(|byte| byte.is_ascii_lowercase()) {
+    if text.is_ascii() {
         change_ascii(text, str::make_ascii_uppercase, scope)
     } else {
-        Ok(text)
+        change_case(text, &CAPITALS, char::to_uppercase, scope)
     }
 }
 
 #[inline]
 fn lower<'a>(text: &'a str, scope: &Scope<'a>) -> Outcome<'a, &'a str> {
     if text.is_ascii() {
-        let changes = text.bytes().any(|byte| byte.is_ascii_uppercase());
-        if changes { change_ascii(text, str::make_ascii_lowercase, scope) } else { Ok(text) }
+        change_ascii(text, str::make_ascii_lowercase, scope)
     } else if text.contains('Σ') {
         // Its small form depends on its place in the word, which only the whole-text mapping knows.
         scope.spend(text.len())?;

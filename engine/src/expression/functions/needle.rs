@@ -37,11 +37,9 @@ impl Sought<'_> {
     /// The byte offset of its first occurrence.
     #[inline]
     pub fn find(self, haystack: &str) -> Option<usize> {
-        /// Below this, setting up a vector search costs more than it saves.
-        const SHORT: usize = 32;
         let haystack = haystack.as_bytes();
         match (self.text.as_bytes(), self.finder) {
-            ([only], _) if haystack.len() < SHORT => haystack.iter().position(|byte| byte == only),
+            (&[only], _) => memchr::memchr(only, haystack),
             (_, Some(finder)) => finder.find(haystack),
             (needle, None) => memmem::find(haystack, needle),
         }

@@ -23,7 +23,7 @@ impl<T> Prepared<T> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, Rc<T>> {
         match self {
             Self::Constant(prepared) => Ok(prepared.clone()),
@@ -32,6 +32,7 @@ impl<T> Prepared<T> {
     }
 }
 
+#[inline(never)]
 fn recall<T>(text: &str, prepare: &dyn Fn(&str) -> T, recent: &RefCell<HashMap<String, Rc<T>>>) -> Rc<T> {
     let mut recent = recent.borrow_mut();
     if let Some(prepared) = recent.get(text) {

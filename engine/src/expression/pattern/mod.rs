@@ -6,10 +6,11 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::Arc;
 
+use memchr::memmem::Finder;
 use regex_automata::meta::{Cache, Regex};
 use regex_automata::util::captures::Captures;
 use regex_automata::util::iter::Searcher;
-use regex_automata::{Input, PatternID};
+use regex_automata::{Anchored, Input, PatternID};
 use regex_syntax::hir::{Hir, HirKind};
 
 use super::recent::Recent;
@@ -27,6 +28,8 @@ pub struct Pattern {
     bytes: usize,
     /// How far within the whole match the part to extract starts and ends, if that never varies.
     margins: Option<(usize, usize)>,
+    /// The text with which every match starts.
+    prefix: Option<Finder<'static>>,
 }
 
 impl Pattern {
@@ -60,7 +63,17 @@ impl Pattern {
             bytes: regex.memory_usage() + source.len(),
             regex,
             margins: margins(&hir),
+            prefix: prefix(&hir),
         })
+    }
+}
+
+fn prefix(hir: &Hir) -> Option<Finder<'static>> {
+    match hir.kind() {
+        HirKind::Literal(literal) if literal.0.len() > 1 => Some(Finder::new(&literal.0).into_owned()),
+        HirKind::Concat(parts) => prefix(parts.first()?),
+        HirKind::Capture(group) => prefix(&group.sub),
+        _ => None,
     }
 }
 
@@ -105,9 +118,17 @@ impl Matcher {
     /// From the first match: group 1 if it took part, else all of it.
     #[inline]
     pub fn extract<'a>(&self, text: &'a str) -> Option<&'a str> {
-        let (regex, input) = (&self.pattern.regex, Input::new(text));
+        let prefix = self.pattern.prefix.as_ref();
+        let start = prefix.map_or(Some(0), |prefix| prefix.find(text.as_bytes()))?;
+        let (regex, input) = (&self.pattern.regex, Input::new(text).range(start..));
         let (cache, groups) = &mut *self.memory.borrow_mut();
         if let Some((before, after)) = self.pattern.margins {
+            // A match is nearly always at the prefix, and then needs no search back for its start.
+            if prefix.is_some()
+                && let Some(end) = regex.search_half_with(cache, &input.clone().anchored(Anchored::Yes))
+            {
+                return text.get(start + before..end.offset() - after);
+            }
             let found = regex.search_with(cache, &input)?;
             return text.get(found.start() + before..found.end() - after);
         }
