@@ -3,6 +3,7 @@ import "./appearance.js";
 import "./controls.js";
 import "./dialogs.js";
 import "./panes.js";
+import "./runner/index.js";
 import "./shortcuts.js";
 import "./tabs.js";
 import { listen } from "./events.js";

@@ -28,6 +28,15 @@ export async function post(url, body, options = {}) {
 }
 
 /**
+ * Like `post`, for what only reads.
+ * @param {string} url
+ * @param {AbortSignal} [signal]
+ */
+export function get(url, signal) {
+  return post(url, undefined, { method: "GET", signal });
+}
+
+/**
  * Like `post`, for an answer in JSON.
  * @param {Parameters<typeof post>} request
  * @returns {Promise<any>}

@@ -2,8 +2,10 @@
 
 mod assets;
 pub mod coverage;
+mod import;
 pub mod parts;
 mod question;
+mod runner;
 mod shell;
 mod shortcuts;
 mod status;
@@ -22,6 +24,7 @@ use crate::command::Refusal;
 /// For the person alone.
 pub fn router() -> Router<App> {
     Router::new()
+        .merge(runner::router())
         .route("/", get(shell::page))
         .route("/appearance", get(shell::appearance))
         .route("/events", get(stream::events))

@@ -1,6 +1,7 @@
 //! Runs work on a snapshot, on a thread of their own, so the draft stays open to everyone meanwhile.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -60,7 +61,8 @@ pub struct Trace {
     /// Tells one run from the next.
     pub id: u64,
     pub mode: RunMode,
-    /// What it runs.
+    /// The config, and its text as it was run.
+    pub path: Option<PathBuf>,
     pub draft: Arc<Draft>,
     pub started: Instant,
     /// Gives the progress, and cancels.
@@ -74,7 +76,7 @@ impl Trace {
     pub fn new(id: u64, mode: RunMode, snapshot: &Snapshot) -> Self {
         let (draft, started) = (Arc::clone(&snapshot.draft), Instant::now());
         let (control, files, report, ending) = Default::default();
-        Self { id, mode, draft, started, control, files, report, ending }
+        Self { id, mode, path: snapshot.path.clone(), draft, started, control, files, report, ending }
     }
 
     /// Those that are finished, in the order of the run.

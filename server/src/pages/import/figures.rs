@@ -1,0 +1,21 @@
+//! Figures as a page shows them: exact, with their thousands set apart.
+
+use std::borrow::Borrow;
+
+use bxp_engine::ledger::Figure;
+
+use crate::pages::parts::count;
+
+pub fn money(figure: impl Borrow<Figure>) -> String {
+    grouped(&figure.borrow().as_money())
+}
+
+pub fn quantity(figure: impl Borrow<Figure>) -> String {
+    grouped(&figure.borrow().to_string())
+}
+
+fn grouped(number: &str) -> String {
+    let (sign, digits) = number.split_at(usize::from(number.starts_with('-')));
+    let (whole, fraction) = digits.split_at(digits.find('.').unwrap_or(digits.len()));
+    format!("{sign}{}{fraction}", count(whole))
+}

@@ -1,0 +1,3 @@
+//! The IMPORT tab.
+
+pub mod figures;

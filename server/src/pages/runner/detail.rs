@@ -1,0 +1,117 @@
+//! One row in full: `ROW SELECTED`, `ROW TRANSFORM` and what it wrote.
+
+use std::sync::Arc;
+
+use askama::Template;
+use askama_web::WebTemplate;
+use axum::extract::{Query, State};
+use axum::response::{IntoResponse, NoContent, Response};
+use bxp_engine::config;
+use bxp_engine::expression::{CallValue, Evaluation};
+use bxp_engine::run::{RowDetail, VariableDetail, Verdict};
+use serde::Deserialize;
+
+use super::{RunFile, column_name, off_thread, shortened};
+use crate::App;
+use crate::command::Refusal;
+use crate::pages::parts::{Code, count, counted, icon, json, kind_of};
+
+const VALUE_CHARACTERS: usize = 4000;
+
+#[derive(Deserialize)]
+pub struct Wanted {
+    /// From 1.
+    row: usize,
+}
+
+#[derive(Template, WebTemplate)]
+#[template(path = "runner/detail.html")]
+struct Detail {
+    row: RowDetail,
+    template: Arc<config::Template>,
+}
+
+impl Detail {
+    fn fields(&self) -> impl Iterator<Item = (String, &String)> {
+        self.row.fields.iter().enumerate().map(|(index, cell)| (column_name(&self.row.headers, index), cell))
+    }
+
+    fn is_matched(&self, rule: &usize) -> bool {
+        self.row.matched_rule == Some(*rule)
+    }
+
+    /// Why nothing was written.
+    fn reason(&self) -> Option<String> {
+        let rule = self.row.matched_rule.unwrap_or_default();
+        Some(match (self.row.status.verdict, &self.row.skip_reason) {
+            (Verdict::Written | Verdict::WrittenSeveral, _) => return None,
+            (Verdict::OutsideDates, _) => "its $date is outside the date range in the file's name".to_owned(),
+            (Verdict::Skipped, Some(reason)) => format!("rule [{rule}] skips it: {reason}"),
+            (Verdict::Skipped, None) => format!("rule [{rule}] has no rows, so it skips it"),
+            (Verdict::Unmatched, _) => "no rule takes it".to_owned(),
+        })
+    }
+
+    /// The variables that any row of the matching rule overrides.
+    fn overridden(&self) -> Vec<&str> {
+        let mut names = Vec::new();
+        for name in self.row.overrides.iter().map(|one| one.variable.name.as_str()) {
+            if !names.contains(&name) {
+                names.push(name);
+            }
+        }
+        names
+    }
+
+    /// For each row of the matching rule, its override of each of those.
+    fn results(&self) -> Vec<Vec<Option<&VariableDetail>>> {
+        let rows = self.row.matched_rule.map_or(0, |rule| self.template.rules[rule].rows.len());
+        let find = |row, name: &str| {
+            let found = self.row.overrides.iter().find(|one| one.row == row && one.variable.name == name);
+            found.map(|one| &one.variable)
+        };
+        let names = self.overridden();
+        (0..rows).map(|row| names.iter().map(|name| find(row, name)).collect()).collect()
+    }
+
+    /// Each output column's place and header. An activity has many that this row leaves empty.
+    fn output_columns(&self) -> Vec<(usize, &String)> {
+        let is_filled = |index| self.row.outputs.iter().any(|row| !cell_at(row, index).is_empty());
+        let all = self.template.output_schema.keys().enumerate();
+        all.filter(|(index, _)| self.template.target.is_none() || is_filled(*index)).collect()
+    }
+
+    fn output_rows(&self) -> Vec<Vec<&str>> {
+        let columns = self.output_columns();
+        let cells = |row| columns.iter().map(|(index, _)| cell_at(row, *index)).collect();
+        self.row.outputs.iter().map(|row| cells(row)).collect()
+    }
+}
+
+fn cell_at(row: &[String], index: usize) -> &str {
+    row.get(index).map_or("", String::as_str)
+}
+
+fn value(text: &str) -> String {
+    shortened(text, VALUE_CHARACTERS)
+}
+
+/// Each call as it is written, with its result. Inner ones come first.
+fn calls<'a>(source: &'a str, evaluation: &'a Evaluation) -> Vec<(&'a str, &'a str)> {
+    let written = |call: &'a CallValue| Some((source.get(call.span.range())?, call.value.as_str()));
+    evaluation.calls.iter().filter_map(written).collect()
+}
+
+pub async fn show(
+    State(app): State<App>,
+    Query(file): Query<RunFile>,
+    Query(Wanted { row }): Query<Wanted>,
+) -> Result<Response, Refusal> {
+    let Some(replay) = file.replay(&app) else { return Ok(NoContent.into_response()) };
+    off_thread(move || match replay.detail(row.wrapping_sub(1)) {
+        Ok(Some(row)) => Detail { row, template: Arc::clone(replay.template()) }.into_response(),
+        // The overview tells of a file that has changed.
+        Ok(None) | Err(_) => NoContent.into_response(),
+    })
+    .await
+}

@@ -1,0 +1,135 @@
+//! `ROWS IN`: the head of the grid, and any page of its rows.
+
+use std::sync::Arc;
+
+use askama::Template;
+use askama_web::WebTemplate;
+use axum::Extension;
+use axum::extract::{Query, State};
+use axum::response::{IntoResponse, NoContent, Response};
+use bxp_engine::diagnostic::Fallible;
+use bxp_engine::frame::Pace;
+use bxp_engine::run::{Replay, RowFilter, RowView};
+use serde::Deserialize;
+
+use super::filter::{self, Found, StopOnDrop};
+use super::status::{STATUSES, Status};
+use super::{RunFile, column_name, off_thread, shortened};
+use crate::App;
+use crate::command::Refusal;
+use crate::pages::parts::{count, icon, kind_of};
+use crate::workspace::explained;
+
+const PAGE_ROWS: usize = 80;
+const SHOWN_COLUMNS: usize = 100;
+/// With more, there is one filter box for all columns.
+const FILTERED_COLUMNS: usize = 40;
+const CELL_CHARACTERS: usize = 300;
+/// Rows from each end of the file that the columns are fitted to.
+const MEASURED_ROWS: usize = 40;
+
+struct Column {
+    name: String,
+    /// In characters.
+    width: usize,
+    is_numeric: bool,
+}
+
+#[derive(Template, WebTemplate)]
+#[template(path = "runner/grid.html")]
+struct Head {
+    total: usize,
+    /// With the number of rows that have each.
+    statuses: Vec<(&'static Status, usize)>,
+    columns: Vec<Column>,
+    all_columns: usize,
+}
+
+impl Head {
+    fn of(replay: &Replay) -> Self {
+        let (rows, headers) = (replay.statuses(), replay.headers());
+        let total = rows.len();
+        let last = total.saturating_sub(MEASURED_ROWS).max(MEASURED_ROWS)..total;
+        // Each page says so itself if the file cannot be read.
+        let sample = replay.rows((0..total.min(MEASURED_ROWS)).chain(last)).unwrap_or_default();
+        let all_columns = sample.iter().map(|row| row.fields.len()).fold(headers.len(), usize::max);
+        let column = |index| {
+            let name = column_name(headers, index);
+            let cells = sample.iter().filter_map(|row| row.fields.get(index)).filter(|cell| !cell.is_empty());
+            let lengths = cells.clone().chain([&name]).map(|text| text.chars().take(44).count());
+            let is_numeric = cells.map(|cell| kind_of(cell) == "number").reduce(|all, next| all && next);
+            Column { width: lengths.fold(6, usize::max), name, is_numeric: is_numeric.unwrap_or(false) }
+        };
+        let counted =
+            |status: &'static Status| (status, rows.iter().filter(|row| status.holds_for(**row)).count());
+        Self {
+            total,
+            statuses: STATUSES.iter().map(counted).collect(),
+            columns: (0..all_columns.min(SHOWN_COLUMNS)).map(column).collect(),
+            all_columns,
+        }
+    }
+
+    /// Of the two columns that number the rows, in characters.
+    fn number_width(&self) -> usize {
+        count(self.total).len().max(4)
+    }
+}
+
+pub async fn head(State(app): State<App>, Query(file): Query<RunFile>) -> Result<Response, Refusal> {
+    let Some(replay) = file.replay(&app) else { return Ok(NoContent.into_response()) };
+    off_thread(move || Head::of(&replay).into_response()).await
+}
+
+#[derive(Deserialize)]
+pub struct Wanted {
+    page: usize,
+    /// As many as the head has.
+    columns: usize,
+}
+
+#[derive(Default, Template, WebTemplate)]
+#[template(path = "runner/rows.html")]
+struct Page {
+    /// The rows that pass the filter, in the whole file.
+    passing: usize,
+    rows: Vec<RowView>,
+    /// Why the rows cannot be shown.
+    problem: Option<String>,
+}
+
+impl Page {
+    fn read(replay: &Replay, passing: Option<&[usize]>, wanted: &Wanted) -> Fallible<Self> {
+        let total = passing.map_or(replay.statuses().len(), <[usize]>::len);
+        let positions = (wanted.page.saturating_mul(PAGE_ROWS)..total).take(PAGE_ROWS);
+        let mut rows =
+            replay.rows(positions.map(|position| passing.map_or(position, |all| all[position])))?;
+        for row in &mut rows {
+            row.fields.resize(wanted.columns.min(SHOWN_COLUMNS), String::new());
+            row.fields.iter_mut().for_each(|cell| *cell = shortened(cell, CELL_CHARACTERS));
+        }
+        Ok(Self { passing: total, rows, problem: None })
+    }
+}
+
+pub async fn rows(
+    State(app): State<App>,
+    Extension(found): Extension<Arc<Found>>,
+    Query(file): Query<RunFile>,
+    Query(wanted): Query<Wanted>,
+    Query(query): Query<Vec<(String, String)>>,
+) -> Result<Response, Refusal> {
+    let Some(replay) = file.replay(&app) else { return Ok(NoContent.into_response()) };
+    let (filter, pace) = (filter::read(query), Pace::default());
+    let _stop = StopOnDrop(Arc::clone(&pace.cancelled));
+    let read = move || {
+        if filter == RowFilter::default() {
+            return Page::read(&replay, None, &wanted);
+        }
+        Page::read(&replay, Some(&found.passing((file, &replay), filter, &pace)?), &wanted)
+    };
+    let page = off_thread(read).await?;
+    Ok(page
+        .unwrap_or_else(|error| Page { problem: Some(explained(&error)), ..Page::default() })
+        .into_response())
+}

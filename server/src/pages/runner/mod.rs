@@ -1,0 +1,70 @@
+//! The RUNNER tab: a run's files, their rows, and what became of one row.
+
+mod detail;
+mod filter;
+mod grid;
+mod overview;
+mod status;
+
+use std::sync::Arc;
+
+use askama::Template;
+use askama_web::WebTemplate;
+use axum::routing::get;
+use axum::{Extension, Router};
+use bxp_engine::run::Replay;
+use serde::Deserialize;
+
+use super::parts::divider;
+use crate::App;
+use crate::command::Refusal;
+
+pub fn router() -> Router<App> {
+    Router::new()
+        .route("/runner", get(async || Tab))
+        .route("/runner/overview", get(overview::show))
+        .route("/runner/grid", get(grid::head))
+        .route("/runner/rows", get(grid::rows))
+        .route("/runner/row", get(detail::show))
+        .layer(Extension(Arc::new(filter::Found::default())))
+}
+
+#[derive(Template, WebTemplate)]
+#[template(path = "runner/tab.html")]
+struct Tab;
+
+/// One file of one run, so that a page which is behind never gets the rows of another.
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+struct RunFile {
+    run: u64,
+    file: usize,
+}
+
+impl RunFile {
+    /// `None` once there is a newer run, which the page is about to hear of.
+    fn replay(self, app: &App) -> Option<Arc<Replay>> {
+        let run = app.workspace.snapshot().last_run.clone().filter(|run| run.id == self.run)?;
+        run.files().get(self.file)?.report.replay.clone()
+    }
+}
+
+/// Reads files without holding up other requests.
+pub(super) async fn off_thread<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T, Refusal> {
+    tokio::task::spawn_blocking(work).await.map_err(Refusal::failed)
+}
+
+/// The start of a text that may be megabytes long.
+fn shortened(text: &str, characters: usize) -> String {
+    match text.char_indices().nth(characters) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// What a column is called, also where it has no header.
+fn column_name(headers: &[String], index: usize) -> String {
+    let header = headers.get(index).filter(|header| !header.is_empty());
+    header.map_or_else(|| format!("Column {}", index + 1), |header| shortened(header, 200))
+}
