@@ -121,6 +121,8 @@ pub enum FileType {
 #[derive(Clone, Debug)]
 pub struct InputFormat {
     pub file_type: FileType,
+    /// The key of the outer object under which the records are.
+    pub json_records: Option<String>,
     /// Counts non-empty lines from 1. 0 is no header.
     pub header_line: u32,
     /// ASCII, and neither a line end nor the quote.
@@ -134,6 +136,7 @@ impl Default for InputFormat {
     fn default() -> Self {
         Self {
             file_type: FileType::Csv,
+            json_records: None,
             header_line: 1,
             delimiter: b',',
             decimal_mark: DecimalMark::POINT,

@@ -85,6 +85,7 @@ fn input_format(node: &Node) -> InputFormat {
     let default = InputFormat::default();
     InputFormat {
         file_type: file_type(node, "file_type_in"),
+        json_records: node.text_of("json_records").map(str::to_owned),
         header_line: integer(node, "csv_header_line").unwrap_or(default.header_line),
         delimiter: character(node, "csv_delimiter_in").unwrap_or(default.delimiter),
         decimal_mark: character(node, "csv_decimal_separator_in").map_or(default.decimal_mark, DecimalMark),

@@ -7,6 +7,7 @@ use indexmap::IndexSet;
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
+use super::json_list;
 use super::rows::{End, Irregularity, Rows, count_lines};
 use crate::diagnostic::Diagnostic;
 use crate::number::{DecimalMark, Plain};
@@ -17,9 +18,11 @@ pub type Keys = IndexSet<String, foldhash::fast::RandomState>;
 pub struct Shape {
     /// The opening bracket is not part of any block.
     pub is_array: bool,
+    /// The array is a member of an object, which goes on after it.
+    pub is_member: bool,
     /// `None` asks what keys there are: each row then holds its object's keys instead of values.
     pub keys: Option<Keys>,
-    /// How many levels of objects below a record are looked into.
+    /// How many levels of objects and arrays below a record are looked into.
     pub depth: usize,
     /// The keys whose values the template reads.
     pub read: Vec<bool>,
@@ -66,15 +69,22 @@ fn visit_object<'a>(text: &'a str, visit: impl FnMut(&str, &'a str)) -> serde_js
     Ok(&text[before_brace..].trim_ascii_start()[1..])
 }
 
-/// Visits what the object `value` holds, under dotted keys.
+/// Visits what `value` holds, under dotted keys. An array's elements are numbered from 1.
 fn visit_nested<'a>(path: &str, value: &'a str, depth: usize, visit: &mut dyn FnMut(&str, &'a str)) {
-    if depth > 0 && value.starts_with('{') {
-        // It was parsed as part of its record, so it cannot fail now.
-        _ = visit_object(value, |key, value| {
-            let path = format!("{path}.{key}");
-            visit(&path, value);
-            visit_nested(&path, value, depth - 1, visit);
-        });
+    if depth == 0 {
+        return;
+    }
+    let mut descend = |key: &dyn fmt::Display, value: &'a str| {
+        let path = format!("{path}.{key}");
+        visit(&path, value);
+        visit_nested(&path, value, depth - 1, visit);
+    };
+    // It was parsed as part of its record, so it cannot fail now.
+    if value.starts_with('{') {
+        _ = visit_object(value, |key, value| descend(&key, value));
+    } else if value.starts_with('[') {
+        let elements: Vec<&RawValue> = serde_json::from_str(value).unwrap_or_default();
+        elements.into_iter().zip(1_usize..).for_each(|(element, number)| descend(&number, element.get()));
     }
 }
 
@@ -94,7 +104,7 @@ impl Shape {
             if let Some(after) = element.strip_prefix(']').filter(|_| self.is_array) {
                 if end != End::Open {
                     advance(rows, text, text.len() - after.trim_ascii_start().len());
-                    if rows.consumed < text.len() {
+                    if rows.consumed < text.len() && !(self.is_member && json_list::closes_object(after)) {
                         rows.note_next(Irregularity::TextAfterArray);
                     }
                     advance(rows, text, text.len());

@@ -8,6 +8,7 @@ mod decimal_mark;
 mod feed;
 mod header;
 mod json;
+mod json_list;
 mod layout;
 mod open;
 mod ordered;

@@ -9,7 +9,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::csv::Dialect;
 use super::header::{Head, list};
 use super::json::{self, Keys, Shape};
-use super::{Batch, Checkpoint, Columns, Pace, loosely};
+use super::{Batch, Checkpoint, Columns, Pace, json_list, loosely};
 use crate::config::{FileType, Template};
 use crate::diagnostic::{Diagnostic, Fallible, closest, quoted};
 use crate::expression::Environment;
@@ -97,7 +97,13 @@ impl Frame {
         Ok(())
     }
 
-    fn open_json(&mut self, every_column: bool, pace: &Pace) -> Fallible<()> {
+    /// Moves the start to the first record, and tells whether the records are in an array.
+    fn find_json_records(&mut self) -> Fallible<bool> {
+        if let Some(key) = &self.template.input.json_records {
+            let start = json_list::find(self.text.read_from(0)?, key)?;
+            (self.start.offset, self.start.line) = (start.bytes, 1 + start.line_ends);
+            return Ok(true);
+        }
         let mut is_array = false;
         for byte in BufReader::new(self.text.read_from(0)?).bytes() {
             let byte = byte.map_err(unreadable)?;
@@ -110,13 +116,18 @@ impl Frame {
                 break;
             }
         }
+        Ok(is_array)
+    }
+
+    fn open_json(&mut self, every_column: bool, pace: &Pace) -> Fallible<()> {
+        let (is_array, is_member) = (self.find_json_records()?, self.template.input.json_records.is_some());
         let wanted =
             || self.named.iter().chain(self.template.columns.values().flat_map(|alias| alias.names()));
         let depth =
             wanted().map(|name| name.matches('.').count()).max().unwrap_or(0).min(limits::JSON_PATH_DEPTH);
         let wanted: HashSet<_> = wanted().map(|name| loosely(name)).collect();
         let decimal_mark = self.environment.decimal_mark;
-        let mut shape = Shape { is_array, keys: None, depth, read: Vec::new(), decimal_mark };
+        let mut shape = Shape { is_array, is_member, keys: None, depth, read: Vec::new(), decimal_mark };
         self.format = Format::Json(shape.clone());
 
         // The first records nearly always have every key that matters, which saves a pass.

@@ -73,8 +73,9 @@ impl Irregularity {
                 "each record must be {…}",
             ),
             Self::NestedValue => {
-                Diagnostic::note("input.nested_value", "an object or array was read as empty")
-                    .with_hint("read a value inside an object as [outer.inner]")
+                Diagnostic::note("input.nested_value", "an object or array was read as empty").with_hint(
+                    "read a value inside an object as [outer.inner], and an array's first as [outer.1]",
+                )
             }
             Self::TextAfterArray => warning(
                 "input.text_after_array",

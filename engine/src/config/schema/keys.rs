@@ -84,6 +84,9 @@ const TEMPLATE_KEYS: &[Key] = &[
         .starts("'converted'"),
     key("file_type_in", FILE_TYPE, "The inputs' format, whatever their extension. `json` includes JSON Lines.")
         .or("'csv'"),
+    key("json_records", Text, "For JSON that is one object: the key whose array holds the records.")
+        .filled()
+        .starts("'records'"),
     key("file_type_out", FILE_TYPE, "The outputs' format.").or("'csv'"),
     key("file_pattern_in", Text, "How the names of the inputs end. It is plain text, without wildcards.")
         .required()

@@ -5,6 +5,21 @@ use super::{convert, convert_with};
 const PAIR: &str = "input_schema: { $a: '[A]', $b: '[B]' }, output_schema: { a: '$a', b: '$b' }";
 
 #[test]
+fn json_records_may_be_under_a_key_and_hold_arrays() {
+    let keys = "file_type_in: 'json', json_records: 'Rows', output_schema: { a: '$a', b: '$b' },
+        input_schema: { $a: '[A] & LINE_NUM()', $b: '[Lots.1.Price] & [Lots.2]' }";
+    let file = r#"{"Note": "\"Rows\": [", "Other": {"Rows": [{"A": "no"}]},
+        "Rows" : [{"A": "x", "Lots": [{"Price": 5}, "y"]},
+        {"A": "z", "Lots": []}], "After": [{"A": "no"}]}"#;
+    let converted = convert(keys, file);
+    assert_eq!((converted.rows(), converted.findings()), (vec!["x2,5y", "z3,"], vec![]));
+    assert_eq!(convert(keys, file.repeat(2)).findings()[0].0, "input.text_after_array");
+    for other in [r#"{"Lines": []}"#, r#"{"Rows": {"Rows": []}}"#, r#"[{"A": 1}]"#, r#"{"Note": "#] {
+        assert_eq!(convert(keys, other).findings()[0].0, "input.no_records", "{other}");
+    }
+}
+
+#[test]
 fn an_alias_is_found_by_name_pattern_or_position() {
     let keys = "columns: { A: ['Betrag', { pattern: '^Total' }], B: 3, C: { from: 'Fee', optional: true } },
         input_schema: { $a: '[A]', $b: '[B] & [C]', $h: 'HEADER([A])' }, output_schema: { a: '$a', b: '$b', h: '$h' }";
