@@ -2,8 +2,8 @@
 
 pub const CONFIG: &str = include_str!("../example/bxp-cli.json");
 
-/// By path from the config's folder.
+/// By path from the config's folder. The folders are named so that a copy never lands among real exports.
 pub const EXPORTS: [(&str, &str); 2] = [
-    ("broker/activity.csv", include_str!("../example/broker/activity.csv")),
-    ("bank/statement.csv", include_str!("../example/bank/statement.csv")),
+    ("example-broker/activity.csv", include_str!("../example/example-broker/activity.csv")),
+    ("example-bank/statement.csv", include_str!("../example/example-bank/statement.csv")),
 ];

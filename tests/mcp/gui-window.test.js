@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
 import { openShop, seatPerson, shopConfig } from "../support/agent.js";
 import { launchGui, startApp, until } from "../support/app.js";
 import { startDisplay, withoutWindow } from "../support/display.js";
 
-test("the real window takes over from a second start, can be photographed, and asks before closing", { skip: withoutWindow }, async (t) => {
+test("the real window takes over from a second start, takes keys, can be photographed, and asks before closing", { skip: withoutWindow }, async (t) => {
   const display = await startDisplay(t);
   const { app, agent, setItem } = await openShop(t, { env: display.env, args: ["--port", "0"] });
   const window = await display.window("bxp-cli.json – BXP");
@@ -15,15 +16,25 @@ test("the real window takes over from a second start, can be photographed, and a
   assert.deepEqual([await second.exited, await second.firstLine], [0, undefined]);
   assert.equal((await app.health()).config_path, other);
 
-  // A page that has not been drawn yet is of one colour, and so packs into a few kilobytes.
-  const picture = await until(async () => {
-    const { content, structuredContent } = await agent.client.callTool({ name: "screenshot" });
-    return content[0].data?.length > 40_000 && { png: Buffer.from(content[0].data, "base64"), ...structuredContent };
-  }, "the page to be drawn");
-  assert.deepEqual([picture.source, picture.png.readUInt32BE(16), picture.png.readUInt32BE(20)], ["window", 1360, 860]);
+  // A shortcut works only once the page has been let in and its scripts run.
+  await setItem("'saved'");
+  await until(() => {
+    display.xdotool("windowfocus", window);
+    display.xdotool("key", "ctrl+s");
+    return readFileSync(other, "utf8").includes("'saved'");
+  }, "Ctrl+S to save");
 
-  await setItem("[Item]");
+  const photograph = async () => {
+    const { content, structuredContent } = await agent.client.callTool({ name: "screenshot" });
+    assert.equal(structuredContent.source, "window");
+    return Buffer.from(content[0].data, "base64");
+  };
+  const png = await photograph();
+  assert.deepEqual([png.readUInt32BE(16), png.readUInt32BE(20)], [1360, 860]);
+  await setItem("'unsaved'");
   await display.window("• bxp-cli.json – BXP");
+  await until(async () => !png.equals(await photograph()), "the edit to show");
+
   const person = await seatPerson(app);
   const [question] = await person.answer(await display.pressClose(window), false);
   assert.match(question.text, /unsaved edits/);

@@ -5,11 +5,13 @@ mod drafting;
 mod edits;
 mod files;
 mod inspect;
+mod opening;
 mod refusal;
 mod registry;
 mod rows;
 mod rules;
 mod runs;
+mod saving;
 mod settings;
 mod trace;
 
@@ -24,11 +26,13 @@ pub use self::drafting::*;
 pub use self::edits::*;
 pub use self::files::*;
 pub use self::inspect::*;
+pub use self::opening::*;
 pub use self::refusal::Refusal;
 pub use self::registry::{Answer, Entry, offered_to};
 pub use self::rows::*;
 pub use self::rules::*;
 pub use self::runs::*;
+pub use self::saving::*;
 pub use self::settings::*;
 pub use self::trace::*;
 

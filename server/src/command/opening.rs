@@ -1,0 +1,248 @@
+//! Opening and leaving a config.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{About, Call, Caller, Command, Done, Effect, Refusal};
+use crate::approvals::{Detail, Question};
+use crate::events::Place;
+use crate::screen::WindowRequest;
+use crate::workspace::{Snapshot, create_file};
+
+const STARTER: &str = "{\n  conversion_templates: {\n  },\n}\n";
+/// Lets the answer to `exit` get out.
+const EXIT_DELAY: Duration = Duration::from_millis(250);
+
+/// Asks before unsaved edits are lost, and gives the state that may be dropped.
+async fn agree_to_drop_edits(call: &Call, action: &str) -> Result<Arc<Snapshot>, Refusal> {
+    loop {
+        let shown = call.app.workspace.snapshot();
+        if !shown.is_dirty() || call.confirm(&shown, loss_question(call, action, &shown)).await? {
+            return Ok(shown);
+        }
+    }
+}
+
+fn loss_question(call: &Call, action: &str, shown: &Snapshot) -> Question {
+    let text = format!("These unsaved edits to {} will be lost.", shown.path_text());
+    call.question(action, "Discard edits", text).showing(Detail::diff(&shown.saved, &shown.draft.text))
+}
+
+async fn open(call: &Call, path: &Path, action: &str) -> Result<Arc<Snapshot>, Refusal> {
+    let workspace = &call.app.workspace;
+    call.reveal(Place::Node(Vec::new()));
+    let attempt = async {
+        // Nobody is asked about a file that cannot be read.
+        workspace.read(path)?;
+        loop {
+            let expendable = agree_to_drop_edits(call, action).await?;
+            if let Some(opened) = workspace.open(path, &expendable)? {
+                return Ok(opened);
+            }
+        }
+    };
+    let opened = attempt.await.map_err(|refusal: Refusal| {
+        let kept = workspace.snapshot();
+        refusal.with("configPath", kept.path_text()).with("loadedWithErrors", kept.syntax_error().is_some())
+    })?;
+    note_recent(call, &opened);
+    Ok(opened)
+}
+
+pub(super) fn note_recent(call: &Call, snapshot: &Snapshot) {
+    if let Some(path) = snapshot.path.as_ref().filter(|_| snapshot.document().is_some()) {
+        call.app.preferences.note_recent(path);
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct OpenConfig {
+    /// The config file, as an absolute path.
+    pub path: PathBuf,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Opened {
+    pub opened: bool,
+    pub config_path: String,
+    #[serde(flatten)]
+    pub load: Load,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Load {
+    /// The file is not valid JSON5, and only the person can repair it, in the text view.
+    pub loaded_with_errors: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+}
+
+impl Load {
+    fn of(snapshot: &Snapshot) -> Self {
+        let error = snapshot.parse_error();
+        Self { loaded_with_errors: error.is_some(), error }
+    }
+}
+
+impl Command for OpenConfig {
+    const ABOUT: About = About::new(
+        "open_config",
+        Effect::Destructive,
+        "Opens a BXP config in place of the open one. Asks the person first if that would drop unsaved edits.",
+    )
+    .offered_to(Caller::Agent, "Open a config")
+    .verb("opened");
+    type Reply = Opened;
+
+    async fn run(self, call: &Call) -> Result<Opened, Refusal> {
+        if self.path.as_os_str().is_empty() {
+            return Err(Refusal::bad_call("`path` is empty. Give the config file's absolute path."));
+        }
+        let opened = open(call, &self.path, &format!("open {}", self.path.display())).await?;
+        let load = Load::of(&opened);
+        Ok(Opened { opened: !load.loaded_with_errors, config_path: opened.path_text(), load })
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Reload {}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Reloaded {
+    pub reloaded: bool,
+    #[serde(flatten)]
+    pub load: Load,
+}
+
+impl Command for Reload {
+    const ABOUT: About = About::new(
+        "reload",
+        Effect::Destructive,
+        "Reads the open config from disk again. Asks the person first if that would drop unsaved edits.",
+    )
+    .offered_to(Caller::Agent, "Reload from disk")
+    .verb("reloaded");
+    type Reply = Reloaded;
+
+    async fn run(self, call: &Call) -> Result<Reloaded, Refusal> {
+        let path = call.open_config()?.path.clone().unwrap_or_default();
+        let load = Load::of(&*open(call, &path, "reload the config from disk").await?);
+        Ok(Reloaded { reloaded: !load.loaded_with_errors, load })
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct NewConfig {
+    /// A file that does not exist yet.
+    pub path: PathBuf,
+}
+
+impl Command for NewConfig {
+    const ABOUT: About =
+        About::new("new_config", Effect::Destructive, "Creates an empty config and opens it.");
+    type Reply = Done;
+
+    async fn run(self, call: &Call) -> Result<Done, Refusal> {
+        let path = call.app.workspace.locate(&self.path)?;
+        if path.symlink_metadata().is_ok() {
+            return Err(Refusal::declined(format!(
+                "'{}' exists already; choose another name",
+                path.display()
+            )));
+        }
+        let expendable = agree_to_drop_edits(call, "start a new config").await?;
+        create_file(&path, STARTER)?;
+        match call.app.workspace.open(&path, &expendable)? {
+            Some(opened) => note_recent(call, &opened),
+            None => drop(open(call, &path, "start a new config").await?),
+        }
+        Ok(Done {})
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Exit {}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Exiting {
+    pub exiting: bool,
+}
+
+impl Command for Exit {
+    const ABOUT: About = About::new(
+        "exit",
+        Effect::Destructive,
+        "Closes the app, once the person has allowed it. Unsaved edits are lost.",
+    )
+    .offered_to(Caller::Agent, "Close the app")
+    .verb("exiting");
+    type Reply = Exiting;
+
+    async fn run(self, call: &Call) -> Result<Exiting, Refusal> {
+        const ACTION: &str = "close the editor";
+        loop {
+            let shown = call.app.workspace.snapshot();
+            let question = match (shown.is_dirty(), call.is_agent()) {
+                (true, _) => loss_question(call, ACTION, &shown),
+                (false, true) => call.question(ACTION, "Close", "There are no unsaved edits."),
+                (false, false) => break,
+            };
+            if call.confirm(&shown, question).await? {
+                break;
+            }
+        }
+        call.app.workspace.forget_draft();
+        let (closing, delay) = (call.app.closing.clone(), call.is_agent().then_some(EXIT_DELAY));
+        tokio::spawn(async move {
+            tokio::time::sleep(delay.unwrap_or_default()).await;
+            closing.cancel();
+        });
+        Ok(Exiting { exiting: true })
+    }
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct HandOver {
+    pub config: Option<PathBuf>,
+    /// Bring the window to the front, if there is one.
+    pub raise: bool,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct HandedOver {
+    /// Given when no window was raised.
+    pub link: Option<String>,
+}
+
+impl Command for HandOver {
+    const ABOUT: About = About::new("hand_over", Effect::Edits, "Takes over from a second `bxp-gui`.");
+    type Reply = HandedOver;
+
+    async fn run(self, call: &Call) -> Result<HandedOver, Refusal> {
+        let (app, current) = (call.app.clone(), call.app.workspace.snapshot());
+        let raised = self.raise && app.screen.tell_window(WindowRequest::Raise);
+        let link = (!raised).then(|| app.new_link());
+        if let Some(path) = self.config.filter(|path| Some(path) != current.path.as_ref()) {
+            app.workspace.read(&path)?;
+            if app
+                .workspace
+                .open(&path, &Snapshot::default())?
+                .inspect(|now| note_recent(call, now))
+                .is_none()
+            {
+                // There are edits to ask about, in a page that may only open with this link.
+                tokio::spawn(async move {
+                    let _page = app.events.watch();
+                    app.execute(OpenConfig { path }).await
+                });
+            }
+        }
+        Ok(HandedOver { link })
+    }
+}
