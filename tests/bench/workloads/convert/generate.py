@@ -17,7 +17,7 @@ def generate(dice: Dice, rows: int) -> Iterator[str]:
         f"US{dice.between(10**9, 10**10)},{dice.letters(4)},{quote(dice.letters(9).title() + dice.pick(FORMS))}"
         for _ in range(SECURITIES)
     ]
-    dates, times = days("%Y-%m-%d"), clock_times()
+    dates, times = days("%Y-%m-%d"), clock_times()[1:]  # midnight would read as a day without a time
     held = [0] * SECURITIES
 
     yield HEADER
