@@ -164,6 +164,13 @@ fn alias(field: Field) -> String {
     format!("{field:?}")
 }
 
+/// Whether a header can stand between brackets, and is not the name that the draft gives another column.
+fn is_free_alias(header: &str) -> bool {
+    !header.contains(']')
+        && !header.starts_with("Column")
+        && Field::ALL.iter().all(|field| alias(*field) != header)
+}
+
 /// A config to edit, whose template reads the largest table in the input.
 pub fn draft(input: &Input, options: &Options, tailoring: Tailoring) -> Fallible<String> {
     let format =
@@ -231,6 +238,7 @@ impl Table {
             let source = if is_unique { json(header) } else { (column + 1).to_string() };
             match assigned.iter().find(|(_, own)| *own == column) {
                 Some((field, _)) => writeln!(text, "        {}: {source},", alias(*field))?,
+                None if is_unique && is_free_alias(header) => writeln!(text, "        {source}: {source},")?,
                 None => writeln!(text, "        Column{}: {source},", column + 1)?,
             }
         }

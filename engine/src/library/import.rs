@@ -106,6 +106,8 @@ pub fn import(inputs: &[Input], options: &Options) -> Import {
             .diagnostics
             .push(Diagnostic::warning("library.no_activities", "the files hold nothing to import"));
     }
+    // That note is for a template's author, and the library's mean what they do.
+    import.diagnostics.retain(|found| found.code != "pre_pass.repeated_key");
     import.diagnostics.iter_mut().for_each(address_to_user);
     Import { ledger: Ledger::new(exports, &options.symbols), ..import }
 }

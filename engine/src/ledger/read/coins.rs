@@ -66,7 +66,7 @@ impl Reader<'_> {
     pub(super) fn coin_trade(&mut self, coin: &str) -> Reading<()> {
         let Swap { quantity, amount } = self.swap()?;
         let (asset, priced) = (self.labels.security, self.priced()?);
-        let value = (priced.price.stated().map(|price| (quantity * price, priced.price_currency)))
+        let value = (priced.price.stated().map(|price| ((quantity * price).round(8), priced.price_currency)))
             .or_else(|| Currency::of_stablecoin(coin).map(|currency| (amount, currency)))
             .or_else(|| Currency::of_stablecoin(asset.symbol).map(|currency| (quantity, currency)));
         let mut legs = [(Security::coin(coin), amount), (asset, quantity)];
