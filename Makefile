@@ -26,6 +26,8 @@ lint: install-lint
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets $(WINDOWLESS) -- -D warnings
 	cargo clippy -p bxp-gui --no-default-features -- -D warnings
+	cargo fmt --manifest-path tests/fuzz/Cargo.toml --check
+	cargo clippy --manifest-path tests/fuzz/Cargo.toml --target-dir target -- -D warnings
 	npx eslint .
 	npx tsc
 	$(if $(PYTHON_SOURCES),.venv/bin/ruff check $(PYTHON_SOURCES))

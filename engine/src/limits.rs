@@ -11,7 +11,12 @@ pub const EXPRESSION_DEPTH: usize = 256;
 pub const EXPANDED_DEPTH: usize = 512;
 /// All the text that one record's expressions build.
 pub const BUILT_TEXT_BYTES: usize = 64 * MIB;
+pub const PATTERN_BYTES: usize = 256 << 10;
+pub const COMPILED_PATTERN_BYTES: usize = 4 * MIB;
+pub const PATTERN_GROUPS: usize = 63;
 pub const RECORD_BYTES: usize = 16 * MIB;
+/// What the records of one block may write, all of which is in memory at once.
+pub const BLOCK_OUTPUT_BYTES: usize = 512 * MIB;
 pub const COLUMNS: usize = 16_384;
 /// Non-empty lines in which a header with the required `columns` is looked for.
 pub const LINES_ABOVE_HEADER: usize = 5_000;

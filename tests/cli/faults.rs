@@ -66,6 +66,16 @@ fn a_killed_run_leaves_the_earlier_output_and_the_next_run_tidies_up() {
 }
 
 #[test]
+fn an_input_that_changes_while_it_is_read_is_an_error() {
+    let (folder, log) = (long_job(), tempfile::NamedTempFile::new().unwrap());
+    let held = Held::start(&folder, log.reopen().unwrap());
+    let folder = folder.file("in.csv", "A,B\n1,2\n".repeat(RECORDS * 200));
+    assert_eq!(held.release().code(), Some(1));
+    assert!(fs::read_to_string(log).unwrap().contains("has changed"));
+    assert_eq!(folder.read("in.out"), "earlier");
+}
+
+#[test]
 fn ctrl_c_leaves_nothing_behind() {
     let folder = long_job();
     for signal in [Signal::SIGINT, Signal::SIGTERM] {

@@ -6,6 +6,8 @@ mod convert;
 #[cfg(unix)]
 mod faults;
 mod flags;
+#[cfg(target_os = "linux")]
+mod limits;
 mod manual;
 mod reading;
 mod reports;

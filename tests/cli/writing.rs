@@ -5,6 +5,13 @@ use crate::support::{A, AB, Folder, convert, template};
 const AWKWARD: &str = "A\n\"a,b\"\n5\" disk\n\"x\ny\"\n=1+2\n\"\"\"c,d\"\"\"\n";
 
 #[test]
+fn the_config_is_never_an_input() {
+    let folder =
+        Folder::with("file_pattern_in: '.json', file_type_in: 'json'", A).file("in.json", r#"[{"A":1}]"#);
+    folder.run(&[]).is_clean().wrote("a\n1\n");
+}
+
+#[test]
 fn values_are_double_quoted_by_default() {
     for keys in ["", "csv_text_quote_out: 'double'"] {
         convert(keys, A, AWKWARD).wrote("a\n\"a,b\"\n\"5\"\" disk\"\n\"x\ny\"\n'=1+2\n\"\"\"c,d\"\"\"\n");

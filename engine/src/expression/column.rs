@@ -19,11 +19,7 @@ pub fn column(index: usize, mark: DecimalMark) -> Node {
                 let cell = scope.record.field(index, scope.arena);
                 let may_be_number =
                     matches!(cell.as_bytes().first(), Some(&(b'0'..=b'9' | b'-' | MINUS_SIGN_LEAD)));
-                Ok(Value::Text(match scope.rewritten.get() {
-                    _ if !may_be_number => cell,
-                    Some((last, rewritten)) if last == index => rewritten,
-                    _ => with_point(index, cell, scope),
-                }))
+                Ok(Value::Text(if may_be_number { with_point(index, cell, scope) } else { cell }))
             },
         )
     };
@@ -35,6 +31,9 @@ pub fn column(index: usize, mark: DecimalMark) -> Node {
 #[inline(never)]
 fn with_point<'a>(index: usize, cell: &'a str, scope: &Scope<'a>) -> &'a str {
     const USUAL: usize = 24;
+    if let Some(known) = rewritten(scope).find(|known| known.index == index) {
+        return known.text;
+    }
     let mark = scope.decimal_mark;
     // Spaces alone make no number: the cell may be a phone number.
     match cell.bytes().rev().enumerate().find(|(_, byte)| !byte.is_ascii_digit()) {
@@ -47,7 +46,23 @@ fn with_point<'a>(index: usize, cell: &'a str, scope: &Scope<'a>) -> &'a str {
     } else {
         scope.arena.alloc_slice_fill_copy(cell.len(), 0)
     };
-    let Some(rewritten) = number::regroup(cell, mark, buffer) else { return cell };
-    scope.rewritten.set(Some((index, rewritten)));
-    rewritten
+    let Some(text) = number::regroup(cell, mark, buffer) else { return cell };
+    scope.rewritten.set(Some(scope.arena.alloc(Rewritten { index, text, earlier: scope.rewritten.get() })));
+    text
+}
+
+pub struct Rewritten<'a> {
+    index: usize,
+    text: &'a str,
+    earlier: Option<&'a Self>,
+}
+
+/// The latest few, so that a very wide row takes no quadratic time.
+fn rewritten<'a>(scope: &Scope<'a>) -> impl Iterator<Item = &'a Rewritten<'a>> {
+    std::iter::successors(scope.rewritten.get(), |known| known.earlier).take(16)
+}
+
+/// Whether the text is a cell that has just had its decimal mark rewritten, or a part of one.
+pub fn was_rewritten(text: &str, scope: &Scope<'_>) -> bool {
+    rewritten(scope).any(|known| known.text.as_bytes().as_ptr_range().contains(&text.as_ptr()))
 }

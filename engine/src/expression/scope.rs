@@ -8,6 +8,7 @@ use bumpalo::collections::String as ArenaString;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::column::Rewritten;
 use super::{ErrorKind, Failure, Outcome, Value};
 use crate::diagnostic::{Span, quoted};
 use crate::frame::Record;
@@ -36,8 +37,8 @@ pub struct Scope<'a> {
     pub(super) blank: Cell<Option<&'a Failure<'a>>>,
     /// The last table row that `LOOKUP` found, since a record usually reads several of its fields.
     pub(super) looked_up: Cell<Option<(usize, &'a str, Option<u32>)>>,
-    /// The last cell whose decimal mark was rewritten, by its index, since an amount is usually read several times.
-    pub(super) rewritten: Cell<Option<(usize, &'a str)>>,
+    /// The cells whose decimal mark was rewritten, since an amount is usually read several times.
+    pub(super) rewritten: Cell<Option<&'a Rewritten<'a>>>,
     pub(super) calls: Option<&'a RefCell<Vec<CallValue>>>,
     /// Why the node just called has no result.
     pub(super) failure: Cell<Option<&'a Failure<'a>>>,

@@ -144,7 +144,7 @@ impl Feed {
         let length = buffer.fill(0, wanted, content.cursor(start + share - before as u64))?;
         let bytes = &buffer.0[..length];
         if length < wanted {
-            return Err(unreadable(io::Error::other("it became shorter while it was being read")));
+            return Err(unreadable(io::Error::other("it has changed, and become shorter")));
         }
         let first = self.cut_anyhow(&bytes[..before]);
         if share + self.block_bytes as u64 >= size {

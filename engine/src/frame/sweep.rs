@@ -161,8 +161,9 @@ impl Frame {
                 }
             });
         });
-        std::mem::replace(&mut lock(&sweep.delivery).1, Ok(()))?;
+        // A change is the likely cause of any other fault.
         self.text.verify_unchanged()?;
+        std::mem::replace(&mut lock(&sweep.delivery).1, Ok(()))?;
         let is_whole = lock(&sweep.handover).reached_end;
         Ok(Swept { is_whole })
     }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use bumpalo::Bump;
+use indexmap::IndexMap;
 
 use super::explain::Explainer;
 use super::plan::Plan;
@@ -286,9 +287,11 @@ impl Job<'_> {
 
     fn skip_note(&self, taken_by_rule: &[u64]) -> Option<Diagnostic> {
         let rules = self.template.rules.iter().zip(taken_by_rule).filter(|(_, taken)| **taken > 0);
-        let reasons: Vec<_> = rules
-            .filter_map(|(rule, taken)| Some(format!("{taken} ({})", rule.skip_reason.as_ref()?)))
-            .collect();
+        let mut counts = IndexMap::<&str, u64>::new();
+        for (reason, taken) in rules.filter_map(|(rule, taken)| Some((rule.skip_reason.as_ref()?, taken))) {
+            *counts.entry(reason).or_default() += taken;
+        }
+        let reasons: Vec<_> = counts.iter().map(|(reason, taken)| format!("{taken} ({reason})")).collect();
         (!reasons.is_empty())
             .then(|| Diagnostic::note("rows.skipped", format!("skipped on purpose: {}", reasons.join("; "))))
     }

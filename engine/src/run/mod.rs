@@ -43,6 +43,8 @@ pub struct Run<'a> {
     pub config: &'a Config,
     /// The config's folder, which its paths are relative to.
     pub folder: &'a Path,
+    /// The config's own file, which is never an input.
+    pub config_file: Option<&'a Path>,
     /// Run only this one.
     pub template: Option<&'a str>,
     /// In place of each template's `data_dir`.
@@ -68,6 +70,7 @@ impl<'a> Run<'a> {
         Self {
             config,
             folder,
+            config_file: None,
             template: None,
             data_dir: None,
             fresh: false,

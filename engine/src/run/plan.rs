@@ -15,6 +15,7 @@ use crate::diagnostic::{Diagnostic, Fallible, Span, quoted};
 use crate::expression::catalog::{Needs, ParamKind};
 use crate::expression::{Binder, Environment, ErrorKind, ExprKind, Failure, Node, Outcome, Scope, Scopes};
 use crate::frame::{Batch, Columns, Frame, Irregularity, Record};
+use crate::limits;
 use crate::sink::Encoder;
 use crate::table::Table;
 
@@ -49,6 +50,8 @@ pub struct Plan<'t> {
     subjects: Vec<Node>,
     /// How many fields a record should have, if that is known.
     width: Option<usize>,
+    /// The same, without blank headers at the end that the template does not read.
+    least_width: usize,
     /// The large tables that are looked up by a column, with its index.
     joins: Vec<(&'t Table, usize)>,
 }
@@ -123,6 +126,9 @@ impl<'t> Plan<'t> {
             fixed_date: range.filter(|_| date_is_fixed).map(|_| planner.cell("$date", None)),
             subjects: conversion.subjects.iter().map(|subject| planner.binder.formula(subject)).collect(),
             width: conversion.frame.is_tabular().then_some(columns.headers.len()),
+            least_width: (0..columns.headers.len())
+                .rfind(|&index| !columns.headers[index].is_empty() || columns.is_read(index))
+                .map_or(0, |last| last + 1),
             joins: joins(&conversion.frame, columns),
             scopes: planner.binder.finish(),
         }
@@ -170,7 +176,10 @@ impl<'t> Plan<'t> {
         if let Some(width) = self.width.filter(|width| *width != scope.record.width())
             && !rule.is_some_and(|rule| self.actions[rule].is_explained)
         {
-            check_shape(scope.record, width, is_unterminated && verdict.filtered_reason().is_none(), tally);
+            let is_cut_short = is_unterminated
+                && verdict.filtered_reason().is_none()
+                && scope.record.width() < self.least_width;
+            check_shape(scope.record, width, is_cut_short, tally);
         }
         Ok((RowStatus { verdict, warned: tally.warnings != warnings }, rule))
     }
@@ -216,6 +225,9 @@ impl<'t> Plan<'t> {
             }
             encoder.row(rows, row.cells.iter().map(|cell| cell.evaluate(E::TIDIES, scope, tally)), scope);
             written += 1;
+            if E::size(rows) > limits::BLOCK_OUTPUT_BYTES {
+                return Err(too_much_output(scope.record.line));
+            }
         }
         if let Some((warn, formula)) = &action.warn {
             raise_warning(warn, formula, index, scope, tally);
@@ -286,6 +298,18 @@ impl Bound<'_> {
     }
 }
 
+#[cold]
+fn too_much_output(line: u64) -> Box<Diagnostic> {
+    let message = format!(
+        "a short stretch of input makes more than {} MiB of output",
+        limits::BLOCK_OUTPUT_BYTES >> 20
+    );
+    Diagnostic::error("output.too_large", message)
+        .with_hint("look for an expression that repeats text")
+        .on_line(line)
+        .into()
+}
+
 fn joins<'t>(frame: &'t Frame, columns: &Columns) -> Vec<(&'t Table, usize)> {
     let Environment { tables, default_table, .. } = &frame.environment;
     let calls = frame.template.formulas().flat_map(|formula| formula.expression.calls());
@@ -312,12 +336,12 @@ fn raise_warning<'a>(warn: &'a Node, formula: &Formula, rule: usize, scope: &Sco
     }
 }
 
-fn check_shape(record: Record<'_>, width: usize, is_last_and_written: bool, tally: &mut Tally) {
+fn check_shape(record: Record<'_>, width: usize, is_cut_short: bool, tally: &mut Tally) {
     if record.spans_lines() {
         tally.irregular(Irregularity::SpansLines, record.line);
     } else if !record.is_blank_from(width) {
         tally.irregular(Irregularity::ExtraFields, record.line);
-    } else if is_last_and_written && record.width() < width {
+    } else if is_cut_short {
         tally.irregular(Irregularity::CutShort, record.line);
     }
 }

@@ -1,6 +1,7 @@
 //! Runs one template over its inputs.
 
 use std::collections::HashSet;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -94,12 +95,13 @@ fn discover(
         );
         inputs.retain(|input| !own.contains(&input.name));
     }
-    let map_files: Vec<_> = maps::files(template, run.folder)
-        .filter_map(|path| Some(folders.identity(path.parent()?).join(path.file_name()?)))
-        .collect();
-    inputs.retain(|input| {
-        map_files.is_empty() || !map_files.contains(&folders.identity(&folder).join(&input.name))
-    });
+    let here = folders.identity(&folder);
+    for path in maps::files(template, run.folder).chain(run.config_file.map(Path::to_owned)) {
+        let is_named = |input: &Input| path.file_name().is_some_and(|name| *name == *input.name);
+        inputs.retain(|input| {
+            !is_named(input) || folders.identity(&Path::new(".").join(&path).with_file_name("")) != here
+        });
+    }
     Ok(inputs)
 }
 

@@ -20,6 +20,11 @@ pub trait Encoder: Sync {
     /// Whether text that looks like a number loses its trailing zeros.
     const TIDIES: bool = true;
 
+    /// The memory that the rows take, where that can be out of all proportion to their input.
+    fn size(_rows: &Self::Rows) -> usize {
+        0
+    }
+
     /// `cells` evaluates the output columns as it is read, and must be read to its end.
     /// `None` is a failure, which is reported already.
     fn row<'a>(&self, rows: &mut Self::Rows, cells: impl Iterator<Item = Option<&'a str>>, scope: &Scope<'a>);

@@ -74,6 +74,11 @@ impl Encoder for TextEncoder {
     type Rows = TextRows;
 
     #[inline]
+    fn size(rows: &TextRows) -> usize {
+        rows.bytes.len()
+    }
+
+    #[inline]
     fn row<'a>(&self, rows: &mut TextRows, cells: impl Iterator<Item = Option<&'a str>>, scope: &Scope<'a>) {
         let out = &mut rows.bytes;
         let start = out.len();

@@ -135,6 +135,7 @@ impl Snapshot {
     pub fn run_on(&self, storage: Storage) -> Run<'_> {
         Run {
             template: self.selected_template(),
+            config_file: self.path.as_deref(),
             ..Run::new(&self.draft.loaded.config, self.folder(), storage)
         }
     }

@@ -40,6 +40,7 @@ pub fn run(flags: &RunFlags, console: &Console) -> u8 {
         if flags.dry_run { Storage::DryRun } else { Storage::Disk },
     );
     (run.template, run.data_dir, run.fresh) = (flags.template.as_deref(), flags.data.as_deref(), flags.fresh);
+    run.config_file = Some(&flags.config);
 
     let mut outcome = Outcome::default();
     outcome.counted.extend(loaded.for_run(run.template).cloned());

@@ -2,6 +2,7 @@ use super::prepared::Choice;
 use crate::diagnostic::quoted;
 use crate::expression::catalog::ParamKind::{self, Text};
 use crate::expression::catalog::{Arguments, Arity, Builtin, Needs};
+use crate::expression::column::was_rewritten;
 use crate::expression::{ErrorKind, Node, Outcome, Scope, Value};
 use crate::number::money::{self, Amount, GROUP_SPACES};
 use crate::number::{DecimalMark, currency};
@@ -55,6 +56,7 @@ pub const FUNCTIONS: &[Builtin] = &[
 
 fn read_money(mut args: Arguments<'_>) -> Node {
     let ([amount], usual) = (args.take(), args.environment.decimal_mark);
+    let states_mark = !args.nodes.is_empty();
     let mark = Choice::new(args.optional(""), MARKS, &[DecimalMark::POINT, DecimalMark::COMMA], Some(usual));
     // Under a decimal comma a column turns `1,234` into `1.234`, which must not be converted again.
     let rewrites = usual != DecimalMark::POINT;
@@ -71,6 +73,7 @@ fn read_money(mut args: Arguments<'_>) -> Node {
         };
         if rewrites
             && cell.is_none()
+            && (!states_mark || was_rewritten(text, scope))
             && let Ok(number) = text.parse()
         {
             return Ok(Value::Number(number));

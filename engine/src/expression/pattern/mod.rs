@@ -15,12 +15,10 @@ use regex_syntax::hir::{Hir, HirKind};
 
 use super::recent::Recent;
 use crate::diagnostic::quoted;
+use crate::limits::{COMPILED_PATTERN_BYTES, PATTERN_BYTES, PATTERN_GROUPS};
 
-const MAX_PATTERN_BYTES: usize = 256 << 10;
-const MAX_COMPILED_BYTES: usize = 4 << 20;
 /// The compiler recurses for each of the 250 levels that a pattern may nest.
 const COMPILER_STACK_BYTES: usize = 8 << 20;
-const MAX_GROUPS: usize = 63;
 
 pub struct Pattern {
     source: String,
@@ -45,7 +43,7 @@ impl Pattern {
 
     fn build(source: &str) -> Result<Self, String> {
         const TOO_LARGE: &str = "it is too large";
-        if source.len() > MAX_PATTERN_BYTES {
+        if source.len() > PATTERN_BYTES {
             return Err(TOO_LARGE.into());
         }
         let hir = regex_syntax::parse(&dialect::translate(source)?).map_err(|error| match error {
@@ -53,10 +51,10 @@ impl Pattern {
             regex_syntax::Error::Translate(error) => error.kind().to_string(),
             other => other.to_string(),
         })?;
-        if hir.properties().explicit_captures_len() > MAX_GROUPS {
-            return Err(format!("it may have at most {MAX_GROUPS} groups"));
+        if hir.properties().explicit_captures_len() > PATTERN_GROUPS {
+            return Err(format!("it may have at most {PATTERN_GROUPS} groups"));
         }
-        let config = Regex::config().nfa_size_limit(Some(MAX_COMPILED_BYTES));
+        let config = Regex::config().nfa_size_limit(Some(COMPILED_PATTERN_BYTES));
         let regex = Regex::builder().configure(config).build_from_hir(&hir).map_err(|_| TOO_LARGE)?;
         Ok(Self {
             source: source.to_owned(),
@@ -190,7 +188,7 @@ impl<'a> Groups<'a> {
         };
         let index = name.parse().ok().or_else(|| self.captures.group_info().to_index(PatternID::ZERO, name));
         let group =
-            index.filter(|index| *index <= MAX_GROUPS).and_then(|index| self.captures.get_group(index));
+            index.filter(|index| *index <= PATTERN_GROUPS).and_then(|index| self.captures.get_group(index));
         (group.and_then(|group| self.text.get(group.range())).unwrap_or(""), rest)
     }
 }

@@ -45,6 +45,12 @@ fn a_header_is_found_far_down_and_what_is_above_can_be_read() {
 }
 
 #[test]
+fn a_last_row_is_not_cut_short_for_lacking_a_column_without_a_name() {
+    assert_eq!(convert(PAIR, "A,B,\n1,2").findings(), []);
+    assert_eq!(convert(PAIR, "A,B,\n1").findings(), [("input.cut_short", &[2][..])]);
+}
+
+#[test]
 fn a_sep_line_names_the_delimiter() {
     for keys in [PAIR.to_owned(), format!("csv_header_line: 2, {PAIR}")] {
         assert_eq!(convert(&keys, "sep=;\r\nA;B\r\nx,y;1,5\r\n").rows(), ["\"x,y\",1.5"]);
@@ -140,6 +146,13 @@ fn money_takes_the_decimal_mark_that_the_file_shows() {
     let keys = "input_schema: { $a: 'MONEY([A])' }, output_schema: { a: '$a' }";
     assert_eq!(convert(keys, "A,B\n\"26,45\",\n\"1,250\",\n").rows(), ["26.45", "1.25"]);
     assert_eq!(convert(keys, "A,B\n26.45,\n\"1,250\",\n").rows(), ["26.45", "1250"]);
+}
+
+#[test]
+fn money_under_a_decimal_comma_converts_each_text_once() {
+    let keys = r#"csv_delimiter_in: ';', csv_decimal_separator_in: ',', output_schema: { a: '$a', b: '$b' },
+        input_schema: { $a: "MONEY(COALESCE([A], '0'), ',')", $b: "MONEY(REGEX_EXTRACT([B], '[0-9.]+'), ',')" }"#;
+    assert_eq!(convert(keys, "A;B\n1,234;Buy 1.000 shares\n").rows(), ["1.234,1000"]);
 }
 
 #[test]
