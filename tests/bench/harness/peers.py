@@ -22,21 +22,23 @@ class Peer:
     bin_dir: Path
 
     def programs(self, workload: Workload) -> list[Program]:
-        """One program for each file named PEER-VARIANT.* in the workload's folder."""
+        """One program for each variant of each file named PEER-VARIANT[+VARIANT].* in the workload's folder."""
         hosted = self.name not in BINARIES
         if hosted:
             launcher = [str(self.bin_dir / "python"), "-I", str(ROOT / "harness/host.py"), self.name]
         else:
             launcher = ["sh", "-e"]
+        search_path = f"{self.bin_dir}{os.pathsep}{os.environ.get('PATH', os.defpath)}"
         return [
             Program(
                 tool=self.name,
-                variant=path.stem.partition("-")[2],
+                variant=variant,
                 command=[*launcher, str(path)],
-                env={"PATH": f"{self.bin_dir}{os.pathsep}{os.environ.get('PATH', os.defpath)}"},
+                env={"PATH": search_path, "VARIANT": variant},
                 self_timed=hosted and not workload.startup,
             )
             for path in sorted(workload.folder.glob(f"{self.name}-*"))
+            for variant in path.stem.partition("-")[2].split("+")
         ]
 
 
