@@ -13,6 +13,7 @@ use crate::approvals::Approvals;
 use crate::discovery::Registration;
 use crate::events::Events;
 use crate::http::{Listener, Sessions};
+use crate::imports::Imports;
 use crate::preferences::{AgentControl, Preferences};
 use crate::screen::Screen;
 use crate::workspace::Workspace;
@@ -23,6 +24,7 @@ pub struct App(Arc<Parts>);
 
 pub struct Parts {
     pub workspace: Workspace,
+    pub imports: Imports,
     pub events: Events,
     pub approvals: Approvals,
     pub activity: Activity,
@@ -45,6 +47,7 @@ impl App {
         let registration = Registration::new(&private_folder, &secrets)?;
         Ok(Self(Arc::new(Parts {
             workspace: Workspace::new(private_folder.clone(), registration.id.clone(), events.clone()),
+            imports: Imports::new(&private_folder, events.clone()),
             approvals: Approvals::new(events.clone()),
             activity: Activity::new(events.clone()),
             preferences: Preferences::load(&private_folder, port, events.clone()),

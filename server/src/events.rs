@@ -1,5 +1,6 @@
 //! Tells every open page what has changed.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -18,6 +19,10 @@ pub enum Event {
     /// A question has come or gone.
     Questions,
     Activity,
+    /// The IMPORT tab's files, choices or symbols.
+    Import,
+    /// The window, which has no list of downloads, has saved one here. `None` when that failed.
+    Downloaded(Option<PathBuf>),
     /// Preferences, Agent control or the listening address.
     Settings,
     /// An agent wants the person to see this.

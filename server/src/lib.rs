@@ -10,6 +10,7 @@ pub mod discovery;
 pub mod events;
 pub mod example;
 pub mod http;
+pub mod imports;
 pub mod launch;
 pub mod pages;
 pub mod preferences;

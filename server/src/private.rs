@@ -29,13 +29,18 @@ pub fn prepare() -> io::Result<PathBuf> {
     close().map_err(|error| io::Error::other(format!("cannot use '{}': {error}", folder.display())))
 }
 
-/// Replaces a file whole, with one that only this user can read.
-pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<fs::File> {
-    let folder = path.parent().unwrap_or(path);
+/// Creates whatever is missing of a folder, for this user alone.
+pub fn create_folder(folder: &Path) -> io::Result<()> {
     let mut folders = fs::DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
-    folders.recursive(true).create(folder)?;
+    folders.recursive(true).create(folder)
+}
+
+/// Replaces a file whole, with one that only this user can read.
+pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<fs::File> {
+    let folder = path.parent().unwrap_or(path);
+    create_folder(folder)?;
     let mut file = tempfile::NamedTempFile::new_in(folder)?;
     file.write_all(bytes.as_ref())?;
     Ok(file.persist(path)?)

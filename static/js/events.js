@@ -4,7 +4,7 @@ import { announce, element } from "./dom.js";
 import { showTab } from "./tabs.js";
 
 /** After a gap in the stream, any of these may have been missed. */
-const CHANGES = ["workspace", "run", "questions", "settings", "activity"];
+const CHANGES = ["workspace", "run", "questions", "settings", "activity", "import"];
 
 export function listen() {
   const stream = new EventSource("/events");

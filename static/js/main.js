@@ -2,6 +2,7 @@ import htmx from "../vendor/htmx.js";
 import "./appearance.js";
 import "./controls.js";
 import "./dialogs.js";
+import "./import.js";
 import "./panes.js";
 import "./runner/index.js";
 import "./shortcuts.js";

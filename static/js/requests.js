@@ -9,15 +9,16 @@ const CANCELLED = "cancelled";
 const unsentWork = new Set();
 
 /**
- * Sends JSON. What goes wrong is shown to the person, and the answer is then undefined.
+ * Sends JSON, or a form with files. What goes wrong is shown to the person, and the answer is then undefined.
  * @param {string} url
  * @param {unknown} body
  * @param {RequestInit} options
  */
 export async function post(url, body, options = {}) {
-  const headers = { "content-type": "application/json", ...options.headers };
+  const isForm = body instanceof FormData;
+  const headers = isForm ? {} : { "content-type": "application/json", ...options.headers };
   try {
-    const response = await fetch(url, { method: "POST", body: JSON.stringify(body), ...options, headers });
+    const response = await fetch(url, { method: "POST", body: isForm ? body : JSON.stringify(body), ...options, headers });
     const text = await response.text();
     if (response.ok) return text;
     showRefusal(text);

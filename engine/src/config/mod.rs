@@ -14,7 +14,7 @@ pub mod schema;
 mod target;
 
 pub(crate) use candidate::check_candidate;
-pub use encoding::named as encoding_named;
+pub use encoding::{COMMON as COMMON_ENCODINGS, named as encoding_named};
 pub use files::check_files;
 pub use load::{Loaded, is_validator_only, load, template_of};
 pub use model::*;

@@ -15,7 +15,8 @@ pub struct Listing {
     pub instrument: Option<Instrument>,
     /// What a symbol map would call it: its ISIN, else the broker's symbol, else its name.
     pub(super) key: String,
-    pub(super) is_mapped: bool,
+    /// The key under which the symbol map has it.
+    pub mapped_by: Option<String>,
     /// The currency of its price in its first trade.
     pub(super) quoted_in: Currency,
     pub(super) in_pence: bool,
@@ -37,7 +38,7 @@ impl Listing {
     pub(super) fn lacks_ticker(&self) -> bool {
         let digits = self.symbol.bytes().take_while(u8::is_ascii_digit).count();
         let is_cusip = self.symbol.len() == 9 && digits >= 3 && !self.symbol.contains('.');
-        !self.is_mapped && !self.is_coin() && (digits == self.symbol.len() || is_cusip)
+        self.mapped_by.is_none() && !self.is_coin() && (digits == self.symbol.len() || is_cusip)
             || self.symbol.is_empty()
     }
 
@@ -45,7 +46,7 @@ impl Listing {
     fn bare_ticker(&self) -> Option<(&str, &str)> {
         let (ticker, class) = self.symbol.split_once(['.', '/']).unwrap_or((&self.symbol, ""));
         let is_bare = ["", "A", "B", "C"].contains(&class) && !self.is_coin() && !self.lacks_ticker();
-        (is_bare && !self.is_mapped).then_some((ticker, class))
+        (is_bare && self.mapped_by.is_none()).then_some((ticker, class))
     }
 
     /// Whether its ticker would be taken for an American one, though it is not priced or registered like one.
@@ -64,7 +65,7 @@ impl Listing {
                     (if class.is_empty() { "" } else { "-" }, if self.in_pence { ".L" } else { "" });
                 [ticker, dash, class, exchange].concat()
             }
-            None if self.is_coin() && !self.is_mapped && !self.symbol.is_empty() => {
+            None if self.is_coin() && self.mapped_by.is_none() && !self.symbol.is_empty() => {
                 [&self.symbol, coin_suffix].concat()
             }
             None => self.label().to_owned(),
@@ -108,11 +109,11 @@ pub(super) fn resolve(batch: &Batch, symbols: &Map) -> Vec<Listing> {
             .map(|texts| first_filled(texts).to_owned());
             let keys = [&isin, &symbol, &name];
             let mapped = (keys.into_iter().filter(|key| !key.is_empty()))
-                .find_map(|key| symbols.get(key).filter(|ticker| !ticker.is_empty()));
+                .find_map(|key| symbols.get_key_value(key).filter(|(_, ticker)| !ticker.is_empty()));
             let mut listing = Listing {
                 key: first_filled(keys).to_owned(),
-                is_mapped: mapped.is_some(),
-                symbol: mapped.cloned().unwrap_or(symbol),
+                mapped_by: mapped.map(|(key, _)| key.clone()),
+                symbol: mapped.map_or(symbol, |(_, ticker)| ticker.clone()),
                 isin,
                 name,
                 instrument: security.instrument.or(fuller.instrument),

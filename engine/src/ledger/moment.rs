@@ -52,6 +52,14 @@ impl Moment {
     }
 }
 
+impl Day {
+    /// Its place on a chart's axis of time, on which all months are equally long.
+    pub fn in_years(self) -> f64 {
+        let [year, month, day] = [self.0 / 10_000, self.0 / 100 % 100, self.0 % 100].map(f64::from);
+        year + (month - 1.0 + (day - 1.0) / 31.0) / 12.0
+    }
+}
+
 impl fmt::Display for Day {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         Moment { day: *self, time: 0 }.fmt(f)

@@ -119,18 +119,24 @@ impl Tailoring<'_> {
             // Beside the inputs, the outputs for one tracker would be read as inputs for the next.
             ("output_dir", Some("converted")),
         ];
-        for (key, value) in
-            settings.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?.into())))
-        {
-            let path = [template, std::slice::from_ref(&key)].concat();
-            edit(text, |document| match document.node(&path) {
-                Some(_) => Edit::Set { path, value },
-                None => {
-                    Edit::Insert { path: template.to_vec(), key: Some(key), slot: Slot::InSchemaOrder, value }
-                }
-            });
+        for (key, value) in settings.into_iter().filter_map(|(key, value)| Some((key, value?))) {
+            set(text, template, key, value.into());
         }
     }
+}
+
+/// Gives `key` of the object at `parent` this value, whether or not it is there yet.
+pub(super) fn set(text: &mut String, parent: &[String], key: &str, value: serde_json::Value) {
+    let path = [parent, &[key.to_owned()]].concat();
+    edit(text, |document| match document.node(&path) {
+        Some(_) => Edit::Set { path, value },
+        None => Edit::Insert {
+            path: parent.to_vec(),
+            key: Some(key.to_owned()),
+            slot: Slot::InSchemaOrder,
+            value,
+        },
+    });
 }
 
 /// An edit is refused when it would change nothing.

@@ -19,7 +19,7 @@ use crate::source::{Input, Text};
 
 const SAMPLED_LINES: usize = 500;
 const LISTED_KINDS: usize = 40;
-const ID: &str = "my_source";
+pub(super) const ID: &str = "my_source";
 
 /// Words that a column's header may have, the likeliest first. Earlier variables choose first.
 const HEADER_WORDS: [(Field, &str); 15] = [

@@ -4,9 +4,11 @@ mod catalog;
 mod draft;
 mod import;
 mod parts;
+mod project;
 mod recognise;
 
 pub use catalog::{Layout, Source, Tailoring, layouts, select, sources};
 pub use draft::draft;
 pub use import::{Import, ImportedFile, Options, import};
+pub use project::Project;
 pub use recognise::{Fit, rank};

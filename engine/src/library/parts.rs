@@ -2,16 +2,18 @@
 
 use crate::config::ZipInput;
 use crate::diagnostic::{Diagnostic, Fallible};
-use crate::source::{Archive, Input, Spill, Workbook};
+use crate::source::{Archive, Input, Member, Spill, Workbook};
 
 const TABLE_EXTENSIONS: [&str; 5] = [".csv", ".tsv", ".txt", ".json", ".xlsx"];
 
 /// Never none.
 pub(super) fn parts(input: &Input, spill: Spill) -> Fallible<Vec<Input>> {
-    let parts = unpack(input, spill, true).map_err(|mut error| {
+    let unpack = || files(input, spill)?.iter().map(|file| tables(file, spill)).collect::<Fallible<Vec<_>>>();
+    let parts = unpack().map_err(|mut error| {
         error.file.get_or_insert_with(|| input.label.clone());
         error
     })?;
+    let parts = parts.concat();
     if parts.is_empty() {
         let message = format!("it holds no sheet, and no file that ends in {}", TABLE_EXTENSIONS.join(", "));
         return Err(Diagnostic::error("library.no_table", message).in_file(&input.label).into());
@@ -19,30 +21,36 @@ pub(super) fn parts(input: &Input, spill: Spill) -> Fallible<Vec<Input>> {
     Ok(parts)
 }
 
-fn unpack(input: &Input, spill: Spill, may_be_archive: bool) -> Fallible<Vec<Input>> {
-    if !input.bytes()?.is_container()? {
+/// The members of an archive that may hold tables, or else the input itself.
+pub(super) fn files(input: &Input, spill: Spill) -> Fallible<Vec<Input>> {
+    let container = input.bytes()?.is_container()?.then(|| input.content(spill)).transpose()?;
+    let Some(content) = container.filter(|content| !Workbook::is_workbook(content)) else {
         return Ok(vec![input.clone()]);
-    }
-    let content = input.content(spill)?;
-    let within = |part: Input, name: &str| part.labelled(format!("{} > {name}", input.label));
-    if Workbook::is_workbook(&content) || !may_be_archive {
-        let workbook = Workbook::open(content).map_err(|error| error.in_file(&input.label))?;
-        let sheet = |(index, name): (usize, &String)| {
-            within(Input::sheet(input.name.clone(), workbook.clone(), index, None), name)
-        };
-        return Ok(workbook.sheet_names().iter().enumerate().map(sheet).collect());
-    }
+    };
     let archive = Archive::open(content)?;
-    let mut parts = Vec::new();
-    for member in
-        archive.members(&ZipInput { entry_pattern: String::new(), path_separator: Some("_".into()) })?
-    {
-        let name = member.name.clone();
-        let member = within(Input::member(archive.clone(), member), &name);
-        let is_table = TABLE_EXTENSIONS.iter().any(|extension| name.to_lowercase().ends_with(extension));
-        if is_table && !member.is_lock_file() {
-            parts.extend(unpack(&member, spill, false)?);
-        }
+    let members =
+        archive.members(&ZipInput { entry_pattern: String::new(), path_separator: Some("_".into()) })?;
+    let file = |member: Member| {
+        let label = within(input, &member.name);
+        Input::member(archive.clone(), member).labelled(label)
+    };
+    let is_table =
+        |file: &Input| TABLE_EXTENSIONS.iter().any(|extension| file.name.to_lowercase().ends_with(extension));
+    Ok(members.into_iter().map(file).filter(|file| is_table(file) && !file.is_lock_file()).collect())
+}
+
+/// The sheets of a workbook, or else the file itself.
+pub(super) fn tables(file: &Input, spill: Spill) -> Fallible<Vec<Input>> {
+    if !file.bytes()?.is_container()? {
+        return Ok(vec![file.clone()]);
     }
-    Ok(parts)
+    let workbook = Workbook::open(file.content(spill)?).map_err(|error| error.in_file(&file.label))?;
+    let sheet = |(index, name): (usize, &String)| {
+        Input::sheet(file.name.clone(), workbook.clone(), index, None).labelled(within(file, name))
+    };
+    Ok(workbook.sheet_names().iter().enumerate().map(sheet).collect())
+}
+
+fn within(container: &Input, name: &str) -> String {
+    format!("{} > {name}", container.label)
 }

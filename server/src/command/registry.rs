@@ -54,6 +54,10 @@ static COMMANDS: &[Entry] = &[
     Entry::of::<SetAppearance>(),
     Entry::of::<PinFolder>(),
     Entry::of::<ClearActivity>(),
+    Entry::of::<SetImportChoices>(),
+    Entry::of::<RemoveImportFiles>(),
+    Entry::of::<MapSymbol>(),
+    Entry::of::<Customize>(),
 ];
 
 pub fn offered_to(caller: Caller) -> impl Iterator<Item = &'static Entry> {

@@ -13,7 +13,7 @@ use wry::{NewWindowResponse, WebView, WebViewBuilder};
 use crate::App;
 use crate::command::Exit;
 use crate::screen::WindowRequest;
-use crate::workspace::Snapshot;
+use crate::workspace::{Snapshot, unused_name};
 
 /// Returns when the app closes, or at once with false when there is no window to be had.
 pub fn show(app: &App, runtime: &Handle) -> bool {
@@ -67,7 +67,7 @@ fn build(
         .with_inner_size(LogicalSize::new(1360, 860))
         .with_min_inner_size(LogicalSize::new(800, 500))
         .build(event_loop)?;
-    let own = app.clone();
+    let (own, events) = (app.clone(), app.events.clone());
     let builder = WebViewBuilder::new()
         .with_url(app.new_link())
         .with_incognito(true)
@@ -78,6 +78,19 @@ fn build(
                 open_in_browser(&url);
             }
             stays
+        })
+        .with_download_started_handler(|_, path| {
+            // Without a downloads folder, the web view would write wherever the app was started.
+            if path.parent() == std::env::current_dir().ok().as_deref()
+                && let Some(home) = std::env::home_dir()
+            {
+                *path = unused_name(&home, &path.file_stem().unwrap_or_default().to_string_lossy(), ".csv");
+            }
+            true
+        })
+        .with_download_completed_handler(move |_, path, succeeded| {
+            let path = succeeded.then(|| path.unwrap_or_else(|| "Downloads".into()));
+            events.send(crate::events::Event::Downloaded(path));
         })
         .with_new_window_req_handler(|url, _| {
             open_in_browser(&url);

@@ -24,12 +24,18 @@ use crate::command::Refusal;
 /// For the person alone.
 pub fn router() -> Router<App> {
     Router::new()
+        .merge(import::router())
         .merge(runner::router())
         .route("/", get(shell::page))
         .route("/appearance", get(shell::appearance))
         .route("/events", get(stream::events))
         .route("/question", get(question::oldest))
         .route("/status", get(status::bar))
+}
+
+/// Reads files without holding up other requests.
+async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, Refusal> {
+    tokio::task::spawn_blocking(work).await.map_err(Refusal::failed)
 }
 
 /// The page shows it as a toast.

@@ -25,6 +25,10 @@ fn message(app: &App, event: Event) -> Value {
         Event::Run => json!(["run"]),
         Event::Questions => json!(["questions"]),
         Event::Activity => json!(["activity"]),
+        Event::Import => json!(["import"]),
+        Event::Downloaded(path) => {
+            json!(["downloaded", { "path": path.map(|path| path.display().to_string()) }])
+        }
         Event::Settings => json!(["settings"]),
         Event::Reveal(Place::Node(path)) => json!(["reveal-node", { "path": path }]),
         Event::Reveal(Place::Runner) => json!(["reveal-runner"]),

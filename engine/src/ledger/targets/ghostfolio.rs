@@ -55,7 +55,7 @@ fn code(listing: &Listing) -> (String, &'static str) {
     let is_unlisted = matches!(listing.instrument, Some(Instrument::Bond | Instrument::Option));
     let is_abroad = listing.lacks_exchange() && !listing.isin.starts_with("US");
     match listing.ticker("USD") {
-        ticker if listing.is_mapped => (ticker, "YAHOO"),
+        ticker if listing.mapped_by.is_some() => (ticker, "YAHOO"),
         ticker if is_unlisted => (ticker, "MANUAL"),
         _ if (listing.lacks_ticker() || is_abroad) && !listing.isin.is_empty() => {
             (listing.isin.clone(), "YAHOO")

@@ -15,9 +15,9 @@ use axum::{Extension, Router};
 use bxp_engine::run::Replay;
 use serde::Deserialize;
 
+use super::off_thread;
 use super::parts::divider;
 use crate::App;
-use crate::command::Refusal;
 
 pub fn router() -> Router<App> {
     Router::new()
@@ -46,13 +46,6 @@ impl RunFile {
         let run = app.workspace.snapshot().last_run.clone().filter(|run| run.id == self.run)?;
         run.files().get(self.file)?.report.replay.clone()
     }
-}
-
-/// Reads files without holding up other requests.
-pub(super) async fn off_thread<T: Send + 'static>(
-    work: impl FnOnce() -> T + Send + 'static,
-) -> Result<T, Refusal> {
-    tokio::task::spawn_blocking(work).await.map_err(Refusal::failed)
 }
 
 /// The start of a text that may be megabytes long.

@@ -1,0 +1,127 @@
+//! The IMPORT tab. No agent reaches the files that the person has dropped.
+
+use bxp_engine::config::{TEMPLATES, encoding_named};
+use bxp_engine::diagnostic::{Diagnostic, quoted};
+use bxp_engine::ledger::{Currency, Field, Target};
+use bxp_engine::library::{self, Project};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{About, Call, Command, Done, Effect, OpenConfig, Refusal};
+use crate::events::{Event, Place};
+use crate::imports::{Choices, create_project};
+use crate::workspace::explained;
+
+fn declined(error: Box<Diagnostic>) -> Refusal {
+    Refusal::declined(explained(&error))
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct SetImportChoices {
+    pub target: Target,
+    #[serde(flatten)]
+    pub choices: Choices,
+}
+
+impl Command for SetImportChoices {
+    const ABOUT: About = About::new(
+        "set_import_choices",
+        Effect::Edits,
+        "Chooses the tracker, and how the dropped files are read.",
+    );
+    type Reply = Done;
+
+    async fn run(self, call: &Call) -> Result<Done, Refusal> {
+        let Choices { account, account_currency, source, encoding } = self.choices;
+        let (account, account_currency) = (account.trim().to_owned(), account_currency.trim().to_uppercase());
+        if !account_currency.is_empty() && Currency::from_code(&account_currency).is_none() {
+            let code = quoted(&account_currency);
+            return Err(Refusal::declined(format!("{code} is no currency; give an ISO code such as EUR")));
+        }
+        if !encoding.is_empty() && encoding_named(&encoding).is_none() {
+            return Err(Refusal::bad_call(format!("There is no encoding {}.", quoted(&encoding))));
+        }
+        if !source.is_empty() {
+            library::select(&source).map_err(declined)?;
+        }
+        call.app.imports.choose(Choices { account, account_currency, source, encoding })?;
+        call.app.set_import_target(self.target)?;
+        Ok(Done {})
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct RemoveImportFiles {
+    /// One file, as the page names it. Without it, all of them.
+    pub label: Option<String>,
+}
+
+impl Command for RemoveImportFiles {
+    const ABOUT: About =
+        About::new("remove_import_files", Effect::Edits, "Drops the app's copies of dropped files.");
+    type Reply = Done;
+
+    async fn run(self, call: &Call) -> Result<Done, Refusal> {
+        call.app.imports.remove(self.label.as_deref()).map(|()| Done {})
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct MapSymbol {
+    /// An ISIN, a broker's symbol or a name.
+    pub key: String,
+    /// Empty forgets the key.
+    pub ticker: String,
+}
+
+impl Command for MapSymbol {
+    const ABOUT: About =
+        About::new("map_symbol", Effect::Edits, "Remembers a security's ticker for all imports.");
+    type Reply = Done;
+
+    async fn run(self, call: &Call) -> Result<Done, Refusal> {
+        call.app.imports.map_symbol(&self.key, self.ticker.trim()).map(|()| Done {})
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Customize {
+    /// A table or an unknown file, as the page names it.
+    pub label: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Customizing {
+    /// Where the config and the copies of the files are.
+    pub folder: String,
+}
+
+impl Command for Customize {
+    const ABOUT: About = About::new(
+        "customize",
+        Effect::Destructive,
+        "Opens a dropped file's template, or a draft for an unknown file, on copies of the files in a new folder.",
+    );
+    type Reply = Customizing;
+
+    async fn run(self, call: &Call) -> Result<Customizing, Refusal> {
+        let (desk, target) = (call.app.imports.desk(), call.app.import_target());
+        let (import, inputs, options) = (desk.import(), desk.inputs(), desk.options());
+        let file = import.files.iter().find(|file| file.label == self.label);
+        let file = file.ok_or_else(|| Refusal::declined("that file is no longer in the import"))?;
+        let project = match file.layout {
+            Some(layout) => Project::of_layout(layout, (import, &inputs), &options, target),
+            None => Project::drafted(&inputs[file.input], &options, target),
+        };
+        let project = project.map_err(declined)?;
+        let path = create_project(&project)?;
+        let folder = path.parent().unwrap_or(&path).to_owned();
+        if let Err(refusal) = (OpenConfig { path }).run(call).await {
+            std::fs::remove_dir_all(&folder)?;
+            return Err(refusal);
+        }
+        let first = [TEMPLATES, &project.template, "input_schema", Field::Date.name()];
+        call.app.events.send(Event::Reveal(Place::Node(first.map(str::to_owned).into())));
+        Ok(Customizing { folder: folder.display().to_string() })
+    }
+}

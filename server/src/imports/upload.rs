@@ -1,0 +1,57 @@
+//! A dropped file. Its bytes lie in a nameless file of the private folder, which vanishes with its last user.
+
+use std::fs::File;
+
+use bxp_engine::source::{Content, Input};
+
+use crate::command::Refusal;
+
+/// Of all files together.
+pub const MOST_BYTES: u64 = 500_000_000;
+pub const MOST_FILES: usize = 200;
+/// Leaves room for a number and an extension within what file systems allow.
+const NAME_BYTES: usize = 200;
+
+#[derive(Clone)]
+pub struct Upload {
+    name: String,
+    /// Its name, numbered if another file has that too.
+    pub label: String,
+    pub bytes: u64,
+    content: Content,
+}
+
+impl Upload {
+    pub fn new(name: &str, file: File) -> Result<Self, Refusal> {
+        let name = name.rsplit(['/', '\\']).next().filter(|name| !name.is_empty()).unwrap_or("export");
+        let name = name[name.ceil_char_boundary(name.len().saturating_sub(NAME_BYTES))..].to_owned();
+        Ok(Self { label: name.clone(), name, bytes: file.metadata()?.len(), content: file.into() })
+    }
+
+    pub(super) fn input(&self) -> Input {
+        Input::in_memory(&self.name, self.content.clone()).labelled(self.label.clone())
+    }
+
+    pub(super) fn join(mut self, others: &mut Vec<Self>) -> Result<(), Refusal> {
+        let mut number = 1;
+        while others.iter().any(|other| other.label == self.label) {
+            number += 1;
+            self.label = format!("{} ({number})", self.name);
+        }
+        others.push(self);
+        Self::check_limits(others)
+    }
+
+    pub fn check_limits(all: &[Self]) -> Result<(), Refusal> {
+        let fits =
+            all.len() <= MOST_FILES && all.iter().map(|upload| upload.bytes).sum::<u64>() <= MOST_BYTES;
+        fits.then_some(()).ok_or_else(Self::too_much)
+    }
+
+    pub fn too_much() -> Refusal {
+        Refusal::declined(format!(
+            "an import here takes up to {MOST_FILES} files and {} MB in all; `bxp-cli convert` has no such limit",
+            MOST_BYTES / 1_000_000
+        ))
+    }
+}
