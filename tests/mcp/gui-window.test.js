@@ -1,12 +1,11 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { openShop, seatPerson, shopConfig } from "../support/agent.js";
+import { openShop, seatPerson, shop, shopConfig } from "../support/agent.js";
 import { launchGui, startApp, until } from "../support/app.js";
 import { startDisplay, withoutWindow } from "../support/display.js";
 
-test("the real window takes over from a second start, takes keys, can be photographed, and asks before closing", { skip: withoutWindow }, async (t) => {
+test("the real window takes over from a second start, takes keys, can be photographed, follows a move and asks before closing", { skip: withoutWindow }, async (t) => {
   const display = await startDisplay(t);
   const { app, agent, setItem } = await openShop(t, { env: display.env, args: ["--port", "0"] });
   const window = await display.window("bxp-cli.json – BXP");
@@ -17,12 +16,13 @@ test("the real window takes over from a second start, takes keys, can be photogr
   assert.equal((await app.health()).config_path, other);
 
   // A shortcut works only once the page has been let in and its scripts run.
-  await setItem("'saved'");
-  await until(() => {
-    display.xdotool("windowfocus", window);
-    display.xdotool("key", "ctrl+s");
-    return readFileSync(other, "utf8").includes("'saved'");
-  }, "Ctrl+S to save");
+  const dryRunByKeyboard = () =>
+    until(async () => {
+      display.xdotool("windowfocus", window);
+      display.xdotool("key", "ctrl+d");
+      return (await app.command("get_state")).status === "done";
+    }, "Ctrl+D to run");
+  await dryRunByKeyboard();
 
   const photograph = async () => {
     const { content, structuredContent } = await agent.client.callTool({ name: "screenshot" });
@@ -35,6 +35,11 @@ test("the real window takes over from a second start, takes keys, can be photogr
   await display.window("• bxp-cli.json – BXP");
   await until(async () => !png.equals(await photograph()), "the edit to show");
 
+  await app.command("set_agent_control", { host: "127.0.0.2" });
+  await app.command("save");
+  await dryRunByKeyboard();
+
+  await app.command("edit_node", { path: shop("description"), value: "Unsaved" });
   const person = await seatPerson(app);
   const [question] = await person.answer(await display.pressClose(window), false);
   assert.match(question.text, /unsaved edits/);

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::{About, Call, Caller, Command, Done, Effect, Refusal};
 use crate::approvals::{Detail, Question, TouchedFile};
 use crate::events::{Event, Place};
-use crate::workspace::{RunMode, RunState, RunStatus, Snapshot, Trace, explained};
+use crate::workspace::{RunMode, RunState, RunStatus, Snapshot, Trace, explained, resolve};
 
 /// A call stops waiting for its run this long before its time limit, so that it can still say so.
 const LAST_WORD: Duration = Duration::from_secs(10);
@@ -95,7 +95,7 @@ fn to_approve(call: &Call, shown: &Snapshot, mode: RunMode) -> Option<Vec<Touche
     if asks_to_write && !templates.is_empty() && !call.is_auto_approved() {
         files.extend(shown.run_on(Storage::DryRun).planned_outputs().into_iter().map(|path| {
             let action = if path.symlink_metadata().is_ok() { "replace" } else { "create" };
-            TouchedFile { path, action }
+            TouchedFile { path: resolve(&path), action }
         }));
     }
     (asks_to_write || !files.is_empty()).then_some(files)

@@ -100,11 +100,24 @@ fn build(
     let view = {
         use tao::platform::unix::WindowExtUnix;
         use wry::WebViewBuilderExtUnix;
-        builder.build_gtk(window.default_vbox().ok_or("the window has no content area")?)?
+        let view = builder.build_gtk(window.default_vbox().ok_or("the window has no content area")?)?;
+        draw_plainly_without_gpu(&view);
+        view
     };
     #[cfg(not(target_os = "linux"))]
     let view = builder.build(&window)?;
     Ok((window, view))
+}
+
+/// WebKit would emulate a GPU, which takes 150 MB more and makes the page lag.
+#[cfg(target_os = "linux")]
+fn draw_plainly_without_gpu(view: &WebView) {
+    use webkit2gtk::{HardwareAccelerationPolicy, SettingsExt, WebViewExt};
+    use wry::WebViewExtUnix;
+
+    if let Some(settings) = view.webview().settings().filter(|_| !std::path::Path::new("/dev/dri").exists()) {
+        settings.set_hardware_acceleration_policy(HardwareAccelerationPolicy::Never);
+    }
 }
 
 fn open_in_browser(url: &str) {

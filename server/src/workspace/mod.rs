@@ -18,6 +18,7 @@ use tokio::sync::watch;
 pub use self::disk::{create_file, read_existing, unused_name};
 use self::history::History;
 pub use self::history::{Basis, Step};
+pub use self::reach::resolve;
 pub use self::runs::{RunMode, RunState, RunStatus, Trace, TracedFile};
 pub use self::snapshot::{Draft, Snapshot, explained};
 use self::store::Store;

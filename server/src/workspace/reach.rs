@@ -80,7 +80,7 @@ pub(super) fn map_files(template: &Template) -> impl Iterator<Item = &str> {
 }
 
 /// Where a path leads, through links and `..`, whether or not all of it exists.
-pub(super) fn resolve(path: &Path) -> PathBuf {
+pub fn resolve(path: &Path) -> PathBuf {
     if let Ok(real) = fs::canonicalize(path) {
         return real;
     }
