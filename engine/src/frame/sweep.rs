@@ -63,6 +63,8 @@ struct Handover {
     place: Checkpoint,
     /// The start of a row that the block did not finish.
     unfinished: Vec<u8>,
+    /// How long it was when last indexed. A huge row is indexed again only once it has grown by half.
+    tried: usize,
     reached_end: bool,
 }
 
@@ -102,7 +104,7 @@ impl Frame {
         place.offset += cutter.rows.consumed as u64;
         place.line += u64::from(cutter.rows.lines);
         place.records += cutter.rows.spans.len() as u64;
-        if text.len() - cutter.rows.consumed > 2 * limits::RECORD_BYTES {
+        if text.len() - cutter.rows.consumed > limits::RECORD_BYTES * 3 / 2 {
             return Err(record_too_long().on_line(place.line).into());
         }
         Ok(text)
@@ -145,6 +147,7 @@ impl Frame {
             handover: Mutex::new(Handover {
                 place: self.start.clone(),
                 unfinished: Vec::new(),
+                tried: 0,
                 reached_end: false,
             }),
             handed_over: Turns::default(),
@@ -224,7 +227,12 @@ impl<R: Default, D: FnMut(&mut R) -> Fallible<()>> Sweep<'_, R, D> {
             return None;
         }
         let mut handover = lock(&self.handover);
-        if !handover.unfinished.is_empty() {
+        let joined_length = handover.unfinished.len() + block.len();
+        let is_put_off = end == End::Open && joined_length < handover.tried * 3 / 2;
+        if is_put_off {
+            handover.unfinished.extend_from_slice(block);
+            indexed = self.frame.index(b"", end, &mut cutter.rows);
+        } else if !handover.unfinished.is_empty() {
             std::mem::swap(joined, &mut handover.unfinished);
             joined.extend_from_slice(block);
             indexed = self.frame.index(joined, end, &mut cutter.rows);
@@ -232,7 +240,10 @@ impl<R: Default, D: FnMut(&mut R) -> Fallible<()>> Sweep<'_, R, D> {
         let start = handover.place.clone();
         let text = self.frame.settle(indexed, end, cutter, &mut handover.place);
         if let Ok(text) = text {
-            text.as_bytes()[cutter.rows.consumed..].clone_into(&mut handover.unfinished);
+            if !is_put_off {
+                text.as_bytes()[cutter.rows.consumed..].clone_into(&mut handover.unfinished);
+                handover.tried = handover.unfinished.len();
+            }
             handover.reached_end = end == End::File;
             drop(handover);
             self.handed_over.finish_one();

@@ -1,5 +1,6 @@
 //! The folders as a run sees them: what is on disk, under what the run has unpacked or would have written.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -31,6 +32,7 @@ pub struct Folders {
     incomplete: HashSet<PathBuf>,
     /// Each output so far, and what it was made from.
     written: HashMap<PathBuf, String>,
+    identities: RefCell<HashMap<PathBuf, PathBuf>>,
 }
 
 impl Folders {
@@ -41,6 +43,7 @@ impl Folders {
             overlays: HashMap::new(),
             incomplete: HashSet::new(),
             written: HashMap::new(),
+            identities: RefCell::default(),
         };
         if let Storage::Memory(files) = &run.storage {
             for (name, content) in files {
@@ -59,10 +62,16 @@ impl Folders {
         if self.in_memory {
             return PathBuf::new();
         }
-        folder.canonicalize().unwrap_or_else(|_| match (folder.parent(), folder.file_name()) {
-            (Some(parent), Some(name)) => self.identity(parent).join(name),
-            _ => folder.to_owned(),
-        })
+        if let Some(known) = self.identities.borrow().get(folder) {
+            return known.clone();
+        }
+        let identity =
+            folder.canonicalize().unwrap_or_else(|_| match (folder.parent(), folder.file_name()) {
+                (Some(parent), Some(name)) => self.identity(parent).join(name),
+                _ => folder.to_owned(),
+            });
+        self.identities.borrow_mut().insert(folder.to_owned(), identity.clone());
+        identity
     }
 
     pub fn path(&self, folder: &Path, name: &str) -> PathBuf {

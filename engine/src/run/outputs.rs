@@ -13,9 +13,8 @@ pub struct Outputs<'a> {
     pub folders: &'a mut Folders,
     folder: PathBuf,
     identity: PathBuf,
-    /// The input patterns of the later templates that read this folder.
-    read_later: Vec<&'a str>,
-    keeps_content: bool,
+    run: &'a Run<'a>,
+    later: &'a [&'a Arc<Template>],
 }
 
 pub struct OpenOutput {
@@ -32,22 +31,14 @@ impl OpenOutput {
 
 impl<'a> Outputs<'a> {
     pub fn new(
-        run: &Run<'_>,
+        run: &'a Run<'a>,
         template: &Template,
-        later: &[&'a Arc<Template>],
+        later: &'a [&'a Arc<Template>],
         folders: &'a mut Folders,
     ) -> Self {
         let folder = run.output_folder(template);
         let identity = folders.identity(&folder);
-        let readers = later.iter().filter(|later| folders.identity(&run.input_folder(later)) == identity);
-        let read_later = readers.map(|later| later.file_pattern_in.as_str()).collect();
-        Self {
-            folders,
-            folder,
-            identity,
-            read_later,
-            keeps_content: matches!(run.storage, Storage::Memory(_)),
-        }
+        Self { folders, folder, identity, run, later }
     }
 
     pub fn exists(&self, name: &str) -> bool {
@@ -56,7 +47,10 @@ impl<'a> Outputs<'a> {
 
     pub fn create(&self, name: String, may_replace: bool) -> Fallible<OpenOutput> {
         let path = self.folders.path(&self.folder, &name);
-        let is_read_later = self.read_later.iter().any(|pattern| name.ends_with(pattern));
+        let is_read_later = self.later.iter().any(|later| {
+            name.ends_with(&later.file_pattern_in)
+                && self.folders.identity(&self.run.input_folder(later)) == self.identity
+        });
         let destination = self
             .folders
             .create(&path, may_replace, is_read_later)
@@ -81,6 +75,6 @@ impl<'a> Outputs<'a> {
                 .with_hint("give each template its own file_pattern_out");
             findings.push(warning.in_file(path.display().to_string()));
         }
-        Ok(Output { path, rows, content: content.filter(|_| self.keeps_content) })
+        Ok(Output { path, rows, content: content.filter(|_| matches!(self.run.storage, Storage::Memory(_))) })
     }
 }
