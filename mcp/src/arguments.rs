@@ -62,6 +62,9 @@ pub fn decode<A: DeserializeOwned + JsonSchema>(arguments: JsonObject) -> Result
 }
 
 fn shape(schema: &Value, plural: bool) -> String {
+    if let Some(choices) = schema.get("enum") {
+        return format!("one of {choices}");
+    }
     let kind = schema["type"].as_str().unwrap_or("value");
     let noun = match (plural, kind.starts_with(['a', 'i', 'o'])) {
         (true, _) => format!("{kind}s"),

@@ -43,6 +43,6 @@ export function listen() {
 /** @param {number} id */
 async function sendScreenshot(id) {
   const { snapdom } = await import("../vendor/snapdom.js");
-  const png = await snapdom.toBlob(document.body, { type: "png", dpr: 1, embedFonts: true });
+  const png = await snapdom.toBlob(document.body, { type: "png", clip: "viewport", dpr: 1, embedFonts: true });
   await fetch(`/screenshot/${id}`, { method: "POST", body: png });
 }

@@ -57,6 +57,17 @@ describe("expressions", () => {
     assert.match(answer("bxp_eval", { expr: "1 / 0" }).notes[0], /division by zero/);
   });
 
+  test("a map or pre-pass that was not given is pointed out", () => {
+    const { value, notes } = answer("bxp_eval", { expr: "REMAP('a', 'iso') & LOOKUP('fees', 1, 'sum')" });
+    assert.deepEqual([value, notes.map((note) => note.split(":")[0])], ["a", ["MapUnknownName", "LookupUnknownPrePass"]]);
+  });
+
+  test("a row can have a decimal comma", () => {
+    const call = { expr: "[Sum] * 2", headers: ["Sum"], fields: ["1.250,50"] };
+    assert.equal(answer("bxp_eval", { ...call, csv_decimal_separator_in: "," }).value, "2501");
+    assert.match(badCall("bxp_eval", { ...call, csv_decimal_separator_in: "comma" }), /must be one of \[".",","\]/);
+  });
+
   test("all three take maps and lookups, and name the columns that the row lacks", () => {
     const expr = "REPLACE([Cur], 'm') & LOOKUP('17', 'price') & [Tpyo]";
     const row = { headers: ["Cur"], fields: ["Kc"], maps: { m: { Kc: "CZK", K: "?" } }, lookups: { "orders\u000017\u0000price": "9.5" }, single_prepass_name: "orders" };
@@ -197,6 +208,12 @@ describe("the library", () => {
       const { templates: [best], draft } = answer("bxp_list_templates", sample);
       assert.deepEqual([best.id, best.fits, draft], ["revolut-stocks", true, undefined]);
     }
+  });
+
+  test("reads a sample in the encoding that is named", () => {
+    const sample_base64 = Buffer.from("Tag;Währung;Summe\n01.03.2024;EUR;1,50\n", "latin1").toString("base64");
+    assert.match(answer("bxp_list_templates", { sample_base64, csv_input_encoding: "windows-1252" }).draft, /windows-1252[^]*Währung/);
+    assert.match(answer("bxp_list_templates", { sample_base64, csv_input_encoding: "morse" }).$err_1, /no encoding/);
   });
 
   test("names what a near template misses, and drafts a config", () => {

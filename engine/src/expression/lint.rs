@@ -29,7 +29,8 @@ pub fn findings(expression: &Expression) -> Vec<ExprError> {
     findings
 }
 
-fn arguments(expression: &Expression) -> impl Iterator<Item = (&Call, ParamKind, &Expr)> {
+/// Every argument of every call, with what it is for.
+pub fn arguments(expression: &Expression) -> impl Iterator<Item = (&Call, ParamKind, &Expr)> {
     expression.calls().flat_map(|(call, _)| {
         (call.args.iter().enumerate())
             .map(move |(index, argument)| (call, call.builtin.param_kind(index, call.args.len()), argument))

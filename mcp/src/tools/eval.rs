@@ -3,8 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use bxp_engine::expression::{CallValue, Environment, ErrorKind, ExprError, Standalone, lint};
+use bxp_engine::diagnostic::quoted;
+use bxp_engine::expression::catalog::ParamKind;
+use bxp_engine::expression::{CallValue, Environment, ErrorKind, ExprError, Expression, Standalone, lint};
 use bxp_engine::map::Map;
+use bxp_engine::number::DecimalMark;
 use bxp_engine::table::Table;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -71,11 +74,34 @@ fn note(finding: ExprError) -> String {
     format!("{}: {}{hint}", finding.kind, finding.detail)
 }
 
+/// In a template these are errors. Here the call merely finds nothing.
+fn names_not_given(expression: &Expression, given: &Environment) -> impl Iterator<Item = ExprError> {
+    let check = |kind, name: &str| match kind {
+        ParamKind::MapName if !given.maps.contains_key(name) => Some((ErrorKind::MapUnknownName, "maps")),
+        ParamKind::TableName if !given.tables.iter().any(|table| table.name == name) => {
+            Some((ErrorKind::LookupUnknownPrePass, "lookups"))
+        }
+        _ => None,
+    };
+    lint::arguments(expression).filter_map(move |(_, kind, argument)| {
+        let name = argument.literal()?;
+        let (kind, place) = check(kind, name)?;
+        Some(ExprError::new(
+            kind,
+            argument.span,
+            format!("{} is not among the call's `{place}`", quoted(name)),
+        ))
+    })
+}
+
 fn evaluate(row: &Standalone, source: &str) -> (Vec<CallValue>, Outcome) {
     let evaluation = row.evaluate(source);
     let outcome = match evaluation.result {
         Ok(value) => {
-            let doubts = Standalone::parse(source).map(|parsed| lint::findings(&parsed)).unwrap_or_default();
+            let parsed = Standalone::parse(source).ok();
+            let doubts = parsed.iter().flat_map(|parsed| {
+                lint::findings(parsed).into_iter().chain(names_not_given(parsed, &row.environment))
+            });
             let notes = evaluation.blank.into_iter().chain(doubts).map(note).collect();
             Outcome { value: Some(value), notes, ..Outcome::default() }
         }
@@ -84,31 +110,27 @@ fn evaluate(row: &Standalone, source: &str) -> (Vec<CallValue>, Outcome) {
     (evaluation.calls, Outcome { missing_columns: row.missing_columns(source), ..outcome })
 }
 
-fn row(
-    headers: Vec<String>,
-    fields: Vec<String>,
-    maps: IndexMap<String, Map>,
-    lookups: &BTreeMap<String, String>,
-    single_prepass_name: String,
-) -> Standalone {
+fn tables(lookups: &BTreeMap<String, String>) -> Vec<Arc<Table>> {
     let mut entries = BTreeMap::<_, Vec<_>>::new();
     for (place, value) in lookups {
         let mut parts = place.splitn(3, '\0');
         let [table, key, field] = std::array::from_fn(|_| parts.next().unwrap_or_default());
         entries.entry(table).or_default().push((key, field, value.as_str()));
     }
-    let environment = Environment {
-        maps: maps.into_iter().map(|(name, map)| (name, Arc::new(map))).collect(),
-        tables: entries.iter().map(|(name, entries)| Arc::new(Table::from_entries(name, entries))).collect(),
-        default_table: Some(single_prepass_name).filter(|name| !name.is_empty()),
-        ..Environment::default()
-    };
-    Standalone { headers, fields, environment }
+    entries.iter().map(|(name, entries)| Arc::new(Table::from_entries(name, entries))).collect()
 }
 
-/// Declares arguments that end with the maps and lookups of a row. With `#[serde(flatten)]`, a bad
-/// call could not name the argument at fault.
-macro_rules! with_tables {
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+enum Separator {
+    #[serde(rename = ".")]
+    Point,
+    #[serde(rename = ",")]
+    Comma,
+}
+
+/// Declares arguments that have `headers` and `fields`, and end with what a template would supply.
+/// With `#[serde(flatten)]`, a bad call could not name the argument at fault.
+macro_rules! with_a_row {
     (pub struct $name:ident { $($own:tt)* }) => {
         #[derive(Deserialize, JsonSchema)]
         pub struct $name {
@@ -124,6 +146,24 @@ macro_rules! with_tables {
             /// The pre-pass that a two-argument LOOKUP reads.
             #[serde(default, deserialize_with = "or_default")]
             single_prepass_name: String,
+            /// As the template's key: "," reads a cell such as 1.250,50 as a number.
+            csv_decimal_separator_in: Option<Separator>,
+        }
+
+        impl $name {
+            fn row(self) -> Standalone {
+                let environment = Environment {
+                    decimal_mark: match self.csv_decimal_separator_in {
+                        Some(Separator::Comma) => DecimalMark::COMMA,
+                        Some(Separator::Point) | None => DecimalMark::POINT,
+                    },
+                    maps: self.maps.into_iter().map(|(name, map)| (name, Arc::new(map))).collect(),
+                    tables: tables(&self.lookups),
+                    default_table: Some(self.single_prepass_name).filter(|name| !name.is_empty()),
+                    ..Environment::default()
+                };
+                Standalone { headers: self.headers, fields: self.fields, environment }
+            }
         }
     };
 }
@@ -161,7 +201,7 @@ impl Tool for ValidateExpr {
     }
 }
 
-with_tables! {
+with_a_row! {
     pub struct Eval {
         /// One expression, such as ROUND([Price] * [Qty], 2).
         expr: String,
@@ -175,11 +215,9 @@ with_tables! {
 }
 
 impl Eval {
-    fn evaluate(self) -> (Vec<CallValue>, Outcome) {
-        evaluate(
-            &row(self.headers, self.fields, self.maps, &self.lookups, self.single_prepass_name),
-            &self.expr,
-        )
+    fn evaluate(mut self) -> (Vec<CallValue>, Outcome) {
+        let source = std::mem::take(&mut self.expr);
+        evaluate(&self.row(), &source)
     }
 }
 
@@ -195,7 +233,7 @@ impl Tool for Eval {
     }
 }
 
-with_tables! {
+with_a_row! {
     pub struct EvalBatch {
         /// The row's column names.
         headers: Vec<String>,
@@ -220,8 +258,8 @@ impl Tool for EvalBatch {
         Answers one bxp_eval result for each; one failure does not stop the rest.";
     type Answer = Verdicts;
 
-    fn run(self, _: &Call) -> Result<Verdicts, BadCall> {
-        let row = row(self.headers, self.fields, self.maps, &self.lookups, self.single_prepass_name);
+    fn run(mut self, _: &Call) -> Result<Verdicts, BadCall> {
+        let (sources, row) = (std::mem::take(&mut self.exprs), self.row());
         let outcome = |source: &Value| match source.as_str() {
             Some(source) => evaluate(&row, source).1,
             None => Outcome {
@@ -230,7 +268,7 @@ impl Tool for EvalBatch {
                 ..Outcome::default()
             },
         };
-        Ok(Verdicts { results: self.exprs.iter().map(|source| outcome(source).into()).collect() })
+        Ok(Verdicts { results: sources.iter().map(|source| outcome(source).into()).collect() })
     }
 }
 

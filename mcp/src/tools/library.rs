@@ -1,5 +1,7 @@
 //! The built-in templates, as the listing and fetching tools give them.
 
+use bxp_engine::config::encoding_named;
+use bxp_engine::diagnostic::quoted;
 use bxp_engine::ledger::Target;
 use bxp_engine::library::{self, Layout, Options, Tailoring};
 use bxp_engine::source::{Input, Spill, Workbook};
@@ -40,7 +42,10 @@ pub fn all() -> Vec<BuiltIn> {
 }
 
 /// The nearest templates, and a draft if none of them fits.
-pub fn rank(sample: Vec<u8>) -> Result<(Vec<BuiltIn>, Option<String>), String> {
+pub fn rank(sample: Vec<u8>, encoding: Option<&str>) -> Result<(Vec<BuiltIn>, Option<String>), String> {
+    let named =
+        |label| encoding_named(label).ok_or_else(|| format!("there is no encoding {}", quoted(label)));
+    let encoding = encoding.map(named).transpose()?;
     let (is_container, content) = (sample.starts_with(b"PK\x03\x04"), sample.into());
     // A draft takes its file_pattern_in from the name.
     let name = match is_container {
@@ -49,7 +54,7 @@ pub fn rank(sample: Vec<u8>) -> Result<(Vec<BuiltIn>, Option<String>), String> {
         true => "sample.zip",
     };
     let (input, options) =
-        (Input::in_memory(name, content), Options { spill: Spill::ToMemory, ..Options::default() });
+        (Input::in_memory(name, content), Options { encoding, spill: Spill::ToMemory, ..Options::default() });
     let fits = library::rank(&input, &options).map_err(|error| error.to_string())?;
     let is_unknown = !fits.iter().any(library::Fit::is_match);
     let draft = is_unknown.then(|| library::draft(&input, &options, Tailoring::default()).ok()).flatten();

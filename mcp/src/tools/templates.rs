@@ -45,8 +45,10 @@ pub struct ListTemplates {
     config: Option<String>,
     /// For the library: an export's text, or its first lines with the header.
     sample: Option<String>,
-    /// In place of `sample`: a whole workbook or archive, in base64.
+    /// In place of `sample`: a whole file in base64, such as a workbook or an archive.
     sample_base64: Option<String>,
+    /// The encoding of a text in `sample_base64`, if it is not UTF-8: "windows-1252", say.
+    csv_input_encoding: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -121,7 +123,7 @@ impl Tool for ListTemplates {
         };
         let listing = match (self.config, sample.or(self.sample.map(library::decoded))) {
             (Some(config), _) => parse(&config).map(of_config),
-            (None, Some(sample)) => library::rank(sample).map(of_library),
+            (None, Some(sample)) => library::rank(sample, self.csv_input_encoding.as_deref()).map(of_library),
             (None, None) => Ok(of_library((library::all(), None))),
         };
         Ok(listing.into())

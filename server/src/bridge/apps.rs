@@ -80,7 +80,7 @@ impl Apps {
                 health: health.ok(),
             }
         };
-        let apps = join_all(running.iter().map(|app| survey(app))).await;
+        let apps = join_all(running.iter().map(&survey)).await;
         let hint = match running.len() {
             0 => none_running(),
             _ if apps.iter().any(|app| app.selected) => String::new(),

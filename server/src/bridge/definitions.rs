@@ -21,7 +21,9 @@ pub struct ListApps {
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Forward {
+    /// Its name alone.
     pub command: String,
+    /// The command's own, by name.
     pub arguments: Option<JsonObject>,
     /// An id from list_apps, if several run.
     pub app: Option<AppName>,
@@ -29,6 +31,7 @@ pub struct Forward {
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Screenshot {
+    /// An id from list_apps, if several run.
     pub app: Option<AppName>,
 }
 
