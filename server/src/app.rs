@@ -15,6 +15,7 @@ use crate::events::Events;
 use crate::http::{Listener, Sessions};
 use crate::imports::Imports;
 use crate::preferences::{AgentControl, Preferences};
+use crate::preview::Previews;
 use crate::screen::Screen;
 use crate::workspace::Workspace;
 
@@ -33,6 +34,7 @@ pub struct Parts {
     pub sessions: Sessions,
     pub secrets: Secrets,
     pub screen: Screen,
+    pub previews: Previews,
     pub registration: Registration,
     pub private_folder: PathBuf,
     /// Cancelled to end the process.
@@ -54,6 +56,7 @@ impl App {
             listener: Listener::default(),
             sessions: Sessions::default(),
             screen: Screen::default(),
+            previews: Previews::default(),
             closing: CancellationToken::new(),
             secrets,
             registration,

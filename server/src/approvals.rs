@@ -77,9 +77,13 @@ pub struct TouchedFile {
 
 impl Detail {
     pub fn diff(old: &str, new: &str) -> Self {
-        let diff = similar::TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(old, new);
-        Self::Diff(diff.unified_diff().missing_newline_hint(false).to_string())
+        Self::Diff(unified_diff(old, new))
     }
+}
+
+pub fn unified_diff(old: &str, new: &str) -> String {
+    let diff = similar::TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(old, new);
+    diff.unified_diff().missing_newline_hint(false).to_string()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

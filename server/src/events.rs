@@ -16,6 +16,8 @@ pub enum Event {
     Workspace,
     /// A run has started, made progress or ended.
     Run,
+    /// A preview that took a while has more to show.
+    Preview,
     /// A question has come or gone.
     Questions,
     Activity,

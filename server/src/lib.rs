@@ -14,6 +14,7 @@ pub mod imports;
 pub mod launch;
 pub mod pages;
 pub mod preferences;
+pub mod preview;
 pub mod private;
 pub mod screen;
 pub mod workspace;

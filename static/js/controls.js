@@ -1,6 +1,6 @@
 // Controls that need no script of their own. Their attributes say what they do.
 
-import { announce, on } from "./dom.js";
+import { announce, elements, on } from "./dom.js";
 import { command, sendUnsent } from "./requests.js";
 import { toast } from "./toast.js";
 
@@ -22,6 +22,21 @@ on("change", "select[data-command]", (target) => {
   const select = /** @type {HTMLSelectElement} */ (target);
   act(select, { [select.name]: select.value });
 });
+
+on("submit", "form[data-command]", (form, event) => {
+  event.preventDefault();
+  const fields = /** @type {HTMLInputElement[]} */ (elements("[name]", form));
+  act(form, Object.fromEntries(fields.map((field) => [field.name, valueOf(field)])));
+});
+
+/**
+ * A text area holds a list.
+ * @param {HTMLInputElement} field
+ */
+function valueOf({ type, value }) {
+  if (type === "textarea") return value.split(/\s+/).filter(Boolean);
+  return type === "number" ? Number(value) : value.trim();
+}
 
 on("click", "[data-copy]", async (button) => {
   try {

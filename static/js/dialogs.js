@@ -1,8 +1,8 @@
 // The one dialog that the person opens, and above it the one for the app's questions.
 
 import htmx from "../vendor/htmx.js";
-import { element, on, when } from "./dom.js";
-import { coalesced, command, post } from "./requests.js";
+import { announce, element, on, when } from "./dom.js";
+import { coalesced, command, get, sendUnsent } from "./requests.js";
 import { placeToasts } from "./toast.js";
 
 /** @type {HTMLDialogElement} */
@@ -26,8 +26,11 @@ function present(frame, html) {
 
 /** @param {string} url */
 export async function openDialog(url) {
-  const html = await post(url, undefined, { method: "GET" });
-  if (html !== undefined) present(dialog, html);
+  await sendUnsent();
+  const html = await get(url);
+  if (html === undefined) return;
+  present(dialog, html);
+  announce("shown:dialog");
 }
 
 export function closeDialog() {
@@ -44,7 +47,7 @@ const shownQuestion = () => (question.open ? element("[data-question]", question
 when(
   "questions",
   coalesced(async () => {
-    const html = await post("/question", undefined, { method: "GET" });
+    const html = await get("/question");
     if (!html?.trim()) question.close();
     else if (!html.includes(`data-question="${shownQuestion()}"`)) present(question, html);
   }),

@@ -86,6 +86,7 @@ export function show(target, html) {
 
 /**
  * Wraps `work` so that only one runs at a time. Calls meanwhile share one more run, and wait for it.
+ * `pending` waits for the runs that have been asked for, without asking for another.
  * @param {() => Promise<unknown>} work
  */
 export function coalesced(work) {
@@ -96,10 +97,11 @@ export function coalesced(work) {
     isWaiting = false;
     return work();
   };
-  return () => {
+  const request = () => {
     if (!isWaiting) [isWaiting, last] = [true, last.then(start, start)];
     return last;
   };
+  return Object.assign(request, { pending: () => last });
 }
 
 /**

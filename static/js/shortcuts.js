@@ -1,6 +1,7 @@
 // A shortcut presses the button with its `data-shortcut`, so it does nothing while that is greyed.
 
-import { isTextField } from "./dom.js";
+import { refreshToolbar } from "./config/toolbar.js";
+import { announce, isTextField } from "./dom.js";
 import { sendUnsent } from "./requests.js";
 
 /** @type {{ name: string, keys: string[], reach: "anywhere" | "outside_fields" | "tree" }[]} */
@@ -30,7 +31,10 @@ async function press(event) {
   if (shortcut.reach === "tree" && isBare && !inTree) return;
   event.preventDefault();
   if (document.querySelector("dialog:modal") && !shortcut.name.startsWith("zoom")) return;
+  if (shortcut.reach === "tree") return announce("row-shortcut", shortcut.name);
+  // The button has to be as the last keystroke has left it.
   await sendUnsent();
+  await refreshToolbar();
   /** @type {HTMLElement | null} */ (document.querySelector(`[data-shortcut="${shortcut.name}"]`))?.click();
 }
 

@@ -35,6 +35,15 @@ pub fn time(moment: &SystemTime) -> Safe<String> {
     Safe(format!(r#"<time data-milliseconds="{milliseconds}"></time>"#))
 }
 
+/// A description from the engine's catalogs, in which backticks mark code.
+pub fn prose(text: &str) -> Safe<String> {
+    let part = |(index, part)| match index % 2 {
+        0 => escaped(part).to_string(),
+        _ => format!("<code>{}</code>", escaped(part)),
+    };
+    Safe(text.split('`').enumerate().map(part).collect())
+}
+
 /// For an attribute that a script reads.
 pub fn json(value: impl Serialize) -> String {
     serde_json::to_string(&value).unwrap_or_default()

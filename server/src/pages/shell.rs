@@ -7,7 +7,8 @@ use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
 use serde::Serialize;
 
-use super::parts::{icon, json};
+use super::config::reference::Reference;
+use super::parts::{divider, icon, json};
 use super::shortcuts::SHORTCUTS;
 use crate::App;
 use crate::http::Nonce;

@@ -4,10 +4,11 @@ use serde::Serialize;
 
 #[derive(Serialize)]
 pub struct Shortcut {
-    /// The `data-shortcut` of the button that it presses.
+    /// The `data-shortcut` of the button that it presses, or else the tree's action.
     pub name: &'static str,
     /// Those after the first are for browsers that keep it to themselves.
     pub keys: &'static [&'static str],
+    #[serde(skip)]
     pub action: &'static str,
     pub reach: Reach,
 }

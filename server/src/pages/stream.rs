@@ -23,6 +23,7 @@ fn message(app: &App, event: Event) -> Value {
     match event {
         Event::Workspace => json!(["workspace"]),
         Event::Run => json!(["run"]),
+        Event::Preview => json!(["preview"]),
         Event::Questions => json!(["questions"]),
         Event::Activity => json!(["activity"]),
         Event::Import => json!(["import"]),

@@ -1,0 +1,77 @@
+//! The dialog that adds a child: the keys that are valid there and absent, or a name of the person's own.
+
+use askama::Template;
+use askama_web::WebTemplate;
+use axum::extract::{Query, State};
+use bxp_engine::config::schema::{self, Key, Shape};
+use bxp_engine::config::template_node;
+use bxp_engine::document::Node;
+use bxp_engine::ledger::Field;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::tree::variables_of;
+use crate::App;
+use crate::command::Refusal;
+use crate::pages::parts::{icon, prose};
+
+#[derive(Deserialize)]
+pub struct Parent {
+    /// As JSON.
+    path: String,
+}
+
+enum Offer {
+    Keys(Vec<&'static Key>),
+    Name { prefix: &'static str, suggestions: Vec<String> },
+    Element,
+}
+
+#[derive(Template, WebTemplate)]
+#[template(path = "dialogs/add.html")]
+pub struct AddDialog {
+    path: Vec<String>,
+    revision: u64,
+    offer: Offer,
+    /// What all children are, where they have no fixed keys.
+    entry: Option<&'static Key>,
+}
+
+impl AddDialog {
+    fn arguments(&self, key: Option<&Key>) -> String {
+        let value = key.or(self.entry).map_or(Value::from(""), Key::skeleton);
+        json!({ "path": self.path, "key": key.map(|key| key.name), "value": value }).to_string()
+    }
+}
+
+pub async fn dialog(State(app): State<App>, Query(parent): Query<Parent>) -> Result<AddDialog, Refusal> {
+    let path: Vec<String> = serde_json::from_str(&parent.path).map_err(Refusal::bad_call)?;
+    let snapshot = app.workspace.snapshot();
+    let root = snapshot.document().map(|document| document.root());
+    let found = root.and_then(|root| Some((root, root.at(&path)?)));
+    let (root, node) = found.ok_or_else(|| Refusal::declined("that entry is no longer there"))?;
+    let shape = schema::shape_at(root, &path);
+    let offer = match shape {
+        _ if node.is_array() => Offer::Element,
+        Some(Shape::Record(keys)) => {
+            Offer::Keys(keys.iter().filter(|key| node.get(key.name).is_none()).collect())
+        }
+        _ => match template_node(root, &path).filter(|_| holds_variables(&path)) {
+            Some(template) => Offer::Name { prefix: "$", suggestions: absent_variables(template, node) },
+            None => Offer::Name { prefix: "", suggestions: Vec::new() },
+        },
+    };
+    Ok(AddDialog { revision: snapshot.revision, offer, entry: shape.and_then(Shape::entry), path })
+}
+
+fn holds_variables(path: &[String]) -> bool {
+    matches!(path.get(2).map(String::as_str), Some("input_schema" | "row_rules"))
+}
+
+fn absent_variables(template: &Node, parent: &Node) -> Vec<String> {
+    let fields = Field::NAMES.iter().copied().filter(|_| template.get("target").is_some());
+    let mut names: Vec<_> = variables_of(template).into_iter().chain(fields).collect();
+    names.sort_unstable();
+    names.dedup();
+    names.into_iter().filter(|name| parent.get(name).is_none()).map(str::to_owned).collect()
+}

@@ -1,0 +1,77 @@
+//! The config as a tree. Only the lines that can be seen are rendered: the page says what is unfolded.
+
+mod folds;
+mod line;
+mod walk;
+
+use std::collections::HashMap;
+
+use askama::Template;
+use axum::Json;
+use axum::extract::State;
+use axum::response::Html;
+use bxp_engine::config::TEMPLATES;
+use bxp_engine::diagnostic::Diagnostic;
+use futures_util::future::join_all;
+use serde::Deserialize;
+
+use self::folds::{Fold, Folds};
+pub use self::line::variables_of;
+use self::line::{Content, Line, Shown};
+use self::walk::Walk;
+use super::output::{preview_of, shorten_file};
+use crate::App;
+use crate::command::Refusal;
+use crate::pages::off_thread;
+use crate::pages::parts::{Code, Findings, count};
+use crate::workspace::Snapshot;
+
+/// Rule coverage takes a dry run, so it is shown for this many of the unfolded templates.
+const TEMPLATES_COVERED: usize = 8;
+
+#[derive(Deserialize)]
+pub struct View {
+    folds: Vec<Fold>,
+    search: String,
+}
+
+#[derive(Template)]
+#[template(path = "config/tree.html")]
+struct Tree<'a> {
+    snapshot: &'a Snapshot,
+    lines: Vec<Line<'a>>,
+    search: &'a str,
+}
+
+pub async fn show(State(app): State<App>, Json(view): Json<View>) -> Result<Html<String>, Refusal> {
+    let (snapshot, folds) = (app.workspace.snapshot(), Folds::from(view.folds));
+    let search = view.search.trim().to_lowercase();
+    let unfolded = snapshot.draft.loaded.template_ids().enumerate().filter(|(index, id)| {
+        search.is_empty() && folds.shows_template(&[TEMPLATES.to_owned(), (*id).to_owned()], *index)
+    });
+    let outcomes = unfolded.take(TEMPLATES_COVERED).map(|(_, id)| id.to_owned()).collect::<Vec<_>>();
+    let outcomes = join_all(outcomes.into_iter().map(|id| {
+        let (app, snapshot) = (&app, &snapshot);
+        async move {
+            let outcome = preview_of(app, snapshot, &id).await.ok()?.ok()?.soon().await?;
+            Some((id, outcome))
+        }
+    }));
+    let outcomes: HashMap<_, _> = outcomes.await.into_iter().flatten().collect();
+    let rendered = off_thread(move || {
+        let on_rows = outcomes.values().flat_map(|outcome| outcome.findings());
+        let is_new = |finding: &&Diagnostic| {
+            finding.path.len() > 2
+                && !snapshot.findings.iter().any(|own| own.path == finding.path && own.is_error())
+        };
+        let mut on_rows: Vec<_> = on_rows.filter(is_new).cloned().collect();
+        on_rows.iter_mut().for_each(shorten_file);
+        let findings = snapshot.findings.iter().chain(&on_rows).collect();
+        let lines = snapshot.document().map(|document| {
+            let name = snapshot.path.as_ref().and_then(|path| path.file_name()).unwrap_or_default();
+            Walk::new(document, &folds, &search, &outcomes).lines(name.display().to_string(), findings)
+        });
+        Tree { snapshot: &snapshot, lines: lines.unwrap_or_default(), search: &search }.render()
+    });
+    rendered.await?.map(Html).map_err(Refusal::failed)
+}

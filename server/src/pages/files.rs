@@ -1,0 +1,159 @@
+//! The file dialog, for opening a config and for naming a new one.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use askama::Template;
+use askama_web::WebTemplate;
+use axum::extract::{Query, State};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::off_thread;
+use super::parts::{count, icon, json};
+use crate::App;
+use crate::command::Refusal;
+
+const MOST_LISTED: usize = 500;
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Purpose {
+    Open,
+    New,
+    SaveAs,
+}
+
+impl Purpose {
+    /// The dialog's title, its button, and the command that it ends in.
+    fn words(self) -> (&'static str, &'static str, &'static str) {
+        match self {
+            Self::Open => ("Open a config", "Open", "open_config"),
+            Self::New => ("New config", "Create", "new_config"),
+            Self::SaveAs => ("Save as", "Save", "save_as"),
+        }
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Wanted {
+    purpose: Purpose,
+    folder: Option<PathBuf>,
+    /// Part of a name, or a whole path.
+    #[serde(default)]
+    filter: String,
+    /// Also the files that are not JSON.
+    #[serde(default)]
+    all: bool,
+}
+
+struct Item {
+    name: String,
+    path: PathBuf,
+    is_folder: bool,
+}
+
+struct Place {
+    name: String,
+    path: PathBuf,
+    icon: &'static str,
+}
+
+#[derive(Template, WebTemplate)]
+#[template(path = "dialogs/files.html")]
+pub struct FileDialog {
+    wanted: Wanted,
+    folder: PathBuf,
+    items: Vec<Item>,
+    unlisted: usize,
+    problem: Option<String>,
+    places: Vec<Place>,
+    pinned: Vec<PathBuf>,
+    recent: Vec<PathBuf>,
+    suggested_name: String,
+}
+
+pub async fn dialog(State(app): State<App>, Query(wanted): Query<Wanted>) -> Result<FileDialog, Refusal> {
+    off_thread(move || FileDialog::new(&app, wanted)).await
+}
+
+fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).display().to_string()
+}
+
+impl FileDialog {
+    fn new(app: &App, wanted: Wanted) -> Self {
+        let (stored, open) = (app.preferences.get(), app.workspace.snapshot().path.clone());
+        let (recent, home) = (stored.recent(), env::home_dir().unwrap_or_default());
+        let mut familiar = open.iter().chain(&recent).filter_map(|file| file.parent());
+        let start = || familiar.find(|folder| folder.is_dir()).unwrap_or(&home).to_owned();
+        let mut folder = wanted.folder.clone().unwrap_or_else(start);
+        let mut filter = wanted.filter.trim().to_owned();
+        let typed = PathBuf::from(&filter);
+        if typed.is_absolute() {
+            (folder, filter) = match typed.parent() {
+                Some(parent) if !filter.ends_with(std::path::is_separator) => {
+                    (parent.to_owned(), name_of(&typed))
+                }
+                _ => (typed, String::new()),
+            };
+        }
+        let (mut items, problem) = match list(&folder, &filter.to_lowercase(), wanted.all) {
+            Ok(items) => (items, None),
+            Err(error) => (Vec::new(), Some(format!("This folder cannot be read: {error}."))),
+        };
+        let unlisted = items.drain(MOST_LISTED.min(items.len())..).count();
+        let suggested_name = open
+            .filter(|_| wanted.purpose == Purpose::SaveAs)
+            .map_or("bxp-cli.json".to_owned(), |path| name_of(&path));
+        Self {
+            wanted,
+            folder,
+            items,
+            unlisted,
+            problem,
+            places: places(home),
+            pinned: stored.places(),
+            recent,
+            suggested_name,
+        }
+    }
+
+    /// The folder and those around it, outermost first.
+    fn trail(&self) -> Vec<&Path> {
+        let mut trail: Vec<_> = self.folder.ancestors().collect();
+        trail.reverse();
+        trail
+    }
+
+    fn pin(path: &Path, pinned: bool) -> String {
+        json!({ "path": path.to_string_lossy(), "pinned": pinned }).to_string()
+    }
+}
+
+/// Folders first, then by name. A name that is typed in full comes before all.
+fn list(folder: &Path, filter: &str, all: bool) -> std::io::Result<Vec<Item>> {
+    let mut items = Vec::new();
+    for entry in fs::read_dir(folder)?.flatten() {
+        let (name, path) = (entry.file_name().display().to_string(), entry.path());
+        let is_json =
+            path.extension().is_some_and(|own| own.to_string_lossy().to_lowercase().contains("json"));
+        let is_hidden = name.starts_with('.') && !filter.starts_with('.');
+        if !is_hidden && name.to_lowercase().contains(filter) {
+            let is_folder = path.is_dir();
+            items.extend((is_folder || is_json || all).then_some(Item { name, path, is_folder }));
+        }
+    }
+    items.sort_by_cached_key(|item| {
+        (item.name.to_lowercase() != filter, !item.is_folder, item.name.to_lowercase())
+    });
+    Ok(items)
+}
+
+fn places(home: PathBuf) -> Vec<Place> {
+    let within = ["Documents", "Downloads"].map(|name| home.join(name));
+    let drives = ('A'..='Z').filter(|_| cfg!(windows)).map(|letter| PathBuf::from(format!("{letter}:\\")));
+    let others = within.into_iter().chain(drives).filter(|path| path.is_dir());
+    let others = others.map(|path| Place { name: name_of(&path), path, icon: "folder" });
+    [Place { name: "Home".to_owned(), path: home, icon: "home" }].into_iter().chain(others).collect()
+}

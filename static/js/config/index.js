@@ -1,0 +1,64 @@
+// The CONFIG tab, and the ways into it from elsewhere.
+
+import { closeDialog } from "../dialogs.js";
+import { element, elements, on, when } from "../dom.js";
+import { sendUnsent } from "../requests.js";
+import { showTab } from "../tabs.js";
+import { editValue } from "./editing.js";
+import { openExpression } from "./expression.js";
+import "./reference.js";
+import "./row-actions.js";
+import { goToError, refreshText } from "./text.js";
+import "./toolbar.js";
+import { refreshTree, reveal } from "./tree.js";
+
+/** @param {string} view `tree` or `text` */
+async function showView(view) {
+  await sendUnsent();
+  for (const button of elements("#view-bar [data-view]")) {
+    button.setAttribute("aria-pressed", String(button.dataset.view === view));
+  }
+  element("#tree-pane").hidden = element("#tree-search").hidden = view !== "tree";
+  element("#text-pane").hidden = view !== "text";
+  await (view === "tree" ? refreshTree() : refreshText());
+}
+
+/** @param {string[]} path */
+async function goTo(path) {
+  showTab("config");
+  await showView("tree");
+  const item = await reveal(path);
+  item?.focus();
+  return item;
+}
+
+on("click", "[data-view]", async (button) => {
+  await showView(button.dataset.view ?? "");
+  if ("toError" in button.dataset) goToError();
+});
+
+on("click", "#tree-search", async (field) => {
+  showTab("config");
+  if (field.hidden) await showView("tree");
+  field.focus();
+});
+
+on("click", "[data-jump]", async (control) => {
+  const path = JSON.parse(control.dataset.jump ?? "[]");
+  await goTo(path);
+  await openExpression(path);
+});
+
+for (const command of ["add_child", "start_rule"]) {
+  when(`done:${command}`, async ({ path }) => {
+    closeDialog();
+    const item = await goTo(path);
+    if (item && item.dataset.editor !== "boolean") editValue(item);
+  });
+}
+
+// An agent's work is shown without taking the keyboard from the person.
+when("reveal-node", ({ path }) => {
+  showTab("config");
+  if (path.length > 0) reveal(path);
+});
