@@ -75,9 +75,11 @@ impl Outcome {
         self.files().filter_map(|file| file.taken_by_rule.get(rule)).sum()
     }
 
-    /// Without those on unmatched rows, which have a view of their own.
+    /// Without those on skipped and unmatched rows, which rule coverage shows.
     pub fn findings(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.report.all_diagnostics().filter(|finding| finding.code != "rows.unmatched")
+        self.report
+            .all_diagnostics()
+            .filter(|finding| !matches!(&*finding.code, "rows.skipped" | "rows.unmatched"))
     }
 }
 

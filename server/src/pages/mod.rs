@@ -50,11 +50,6 @@ pub async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'st
     done.map_err(|_| Refusal::failed("the view met a fault in the app; the draft is unharmed"))
 }
 
-/// Reads files without holding up other requests.
-async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, Refusal> {
-    tokio::task::spawn_blocking(work).await.map_err(Refusal::failed)
-}
-
 /// The page shows it as a toast.
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
