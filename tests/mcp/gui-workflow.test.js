@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, linkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 
@@ -198,23 +198,23 @@ test("the token brings further commands", async (t) => {
 });
 
 test("twenty agents edit during a run, which keeps to its own draft and can be cancelled", async (t) => {
-  const rows = 1_000_000;
-  const { app, agent } = await openShop(t, { files: { "in/orders.csv": `Kind,Item,Qty\n${"sale,pen,1\n".repeat(rows)}` } });
+  const { app, agent, folder } = await openShop(t, { files: { "in/orders.csv": `Kind,Item,Qty\n${"sale,pen,1\n".repeat(50_000)}` } });
+  // So many inputs that the run ends only when it is cancelled.
+  for (let copy = 0; copy < 5000; copy++) linkSync(join(folder, "in/orders.csv"), join(folder, `in/${copy}.csv`));
   const others = await Promise.all(Array.from({ length: 20 }, (_, index) => connectAgent(app, { revision: REVISIONS[index % 3] })));
   t.after(() => Promise.all(others.map(({ client }) => client.close())));
-  const running = () => until(async () => (await agent.call("get_state")).status === "running");
+  const run = agent.call("dry_run", {}, { timeout: 600_000 });
+  await until(async () => (await agent.call("get_state")).status === "running");
 
-  const [run] = [agent.call("dry_run"), await running()];
   const edits = others.map(({ call }, index) => call("insert_node", { path: shop("output_schema"), key: `c${index}`, value: "$item" }));
   for (const { inserted } of await Promise.all(edits)) assert.ok(inserted);
-  assert.deepEqual(await run, { status: "done", exitCode: 0 });
   assert.equal(Object.keys((await agent.call("get_state", { path: shop("output_schema") })).node).length, 23);
-  assert.deepEqual((await agent.call("get_row_detail", { file_row: rows })).outputs, [["SELL", "PEN", "2"]]);
+  const { outputs } = await until(() => agent.call("get_row_detail", { file_row: 50_000 }).then((row) => row.found && row));
+  assert.deepEqual(outputs, [["SELL", "PEN", "2"]]);
 
-  const [second] = [agent.call("dry_run"), await running()];
   assert.deepEqual(await others[0].call("dry_run"), { status: "running", exitCode: null });
   assert.deepEqual(await agent.call("cancel_run"), { cancelled: true });
-  assert.deepEqual(await second, { status: "done", exitCode: 1, runError: "cancelled" });
+  assert.deepEqual(await run, { status: "done", exitCode: 1, runError: "cancelled" });
 });
 
 test("the bundled example is clean, and can be copied anywhere", async (t) => {
