@@ -2,7 +2,7 @@
 
 import { element, elements, on, when } from "./dom.js";
 import { beforeActing, coalesced, command, get, post, show } from "./requests.js";
-import { showTab } from "./tabs.js";
+import { currentTab, showTab } from "./tabs.js";
 import { toast } from "./toast.js";
 
 const tab = element("#import");
@@ -34,7 +34,8 @@ const draw = coalesced(async () => {
   for (const details of unfolded) details.toggleAttribute("open", true);
 });
 
-const refresh = () => busyWith(draw());
+// Drawing it reads the whole library, which can wait until the tab is looked at.
+const refresh = () => currentTab() === "import" && busyWith(draw());
 
 /** @param {() => Promise<unknown>} send gives undefined if it was refused */
 function change(send) {
@@ -107,6 +108,7 @@ on("change", "[data-symbol]", async (target) => {
 
 on("click", "#import-activities :is([data-kind], [data-page])", ({ dataset: { kind = place.kind, page = "1" } }) => {
   Object.assign(place, { kind, page });
+  element("#import-activities .table-card").scrollTop = 0;
   refresh();
 });
 
@@ -129,6 +131,6 @@ on("click", "#import a[download]", async (link, event) => {
 
 beforeActing(() => changes);
 on("htmx:after:settle", "*", (target) => target === tab && refresh());
-when("import", refresh);
+for (const name of ["import", "shown:import"]) when(name, refresh);
 when("done:customize", ({ folder }) => toast(`The template and copies of its files are in ${folder}`, "ok"));
 when("downloaded", ({ path }) => (path ? toast(`Saved as ${path}`, "ok") : toast("The download could not be saved.")));

@@ -66,7 +66,7 @@ export async function checkAccessibility(page) {
   await page.evaluate(AXE);
   for (const colorScheme of ["dark", "light"]) {
     await page.emulateMedia({ colorScheme });
-    const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
+    const { violations } = await page.evaluate(() => window.axe.run({ preload: false, resultTypes: ["violations"] }));
     const found = violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`));
     assert.deepEqual(found, [], `in the ${colorScheme} theme:\n${found.slice(0, 8).join("\n")}`);
   }

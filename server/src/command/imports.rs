@@ -8,7 +8,6 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{About, Call, Command, Done, Effect, OpenConfig, Refusal};
-use crate::events::{Event, Place};
 use crate::imports::{Choices, create_project};
 use crate::workspace::explained;
 
@@ -94,6 +93,8 @@ pub struct Customize {
 pub struct Customizing {
     /// Where the config and the copies of the files are.
     pub folder: String,
+    /// The expression to start at.
+    pub path: Vec<String>,
 }
 
 impl Command for Customize {
@@ -120,8 +121,8 @@ impl Command for Customize {
             std::fs::remove_dir_all(&folder)?;
             return Err(refusal);
         }
-        let first = [TEMPLATES, &project.template, "input_schema", Field::Date.name()];
-        call.app.events.send(Event::Reveal(Place::Node(first.map(str::to_owned).into())));
-        Ok(Customizing { folder: folder.display().to_string() })
+        let path =
+            [TEMPLATES, &project.template, "input_schema", Field::Date.name()].map(str::to_owned).into();
+        Ok(Customizing { folder: folder.display().to_string(), path })
     }
 }

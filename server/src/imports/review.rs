@@ -77,7 +77,7 @@ fn point_to_page(finding: &mut Diagnostic) {
             "choose the file's own under Encoding; windows-1252 is the likeliest in western Europe"
         }
         "library.ambiguous" => "choose the right one under Source",
-        "library.unknown_file" => "export it again from the broker, draft a template for it, or remove it",
+        "library.unknown_file" => "unpack it and drop it by itself to draft a template for it",
         "rows.unmatched" => {
             "enter them in the tracker, or press Customize and add a rule for this kind of row"
         }

@@ -43,11 +43,14 @@ on("click", "#tree-search", async (field) => {
   field.focus();
 });
 
-on("click", "[data-jump]", async (control) => {
-  const path = JSON.parse(control.dataset.jump ?? "[]");
+/** @param {string[]} path */
+async function jumpTo(path) {
   await goTo(path);
   await openExpression(path);
-});
+}
+
+on("click", "[data-jump]", (control) => jumpTo(JSON.parse(control.dataset.jump ?? "[]")));
+when("done:customize", ({ path }) => jumpTo(path));
 
 for (const command of ["add_child", "start_rule"]) {
   when(`done:${command}`, async ({ path }) => {

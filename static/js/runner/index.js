@@ -19,9 +19,21 @@ let selectedRow;
 
 const showRow = coalesced(async () => {
   const html = selectedRow && (await get(`/runner/row?${shown}&row=${selectedRow}`));
-  if (html) await show(element("#run-view"), html);
-  else for (const part of elements("[data-of-row], #row-banner")) part.replaceChildren();
+  if (html) {
+    await show(element("#run-view"), html);
+    return showMatchedRule();
+  }
+  for (const part of elements("[data-of-row], #row-banner")) part.replaceChildren();
+  // The overview says why a row cannot be read any more.
+  if (selectedRow) refresh();
 });
+
+/** It scrolls RULES alone, so that VARIABLES stays where the person has put it. */
+function showMatchedRule() {
+  const rules = element("#row-rules");
+  const [matched] = elements(".matched", rules);
+  if (matched) rules.scrollTop = matched.offsetTop - Math.max(element("h3", rules).offsetHeight, (rules.clientHeight - matched.offsetHeight) / 2);
+}
 
 /** @param {string | undefined} row */
 function selectRow(row) {
@@ -81,6 +93,11 @@ on("keydown", "#run-files [data-file]", (entry, event) => {
   if (!next) return;
   event.preventDefault();
   chooseFile(next);
+});
+
+on("click", "[data-go-to-line]", async ({ dataset }) => {
+  const row = await get(`/runner/line?${shown}&line=${dataset.goToLine}`);
+  if (row) grid?.goTo(Number(row));
 });
 
 on("htmx:after:settle", "*", (target) => target.id === "runner" && refresh());

@@ -77,9 +77,15 @@ impl Reviewing<'_> {
         diagnostic::count(&self.review.findings, severity)
     }
 
-    /// Those that are not notes, or the notes.
+    /// Those that are not notes, or the notes. An unknown file has a card in place of its error.
     fn findings_that_are(&self, grave: bool) -> Vec<&Diagnostic> {
-        self.review.findings.iter().filter(|finding| (finding.severity != Severity::Note) == grave).collect()
+        let listed = self.review.findings.iter().filter(|finding| unknown_file(finding).is_none());
+        listed.filter(|finding| (finding.severity != Severity::Note) == grave).collect()
+    }
+
+    fn unknown_files(&self) -> impl Iterator<Item = &ImportedFile> {
+        let labels = self.review.findings.iter().filter_map(unknown_file);
+        labels.filter_map(|label| self.desk.import().files.iter().find(|file| file.label == *label))
     }
 
     fn has_finding(&self, code: &str) -> bool {
@@ -96,7 +102,7 @@ impl Reviewing<'_> {
     }
 
     fn left_out(&self) -> u64 {
-        self.summary.left_out.iter().map(|tally| tally.count).sum()
+        self.summary.unreadable + self.summary.left_out.iter().map(|tally| tally.count).sum::<u64>()
     }
 
     fn tables_of(&self, upload: &usize) -> Vec<&ImportedFile> {
@@ -127,6 +133,11 @@ impl Reviewing<'_> {
             |key: &String| self.review.symbols.binary_search_by(|entry| entry.key.cmp(key)).is_ok();
         self.desk.symbols.iter().filter(|(key, _)| !is_listed(key)).collect()
     }
+}
+
+/// The label of the dropped file, if this is the error that no source has its columns.
+fn unknown_file(finding: &Diagnostic) -> Option<&String> {
+    finding.file.as_ref().filter(|_| finding.is_error() && finding.code == "library.unknown_file")
 }
 
 /// The arguments of a command about one file.

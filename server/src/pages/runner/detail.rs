@@ -63,15 +63,21 @@ impl Detail {
         names
     }
 
-    /// For each row of the matching rule, its override of each of those.
+    fn rule_rows(&self) -> usize {
+        self.row.matched_rule.map_or(0, |rule| self.template.rules[rule].rows.len())
+    }
+
+    fn override_of(&self, row: usize, name: &str) -> Option<&VariableDetail> {
+        let found = self.row.overrides.iter().find(|one| one.row == row && one.variable.name == name);
+        found.map(|one| &one.variable)
+    }
+
+    /// For each row of the matching rule, its override of each overridden variable.
     fn results(&self) -> Vec<Vec<Option<&VariableDetail>>> {
-        let rows = self.row.matched_rule.map_or(0, |rule| self.template.rules[rule].rows.len());
-        let find = |row, name: &str| {
-            let found = self.row.overrides.iter().find(|one| one.row == row && one.variable.name == name);
-            found.map(|one| &one.variable)
-        };
         let names = self.overridden();
-        (0..rows).map(|row| names.iter().map(|name| find(row, name)).collect()).collect()
+        (0..self.rule_rows())
+            .map(|row| names.iter().map(|name| self.override_of(row, name)).collect())
+            .collect()
     }
 
     /// Each output column's place and header. An activity has many that this row leaves empty.
@@ -81,10 +87,22 @@ impl Detail {
         all.filter(|(index, _)| self.template.target.is_none() || is_filled(*index)).collect()
     }
 
-    fn output_rows(&self) -> Vec<Vec<&str>> {
+    /// Each cell, with the expression that it comes from.
+    fn output_rows(&self) -> Vec<Vec<(&str, Option<&VariableDetail>)>> {
+        // Once the date filter has dropped one of a rule's rows, the others cannot be told apart.
+        let is_whole = self.row.outputs.len() == self.rule_rows().max(1);
+        let cell = |row: usize, column: usize| {
+            let name = &self.template.output_schema[column];
+            let plain = || self.row.variables.iter().find(|variable| variable.name == *name);
+            (
+                cell_at(&self.row.outputs[row], column),
+                self.override_of(row, name).or_else(plain).filter(|_| is_whole),
+            )
+        };
         let columns = self.output_columns();
-        let cells = |row| columns.iter().map(|(index, _)| cell_at(row, *index)).collect();
-        self.row.outputs.iter().map(|row| cells(row)).collect()
+        (0..self.row.outputs.len())
+            .map(|row| columns.iter().map(|(column, _)| cell(row, *column)).collect())
+            .collect()
     }
 }
 

@@ -133,3 +133,27 @@ pub async fn rows(
         .unwrap_or_else(|error| Page { problem: Some(explained(&error)), ..Page::default() })
         .into_response())
 }
+
+#[derive(Deserialize)]
+pub struct Line {
+    line: u64,
+}
+
+/// The number of the last row that starts on or above a line of the file.
+pub async fn row_on_line(
+    State(app): State<App>,
+    Query(file): Query<RunFile>,
+    Query(Line { line }): Query<Line>,
+) -> Result<String, Refusal> {
+    let Some(replay) = file.replay(&app) else { return Ok(String::new()) };
+    off_thread(move || {
+        let (mut above, mut below) = (0, replay.statuses().len());
+        while above < below {
+            let middle = above.midpoint(below);
+            let rows = replay.rows([middle]).map_err(|error| Refusal::declined(explained(&error)))?;
+            if rows.iter().all(|row| row.line <= line) { above = middle + 1 } else { below = middle }
+        }
+        Ok(above.max(1).to_string())
+    })
+    .await?
+}

@@ -25,6 +25,7 @@ pub fn router() -> Router<App> {
         .route("/runner/overview", get(overview::show))
         .route("/runner/grid", get(grid::head))
         .route("/runner/rows", get(grid::rows))
+        .route("/runner/line", get(grid::row_on_line))
         .route("/runner/row", get(detail::show))
         .layer(Extension(Arc::new(filter::Found::default())))
 }

@@ -17,7 +17,7 @@ use crate::App;
 use crate::command::Refusal;
 use crate::pages::coverage::UnmatchedRows;
 use crate::pages::import::figures::{money, quantity};
-use crate::pages::parts::{Findings, count, counted};
+use crate::pages::parts::{Findings, count, counted, json};
 use crate::workspace::{RunMode, Snapshot, Trace, TracedFile, explained};
 
 #[derive(Deserialize)]
@@ -55,6 +55,11 @@ impl File {
         findings.iter_mut().for_each(|finding| drop(finding.file.take_if(|file| file == input)));
         findings.sort_by_key(|finding| finding.severity);
         findings
+    }
+
+    fn is_about_expression(&self, finding: &Diagnostic) -> bool {
+        let replay = self.traced.report.replay.iter();
+        replay.flat_map(|replay| replay.template().formulas()).any(|formula| formula.path == finding.path)
     }
 
     fn has_rows(&self) -> bool {

@@ -1,0 +1,213 @@
+// The IMPORT tab, in a real browser: from dropped files to the download.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { binary, privateFolder, scratch } from "../support/app.js";
+import { checkAccessibility, useBrowser } from "../support/browser.js";
+import { eventually, expectTexts, texts } from "../support/page.js";
+import { workbook, zip } from "../support/zip.js";
+
+const browser = useBrowser();
+
+const HEADER = "Action,Time,ISIN,Ticker,Name,No. of shares,Price / share,Currency (Price / share),Total,Currency (Total),ID\n";
+const DEPOSIT = "Deposit,2025-01-02 09:00:00,,,,,,,2000.00,EUR,d1\n";
+const BUY = "Market buy,2025-02-03 10:00:00,IE00B3RBWM25,VWRL,All-World,4,100.00,EUR,400.00,EUR,b1\n";
+const SELL = "Market sell,2025-03-04 11:00:00,IE00B3RBWM25,VWRL,All-World,1,110.50,EUR,110.50,EUR,s1\n";
+const HISTORY = HEADER + DEPOSIT + BUY + SELL;
+const UNKNOWN = "Datum;Text;Betrag;Währung\n31.01.2025;Lohn;2.000,50;EUR\n15.02.2025;Miete;-800,00;EUR\n";
+
+/** Drops files, given as text or bytes by name, as from a file manager. */
+async function drop(page, files) {
+  await page.locator("#import-start, #import-verdict").waitFor({ state: "attached" });
+  const entries = Object.entries(files).map(([name, content]) => [name, [...Buffer.from(content)]]);
+  const dataTransfer = await page.evaluateHandle((entries) => {
+    const transfer = new DataTransfer();
+    for (const [name, bytes] of entries) transfer.items.add(new File([new Uint8Array(bytes)], name));
+    return transfer;
+  }, entries);
+  await page.dispatchEvent("main", "drop", { dataTransfer });
+  await settled(page);
+}
+
+const settled = (page) => page.locator("#import:not([aria-busy=true])").waitFor();
+const verdict = (page, text) => page.locator("#import-verdict h2", { hasText: text }).waitFor();
+
+async function download(page, link = page.getByRole("link", { name: "Download" })) {
+  const [file] = await Promise.all([page.waitForEvent("download"), link.click()]);
+  return { name: file.suggestedFilename(), text: readFileSync(await file.path(), "utf8") };
+}
+
+test("dropped exports are recognised, merged, reviewed and downloaded", async (t) => {
+  const { page, app } = await browser.open(t);
+  await page.getByText("up to 500 MB").waitFor();
+  await checkAccessibility(page);
+  const files = { "early.csv": HEADER + DEPOSIT + BUY, "late.csv": HEADER + BUY + SELL };
+  await drop(page, files);
+  await verdict(page, "Ready for Wealthfolio");
+  assert.deepEqual(await texts(page, "#import-files .badge"), ["Trading 212", "Trading 212"]);
+  assert.deepEqual(await texts(page, "#import-cash figcaption"), ["1,710.50 EUR"]);
+  assert.deepEqual(await texts(page, "#import-cash svg title"), ["EUR over time: between 1,600.00 and 2,000.00"]);
+  assert.deepEqual(await texts(page, "#import-holdings td"), ["VWRL", "All-World", "3"]);
+  assert.deepEqual(await texts(page, "#import-activities td:nth-child(8)"), ["2,000.00 EUR", "-400.00 EUR", "110.50 EUR"]);
+  assert.match(await page.locator("#import-notes").innerText(), /1 row of late.csv also in early.csv/);
+  await checkAccessibility(page);
+
+  await page.getByLabel("Ticker for IE00B3RBWM25").fill("VWRL.AS");
+  await page.getByLabel("Account", { exact: true }).fill("Pension");
+  // The button is pressed straight from the field, before that change has been taken.
+  const { name, text } = await download(page);
+  assert.equal(name, "trading212_wealthfolio_2025-03-04.csv");
+  assert.match(text, /BUY.*Pension/);
+  assert.equal(text.match(/VWRL\.AS/g).length, 2);
+  const cwd = scratch({ ...files, "symbols.csv": "IE00B3RBWM25,VWRL.AS\n" });
+  const flags = ["--to", "wealthfolio", "--account", "Pension", "--symbols", "symbols.csv", "--quiet"];
+  assert.equal(text, execFileSync(binary("bxp-cli"), ["convert", ...Object.keys(files), ...flags], { cwd, encoding: "utf8" }));
+
+  const href = await page.getByRole("link", { name: "Download" }).getAttribute("href");
+  assert.equal((await fetch(app.url + href)).status, 403);
+  await page.getByRole("button", { name: "Remove late.csv" }).click();
+  await expectTexts(page, "#import-cash figcaption", ["1,600.00 EUR"]);
+  assert.equal((await fetch(app.url + href, { headers: { cookie: app.cookie } })).status, 400, "a link from before the change");
+
+  await page.getByRole("button", { name: "Start over" }).click();
+  await page.locator("#import-start").waitFor();
+  await page.locator("#import-picker").setInputFiles(join(cwd, "late.csv"));
+  assert.equal(await page.getByLabel("Account", { exact: true }).inputValue(), "");
+});
+
+test("tickers and the tracker are remembered, in a private file that keeps what it does not know", async (t) => {
+  const first = await browser.open(t);
+  const file = join(privateFolder(first.app.home), "symbols.json");
+  writeFileSync(file, JSON.stringify({ version: 1, symbols: { OLD: "OLD.L" }, later: true }));
+  await drop(first.page, { "history.csv": HISTORY });
+  await first.page.getByLabel("Tracker").selectOption("ghostfolio");
+  await first.page.getByLabel("Ticker for IE00B3RBWM25").fill("VWRL.AS");
+  await first.page.keyboard.press("Enter");
+  await expectTexts(first.page, "#import-holdings td:first-child", ["VWRL.AS"]);
+  assert.deepEqual(JSON.parse(readFileSync(file, "utf8")), { version: 1, symbols: { IE00B3RBWM25: "VWRL.AS", OLD: "OLD.L" }, later: true });
+  if (process.platform !== "win32") assert.equal(statSync(file).mode & 0o077, 0);
+
+  const { page } = await browser.open(t, { home: first.app.home });
+  await drop(page, { "history.csv": HISTORY });
+  await verdict(page, "Ghostfolio");
+  assert.match((await download(page)).text, /VWRL\.AS/);
+  await page.getByText("1 ticker remembered from other imports").click();
+  await page.getByLabel("OLD").fill("");
+  await page.keyboard.press("Enter");
+  await eventually(() => JSON.parse(readFileSync(file, "utf8")).symbols, { IE00B3RBWM25: "VWRL.AS" });
+
+  writeFileSync(file, "{ broken");
+  await page.getByLabel("Ticker for IE00B3RBWM25").fill("OTHER");
+  await page.keyboard.press("Enter");
+  await page.locator(".toast", { hasText: "cannot read the remembered symbols" }).waitFor();
+  assert.equal(readFileSync(file, "utf8"), "{ broken");
+});
+
+test("a missing currency or a wrong encoding blocks the download until it is given", async (t) => {
+  const { page } = await browser.open(t);
+  await drop(page, { "bare.csv": Buffer.from("Action,Time,Total,Notes\nDeposit,2025-01-02 09:00:00,50.00,café\n", "latin1") });
+  await verdict(page, "Not ready yet");
+  assert.match(await page.locator("#import-attention").innerText(), /under Encoding/);
+  assert.ok(await page.getByRole("button", { name: "Download" }).isDisabled());
+  await page.getByLabel("Encoding").selectOption("windows-1252");
+  await page.getByText("enter it under Account currency").waitFor();
+  await checkAccessibility(page);
+
+  const currency = page.getByLabel("Account currency");
+  await currency.fill("euros");
+  await currency.press("Enter");
+  await page.locator(".toast", { hasText: "is no currency" }).waitFor();
+  await eventually(() => currency.inputValue(), "");
+  await currency.fill("chf");
+  await currency.press("Enter");
+  await verdict(page, "Ready");
+  assert.match((await download(page)).text, /CHF.*café/);
+
+  await page.getByLabel("Source").selectOption("anycoin");
+  await verdict(page, "Not ready yet");
+});
+
+test("activities are paged and listed by kind, and an unknown kind of row needs attention", async (t) => {
+  const { page } = await browser.open(t);
+  const deposits = Array.from({ length: 120 }, (_, at) => `Deposit,2024-01-02 09:00:00,,,,,,,${at + 1},EUR,d${at}\n`);
+  await drop(page, { "history.csv": `${HEADER}${deposits.join("")}${BUY}Lottery,2025-04-01 09:00:00,,,,,,,5,EUR,x\n` });
+  await verdict(page, "Read 1 warning");
+  assert.match(await page.locator("#import-attention").innerText(), /line 123.*Lottery/);
+  const firstCash = async () => (await texts(page, "#import-activities td:nth-child(8)"))[0];
+  await page.getByRole("button", { name: "Later" }).click();
+  await eventually(firstCash, "51.00 EUR");
+  await page.getByLabel("Page").fill("99");
+  await page.keyboard.press("Enter");
+  await eventually(firstCash, "101.00 EUR");
+  await checkAccessibility(page);
+  await page.getByRole("button", { name: "buy 1" }).click();
+  await expectTexts(page, "#import-activities td:nth-child(2)", ["buy"]);
+});
+
+test("Customize opens the source's template on copies of the files, with the tickers", async (t) => {
+  const { page, app } = await browser.open(t);
+  await drop(page, { "..\\..\\early.csv": HEADER + DEPOSIT + BUY, "late.TXT": HEADER + BUY + SELL, "other.csv": UNKNOWN });
+  await page.getByLabel("Ticker for IE00B3RBWM25").fill("VWRL.AS");
+  await page.getByRole("button", { name: "Customize" }).first().click();
+  await page.getByRole("tab", { name: "CONFIG", selected: true }).waitFor();
+  const folder = join(app.home, "BXP/trading212");
+  assert.deepEqual(readdirSync(join(folder, "exports")), ["early.csv", "late.TXT.csv"]);
+
+  await page.getByRole("tab", { name: "RUNNER" }).click();
+  await page.getByRole("button", { name: "dry-run" }).click();
+  const combined = page.locator(".ledger-summary", { hasText: "All files" });
+  assert.match(await combined.innerText(), /EUR\s+1,710.50[^]*VWRL\.AS\s+3/);
+  await checkAccessibility(page);
+
+  // Keeping unsaved edits leaves nothing behind.
+  await app.command("edit_node", { path: ["conversion_templates", "trading212", "account"], value: "Mine" });
+  await page.getByRole("tab", { name: "IMPORT" }).click();
+  await page.getByRole("button", { name: "Customize" }).first().click();
+  await Promise.all([page.waitForResponse("**/command/customize"), page.getByRole("alertdialog").getByRole("button", { name: "Cancel" }).click()]);
+  assert.ok(!existsSync(`${folder}-2`));
+});
+
+test("a ZIP with a workbook and a CSV file converts, and Customize unpacks it", async (t) => {
+  const { page, app } = await browser.open(t);
+  const sheet = workbook("History", [HEADER, DEPOSIT].map((line) => line.trim().split(",")));
+  await drop(page, { "all.zip": zip({ "a.xlsx": sheet, "2025/b.csv": HEADER + BUY }) });
+  assert.deepEqual(await texts(page, "#import-files strong"), ["2025_b.csv", "a.xlsx > History"]);
+  assert.deepEqual(await texts(page, "#import-cash figcaption"), ["1,600.00 EUR"]);
+  await page.getByRole("button", { name: "Customize" }).first().click();
+  await page.getByRole("tab", { name: "CONFIG", selected: true }).waitFor();
+  assert.equal(readdirSync(join(app.home, "BXP/trading212/exports")).length, 2);
+  await page.getByRole("tab", { name: "RUNNER" }).click();
+  await page.getByRole("button", { name: "dry-run" }).click();
+  assert.match(await page.locator(".ledger-summary", { hasText: "All files" }).innerText(), /EUR\s+1,600.00/);
+});
+
+test("an unknown file names the nearest sources, and its drafted template opens in the preview", async (t) => {
+  const { page } = await browser.open(t);
+  await drop(page, { "bank.csv": UNKNOWN, "partial.csv": "Date,Ticker,Type,Quantity,Total Amount,Currency\n2025-01-01,A,BUY,1,2,USD\n" });
+  await verdict(page, "Not ready yet");
+  assert.deepEqual(await texts(page, "#import-files .badge"), ["Not recognised", "Not recognised"]);
+  assert.match(await page.locator(".unknown-file", { hasText: "partial.csv" }).innerText(), /Revolut\s+Price per share/);
+  await checkAccessibility(page);
+
+  await page.getByRole("button", { name: "Draft a template" }).first().click();
+  await page.locator("#config").getByText("2025-01-31").first().waitFor();
+});
+
+test("markup in a file stays text, and too much is refused before it is sent", async (t) => {
+  const { page } = await browser.open(t, { viewport: { width: 1024, height: 700 } });
+  const markup = "<img src=x onerror=alert(1)>'";
+  await drop(page, { [`${markup}.csv`]: HISTORY.replaceAll("All-World", markup) + `${markup},2025-04-01 09:00:00,,,,,,,5,EUR,x\n` });
+  assert.deepEqual(await texts(page, "#import-files .clipped"), [`${markup}.csv`]);
+  assert.deepEqual(await texts(page, "#import-holdings .prose"), [markup]);
+  assert.equal(await page.locator("#import img").count(), 0);
+  assert.ok(await page.locator("#import-body").evaluate((body) => body.scrollWidth <= body.clientWidth));
+  assert.equal((await download(page)).name, "trading212_wealthfolio_2025-03-04.csv");
+
+  await drop(page, Object.fromEntries(Array.from({ length: 201 }, (_, at) => [`${at}.csv`, ""])));
+  await page.locator(".toast", { hasText: "up to 200 files and 500 MB" }).waitFor();
+  await drop(page, { "empty.csv": "", "photo.png": Buffer.from([0x89, 0x50, 0x4e, 0x47, 0, 0xff]) });
+  await verdict(page, "Not ready yet");
+});
