@@ -1,9 +1,11 @@
-"""A running bxp-gui, and a browser's connection to it."""
+"""A running bxp-gui, and a browser's connections to it."""
 
+import select
 import subprocess
+import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -17,13 +19,19 @@ class App:
     def __init__(self, pid: int, link: str) -> None:
         self.pid = pid
         self.link = urlsplit(link)
-        self.connection = HTTPConnection(self.link.netloc, timeout=TIMEOUT_SECONDS)
-        self.headers = {"Origin": f"http://{self.link.netloc}"}
+        self.connections: dict[int, HTTPConnection] = {}  # one for each thread
+        self.headers = {"Origin": f"http://{self.link.netloc}", "Content-Type": "application/json"}
+
+    def connect(self) -> HTTPConnection:
+        return HTTPConnection(self.link.netloc, timeout=TIMEOUT_SECONDS)
 
     def request(self, method: str, path: str, body: str | None = None, **headers: str) -> str:
+        connection = self.connections.setdefault(threading.get_ident(), self.connect())
+        if connection.sock and select.select([connection.sock], [], [], 0)[0]:
+            connection.close()  # the app has closed it for being idle, and it reopens on use
         try:
-            self.connection.request(method, path, body and body.encode(), self.headers | headers)
-            response = self.connection.getresponse()
+            connection.request(method, path, body and body.encode(), self.headers | headers)
+            response = connection.getresponse()
             text = response.read().decode()
         except (OSError, HTTPException) as error:
             raise BenchError(f"{method} {path}: {error!r}") from error
@@ -51,5 +59,9 @@ def started(options: Options, home: Path, *arguments: str) -> Iterator[tuple[App
             app = App(process.pid, link)
             app.request("GET", "/health")
             yield app, time.perf_counter() - start
+        except BenchError as error:
+            with suppress(subprocess.TimeoutExpired):
+                raise BenchError(f"bxp-gui ended with status {process.wait(1)}: {error}") from error
+            raise
         finally:
             process.kill()

@@ -2,18 +2,19 @@
 
 import json
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
 from html import unescape
-from http.client import HTTPConnection
 from pathlib import Path
 
-from .app import TIMEOUT_SECONDS, App, started
+from .app import App, started
 from .common import CONFIG, INPUT, BenchError, Options
 from .measure import scratch
 from .workloads import TRADES, prepare
 
 TEMPLATES = 50
+BROWSER_CONNECTIONS = 5  # a browser's six, less the one for events
 RUN_ENDED = "dry run, nothing written"
 
 
@@ -21,16 +22,32 @@ class Page:
     def __init__(self, app: App, folder: Path) -> None:
         self.app = app
         self.folder = folder
+        self.pool = ThreadPoolExecutor(BROWSER_CONNECTIONS)
         app.request("GET", f"{app.link.path}?{app.link.query}", Accept="text/html")
-        listener = HTTPConnection(app.link.netloc, timeout=TIMEOUT_SECONDS)
+        listener = app.connect()
         listener.request("GET", "/events", headers=app.headers)
         self.events = listener.getresponse()
 
     def get(self, path: str) -> str:
         return self.app.request("GET", path)
 
-    def post(self, path: str, values: object, **headers: str) -> str:
-        return self.app.request("POST", path, json.dumps(values), **{"Content-Type": "application/json"} | headers)
+    def post(self, path: str, values: object) -> str:
+        return self.app.request("POST", path, json.dumps(values))
+
+    def together(self, requests: Mapping[str, object]) -> dict[str, str]:
+        """Send each path its values, or GET it if it has none, all at once."""
+        pending = {
+            path: self.pool.submit(self.get, path) if values is None else self.pool.submit(self.post, path, values)
+            for path, values in requests.items()
+        }
+        return {path: answer.result() for path, answer in pending.items()}
+
+    @contextmanager
+    def abandoning(self, path: str, values: object) -> Iterator[None]:
+        """A request that is under way inside the block, and is then given up."""
+        with closing(self.app.connect()) as connection:
+            connection.request("POST", path, json.dumps(values), self.app.headers)
+            yield
 
     def wait_for(self, event: str) -> None:
         try:

@@ -1,53 +1,33 @@
 """How long the person waits for the app, with 50 templates in the config and a long file behind one."""
 
-import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from statistics import median, quantiles
 
 from ..common import Options, log
-from ..datagen import Dice
-from ..page import Page, opened, require
+from ..page import opened
+from ..person import Person
 from ..report import Goal, Section, Table, figure
 
 ACTIONS_PER_RUN = 40
-FIRST_ID = 100_000_000  # of the `trades` input
-RUN_FILE = "run=1&file=0"
-
-
-class Person:
-    """Each action makes the requests that the page makes for it, and checks what comes back."""
-
-    def __init__(self, page: Page, options: Options) -> None:
-        self.page = page
-        self.rows = options.rows
-        self.dice = Dice(options.seed)
-        page.dry_run(1)
-        head = page.get(f"/runner/grid?{RUN_FILE}")
-        self.grid = dict(re.findall(r'data-(page-rows|columns)="(\d+)"', head))
-
-    def scroll(self) -> None:
-        row = self.dice.between(0, self.rows)
-        query = f"{RUN_FILE}&columns={self.grid['columns']}&page={row // int(self.grid['page-rows'])}"
-        require(self.page.get(f"/runner/rows?{query}"), f'id="row-{row + 1}"', f">T{FIRST_ID + row}<")
-
-    def select_row(self) -> None:
-        row = self.dice.between(0, self.rows)
-        require(
-            self.page.get(f"/runner/row?{RUN_FILE}&row={row + 1}"), f">T{FIRST_ID + row}<", "matched rule"
-        )
-
-
+ACTIONS_PER_PAUSE = 10
 ACTIONS: dict[str, Callable[[Person], None]] = {
+    "keystroke to preview": Person.press_key,
+    "an edit of an expression": Person.apply_expression,
+    "an edit of a key": Person.rename_column,
+    "an edit of the text": Person.edit_text,
     "row detail": Person.select_row,
     "a grid page": Person.scroll,
 }
 
 
-def milliseconds(action: Callable[[Person], None], person: Person) -> float:
-    start = time.perf_counter()
-    action(person)
-    return 1000 * (time.perf_counter() - start)
+def milliseconds(action: Callable[[Person], None], person: Person, times: int) -> Iterator[float]:
+    for number in range(1, times + 1):
+        start = time.perf_counter()
+        action(person)
+        yield 1000 * (time.perf_counter() - start)
+        if number % ACTIONS_PER_PAUSE == 0:
+            person.pause()
 
 
 def measure(options: Options) -> Section:
@@ -57,7 +37,7 @@ def measure(options: Options) -> Section:
         person = Person(page, options)
         for name, action in ACTIONS.items():
             log(f"editor: {name}")
-            waits = [milliseconds(action, person) for _ in range(options.runs * ACTIONS_PER_RUN)]
+            waits = list(milliseconds(action, person, options.runs * ACTIONS_PER_RUN))
             usual, most = median(waits), quantiles(waits, n=20, method="inclusive")[-1]
             table.append(
                 {
