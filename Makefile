@@ -1,6 +1,6 @@
 # Each target first installs what it lacks: see tests/setup/install.
 
-.PHONY: run build test lint bench
+.PHONY: run build test lint bench dist check-dist
 
 INSTALL = tests/setup/install
 # Expanded after the install step has had its chance to fetch WebKitGTK.
@@ -18,7 +18,7 @@ build: install-build
 test: install-test
 	cargo build --workspace $(WINDOWLESS)
 	cargo test --workspace $(WINDOWLESS)
-	BXP_WINDOWLESS=$(WINDOWLESS) node --test --test-concurrency=2 $(wildcard tests/mcp/*.test.js tests/browser/*.test.js)
+	BXP_WINDOWLESS=$(WINDOWLESS) node --test --test-concurrency=2 $(wildcard tests/*/*.test.js)
 
 PYTHON_SOURCES = $(shell git ls-files '*.py')
 
@@ -36,6 +36,13 @@ lint: install-lint
 # BENCH is passed on, as in `make bench BENCH="--peers polars --only trades"`. See tests/bench/README.md.
 bench: build install-bench
 	@tests/bench/run $(BENCH)
+
+# Leaves the packages in target/dist. With PROFILE=dev they hold debug builds.
+dist: install-dist
+	.ci/dist $(WINDOWLESS)
+
+check-dist: dist install-check-dist
+	tests/dist/check $(WINDOWLESS)
 
 install-%:
 	@$(INSTALL) $*

@@ -183,7 +183,7 @@ impl Folders {
             Some(content) => overlay.insert(name.to_owned(), Some(Input::in_memory(name, content))),
             None => overlay.remove(name),
         };
-        self.written.insert(folder.join(name), source.to_owned())
+        self.written.insert(folder.join(sink::name_identity(name)), source.to_owned())
     }
 }
 

@@ -14,6 +14,7 @@ use crate::config::Template;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::frame::Pace;
 use crate::ledger::with_suffix;
+use crate::sink::name_identity;
 use crate::source::Input;
 
 /// Makes a template's output files from its inputs.
@@ -93,7 +94,8 @@ fn discover(
         own.extend(
             further.flat_map(|suffix| own.iter().map(|name| with_suffix(name, suffix))).collect::<Vec<_>>(),
         );
-        inputs.retain(|input| !own.contains(&input.name));
+        let own: HashSet<_> = own.iter().map(|name| name_identity(name)).collect();
+        inputs.retain(|input| !own.contains(&name_identity(&input.name)));
     }
     let here = folders.identity(&folder);
     for path in maps::files(template, run.folder).chain(run.config_file.map(Path::to_owned)) {

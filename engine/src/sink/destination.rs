@@ -73,6 +73,11 @@ impl Destination {
     }
 }
 
+/// The same for all names that the system takes for one file.
+pub fn name_identity(name: &str) -> String {
+    if cfg!(any(windows, target_os = "macos")) { name.to_lowercase() } else { name.to_owned() }
+}
+
 /// Whether the name is that of an output under way.
 pub fn is_temporary(name: &str) -> bool {
     name.starts_with(TEMPORARY_PREFIX) && name.ends_with(TEMPORARY_SUFFIX)

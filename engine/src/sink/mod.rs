@@ -8,7 +8,7 @@ mod text;
 
 pub use buffer::Buffer;
 pub use csv::CsvWriter;
-pub use destination::{Destination, is_temporary, remove_if_abandoned};
+pub use destination::{Destination, is_temporary, name_identity, remove_if_abandoned};
 pub use text::{TextEncoder, TextRows};
 
 use crate::expression::Scope;

@@ -8,7 +8,7 @@ use tao::window::{UserAttentionType, Window, WindowBuilder};
 use tokio::runtime::Handle;
 use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
-use wry::{NewWindowResponse, WebView, WebViewBuilder};
+use wry::{NewWindowResponse, WebContext, WebView, WebViewBuilder};
 
 use crate::App;
 use crate::command::Exit;
@@ -23,7 +23,11 @@ pub fn show(app: &App, runtime: &Handle) -> bool {
         return false;
     }
     let mut event_loop = EventLoopBuilder::with_user_event().build();
-    let (window, view) = match build(app, &event_loop) {
+    #[cfg(target_os = "macos")]
+    let _menu = set_menu();
+    // WebView2 would keep its files beside the program, where it may not be allowed to write.
+    let mut context = WebContext::new(crate::private::folder().ok().filter(|_| cfg!(windows)));
+    let (window, view) = match build(app, &event_loop, &mut context) {
         Ok(parts) => parts,
         Err(error) => {
             super::say(format_args!("cannot open a window: {error}"));
@@ -61,6 +65,7 @@ pub fn show(app: &App, runtime: &Handle) -> bool {
 fn build(
     app: &App,
     event_loop: &EventLoop<WindowRequest>,
+    context: &mut WebContext,
 ) -> Result<(Window, WebView), Box<dyn std::error::Error>> {
     let window = WindowBuilder::new()
         .with_title("BXP")
@@ -68,7 +73,7 @@ fn build(
         .with_min_inner_size(LogicalSize::new(800, 500))
         .build(event_loop)?;
     let (own, events) = (app.clone(), app.events.clone());
-    let builder = WebViewBuilder::new()
+    let builder = WebViewBuilder::new_with_web_context(context)
         .with_url(app.new_link())
         .with_incognito(true)
         .with_clipboard(true)
@@ -118,6 +123,17 @@ fn draw_plainly_without_gpu(view: &WebView) {
     if let Some(settings) = view.webview().settings().filter(|_| !std::path::Path::new("/dev/dri").exists()) {
         settings.set_hardware_acceleration_policy(HardwareAccelerationPolicy::Never);
     }
+}
+
+/// On macOS, the clipboard's shortcuts work only through a menu. Closing the window asks about unsaved edits.
+#[cfg(target_os = "macos")]
+fn set_menu() -> muda::Result<muda::Menu> {
+    use muda::{Menu, PredefinedMenuItem as Item, Submenu};
+
+    let app = Submenu::with_items("BXP", true, &[&Item::hide(None), &Item::close_window(None)])?;
+    let (cut, copy, paste) = (Item::cut(None), Item::copy(None), Item::paste(None));
+    let edit = Submenu::with_items("Edit", true, &[&cut, &copy, &paste, &Item::select_all(None)])?;
+    Menu::with_items(&[&app, &edit]).inspect(Menu::init_for_nsapp)
 }
 
 fn open_in_browser(url: &str) {

@@ -5,6 +5,7 @@ use std::path::{Component, Path};
 use crate::config::findings::Findings;
 use crate::config::{FileType, Quoting, Template};
 use crate::diagnostic::{Diagnostic, quoted};
+use crate::sink::name_identity;
 
 pub fn check(template: &Template, findings: &mut Findings) {
     let (input, output) = (&template.input, &template.output);
@@ -85,9 +86,8 @@ fn overwrites_its_input(template: &Template) -> bool {
         Path::new(folder).components().filter(|step| *step != Component::CurDir)
     }
     let (input, output) = (&template.file_pattern_in, &template.file_pattern_out);
-    let names_ignore_case = cfg!(any(windows, target_os = "macos"));
     !input.is_empty()
-        && (input == output || (names_ignore_case && input.eq_ignore_ascii_case(output)))
+        && name_identity(input) == name_identity(output)
         && template.output_dir.as_ref().is_none_or(|folder| steps(folder).eq(steps(&template.data_dir)))
 }
 
