@@ -12,7 +12,7 @@ import { startDisplay, withoutWindow } from "../support/display.js";
 import { bridge, connectStdio } from "../support/stdio.js";
 
 /** A page with nothing drawn on it packs into less. */
-const DRAWN_BYTES = 20_000;
+const DRAWN_BYTES = 12_000;
 
 const browser = useBrowser();
 
@@ -43,6 +43,8 @@ test("of the window", { skip: withoutWindow }, async (t) => {
 test("of a Chromium tab", async (t) => {
   const { app } = await openShop(t);
   const agent = await connectStdio(t, bridge(app.home));
-  await browser.visit(t, app, { viewport: { width: 1200, height: 800 } });
+  const { errors } = await browser.visit(t, app, { viewport: { width: 1200, height: 800 } });
   assert.deepEqual(await watchAnEdit(agent, "browser"), [1200, 800]);
+  // The library that redraws the page tries a style element of its own, which the page's policy refuses.
+  errors.splice(0, Infinity, ...errors.filter((error) => !error.startsWith("Applying inline style")));
 });

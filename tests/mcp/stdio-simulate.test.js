@@ -40,7 +40,7 @@ test("the answer accounts for every row", () => {
     filtered: { count: 2, sample: [{ ...at(3), reason: "rule_skip" }, { ...at(5), reason: "no_rule_match" }] },
     row_errors: { count: 1, sample: [{ ...at(4), variable: "$qty", kind: "NotANumber", detail: 'not a number: "many"', origin: "input_schema" }] },
     output_rows: { count: 2, sample: [2, 4].map((line, output_idx) => ({ ...at(line), output_idx, rule: 0, action: "SELL" })) },
-    prepass_entries: 1,
+    prepass_entries: 0,
     counts: { records: 4, written: 2, skipped: 1, unmatched: 1, outside_dates: 0, rows: 2, failures: 1 },
     taken_by_rule: [2, 1],
   });
@@ -80,6 +80,11 @@ describe("it writes and prints what bxp-cli does", () => {
       assert.equal(steady(summary), steady(stdout));
     });
   }
+});
+
+test("the values that pre-passes store are counted", () => {
+  const keys = { pre_pass: { when: "1", key: "[A]", values: { b: "[B]" } }, input_schema: { $a: "[A]", $b: "LOOKUP([A], 'b')" } };
+  assert.equal(simulate(keys, { csv: "A,B\np,1\nq,2\n" }).trace.prepass_entries, 2);
 });
 
 test("text is read as text, whatever encoding its file had", () => {

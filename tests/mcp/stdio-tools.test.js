@@ -102,7 +102,7 @@ describe("expressions", () => {
 
 describe("bxp_validate", () => {
   test("a sound config is valid, and echoed as plain JSON", () => {
-    const { valid, findings, ...echo } = answer("bxp_validate", { config: SHOP.replace(/ *pre_pass.*\n/, "") });
+    const { valid, findings, ...echo } = answer("bxp_validate", { config: SHOP });
     assert.deepEqual([valid, findings, echo.conversion_templates.shop.data_dir], [true, [], "in"]);
   });
 
@@ -111,7 +111,7 @@ describe("bxp_validate", () => {
   test("a marker sits before its key, or last if the key is absent", () => {
     const template = answer("bxp_validate", { config: faulty }).conversion_templates["my.shop"];
     const keys = (object) => Object.keys(object).map((key) => key.replace(/_\d+$/, "")).filter((key) => key !== "$warn").join(" ");
-    assert.equal(keys(template), "data_dir file_pattern_out pre_pass input_schema $err row_rules output_schema $err");
+    assert.equal(keys(template), "data_dir file_pattern_out description input_schema $err row_rules output_schema $err");
     assert.equal(keys(template.input_schema), "$err $item $qty");
     assert.deepEqual(pick(Object.values(template.input_schema)[0], "off", "len", "line", "suggest"), [0, 4, 10, "did you mean 'UPPER'?"]);
   });

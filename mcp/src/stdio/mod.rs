@@ -55,6 +55,11 @@ pub struct Step {
 }
 
 impl Progress {
+    #[cfg(test)]
+    pub(crate) fn unheard() -> Self {
+        Self(mpsc::unbounded_channel().0)
+    }
+
     pub fn report(&self, step: Step) {
         // Nobody listens once the call is cancelled.
         let _ = self.0.send(step);

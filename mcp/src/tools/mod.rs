@@ -77,6 +77,14 @@ impl Entry {
     const fn of<T: Tool>() -> Self {
         Self { name: T::NAME, title: T::TITLE, define: define::<T>, run: run::<T> }
     }
+
+    async fn call(&self, arguments: JsonObject, progress: Progress) -> CallToolResult {
+        let (run, guard) = (self.run, CancelOnDrop(Arc::default()));
+        let call = Call { progress, control: Arc::clone(&guard.0) };
+        let answer = tokio::task::spawn_blocking(move || run(arguments, &call)).await;
+        let fault = |fault| Err(BadCall(format!("a fault in BXP stopped {}: {fault}", self.name)));
+        answer.unwrap_or_else(fault).unwrap_or_else(Into::into)
+    }
 }
 
 fn define<T: Tool>() -> model::Tool {
@@ -123,12 +131,19 @@ skipped on purpose.";
     }
 
     async fn call(&self, name: &str, arguments: JsonObject, progress: Progress) -> Option<CallToolResult> {
-        let run = TOOLS.iter().find(|entry| entry.name == name)?.run;
-        let guard = CancelOnDrop(Arc::default());
-        let call = Call { progress, control: Arc::clone(&guard.0) };
-        let answer = tokio::task::spawn_blocking(move || run(arguments, &call)).await;
-        let answer =
-            answer.unwrap_or_else(|fault| Err(BadCall(format!("a fault in BXP stopped {name}: {fault}"))));
-        Some(answer.unwrap_or_else(Into::into))
+        Some(TOOLS.iter().find(|entry| entry.name == name)?.call(arguments, progress).await)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_panic_is_an_error_answer() {
+        let faulty = Entry { run: |_, _| panic!("on purpose"), ..TOOLS[0] };
+        let result = json!(faulty.call(JsonObject::new(), Progress::unheard()).await);
+        assert_eq!(result["isError"], true);
+        assert!(result["content"][0]["text"].as_str().is_some_and(|text| text.contains("on purpose")));
     }
 }
