@@ -123,6 +123,16 @@ test("another program on the listed port is sent no token", async (t) => {
   assert.ok(heard.length > 0 && !heard.join().includes(app.token));
 });
 
+test("an app that runs but does not answer is busy", async (t) => {
+  const silent = createServer(() => {});
+  await once(silent.listen(0, "127.0.0.1"), "listening");
+  t.after(() => silent.close().closeAllConnections());
+  const { app } = await openShop(t);
+  relist(app, { address: `127.0.0.1:${silent.address().port}` });
+  const { fail } = await connectBridge(t, app.home);
+  assert.match(await fail("query", { command: "get_state" }), /is busy/);
+});
+
 test("a wrong token is told as such", async (t) => {
   const { app } = await openShop(t);
   relist(app, { token: "0".repeat(app.token.length) });
