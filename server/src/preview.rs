@@ -228,8 +228,15 @@ fn stamp_of_inputs(folder: &Path, template: &Template) -> u64 {
         MapSource::File(path) => Some(folder.join(path)),
         MapSource::Inline(_) => None,
     });
+    let (reads_containers, ending) = (
+        template.zip_input.is_some() || template.xlsx_sheet.is_some(),
+        template.file_pattern_in.to_lowercase(),
+    );
+    let inputs = listed.filter(|entry| {
+        reads_containers || entry.file_name().to_string_lossy().to_lowercase().ends_with(&ending)
+    });
     let mut hasher = DefaultHasher::new();
-    for path in listed.map(|entry| entry.path()).chain(maps) {
+    for path in inputs.map(|entry| entry.path()).chain(maps) {
         let state = fs::metadata(&path).ok().filter(fs::Metadata::is_file);
         state.map(|file| (path, file.len(), file.modified().ok())).hash(&mut hasher);
     }

@@ -9,9 +9,11 @@ const toasts = element("#toasts");
  * @param {"error" | "warning" | "ok" | "note"} tone
  */
 export function toast(message, tone = "error") {
+  // A reason may start with a name or a path, which has to stay as it is.
+  const sentence = message.replace(/^(the|that|there|this|it|its|an?|no|cannot|auto-approve) /, (word) => word[0].toUpperCase() + word.slice(1));
   const others = elements(".toast", toasts);
-  others.filter((other, index) => other.textContent === message || index <= others.length - MOST_SHOWN).forEach((other) => other.remove());
-  const shown = Object.assign(document.createElement("p"), { className: `toast ${tone}`, textContent: message });
+  others.filter((other, index) => other.textContent === sentence || index <= others.length - MOST_SHOWN).forEach((other) => other.remove());
+  const shown = Object.assign(document.createElement("p"), { className: `toast ${tone}`, textContent: sentence });
   shown.addEventListener("click", () => getSelection()?.isCollapsed && shown.remove());
   placeToasts();
   toasts.append(shown);

@@ -19,9 +19,14 @@ export function launchChromium() {
 /** One browser for a whole test file. */
 export function useBrowser() {
   let launched;
-  after(async () => (await launched)?.close());
+  const logged = [];
+  // A test's own hook cannot fail for this: those after it would not run, and its app would live on.
+  after(async () => {
+    await (await launched)?.close();
+    assert.deepEqual(logged, []);
+  });
 
-  /** A page with cookies of its own. The test fails if it logs an error, a breach of the CSP included. */
+  /** A page with cookies of its own. The test file fails if it logs an error, a breach of the CSP included. */
   async function newPage(t, options = {}) {
     launched ??= launchChromium();
     const context = await (await launched).newContext({ viewport: { width: 1440, height: 900 }, ...options });
@@ -32,10 +37,9 @@ export function useBrowser() {
     const isRefusal = (text) => /Failed to load resource.*status of 40[03]/.test(text);
     page.on("console", (message) => message.type() === "error" && !isRefusal(message.text()) && errors.push(message.text()));
     page.on("pageerror", (error) => errors.push(error.stack));
-    t.after(async () => {
-      const logged = [...errors];
-      await context.close();
-      assert.deepEqual(logged, []);
+    t.after(() => {
+      logged.push(...errors.map((error) => `${t.name}: ${error}`));
+      return context.close();
     });
     return { page, errors };
   }

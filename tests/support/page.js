@@ -4,9 +4,11 @@ import assert from "node:assert/strict";
 import { isDeepStrictEqual } from "node:util";
 import { until } from "./app.js";
 
-/** Waits until `read` gives `expected`, and otherwise fails with the difference. */
+/** Waits until `read` gives `expected`, or text that matches it, and otherwise fails with the difference. */
 export async function eventually(read, expected) {
-  await until(async () => isDeepStrictEqual(await read(), expected)).catch(async () => assert.deepEqual(await read(), expected));
+  const isPattern = expected instanceof RegExp;
+  const fits = (found) => (isPattern ? expected.test(found) : isDeepStrictEqual(found, expected));
+  await until(async () => fits(await read())).catch(async () => assert[isPattern ? "match" : "deepEqual"](await read(), expected));
 }
 
 /** The text of each element that matches, on one line. */

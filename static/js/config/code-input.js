@@ -27,6 +27,15 @@ const colours = cm.StateField.define({
   provide: (field) => cm.EditorView.decorations.from(field),
 });
 
+/** Left to itself, Chromium carries the colour of replaced text over in an inline style, which the CSP forbids. */
+const typingOverSelection = cm.EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    if (inputType !== "insertText" || !data || view.state.selection.main.empty) return false;
+    view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    return true;
+  },
+});
+
 export class CodeInput {
   /**
    * @param {HTMLElement} parent
@@ -37,6 +46,7 @@ export class CodeInput {
     this.extensions = [
       extensions,
       colours,
+      typingOverSelection,
       cm.history(),
       cm.keymap.of([{ key: "Enter", run: cm.insertNewlineKeepIndent }, ...cm.defaultKeymap, ...cm.historyKeymap]),
       cm.EditorView.lineWrapping,

@@ -129,6 +129,8 @@ const catchUp = coalesced(async () => {
       conflict.hidden = true;
     } else if (stored?.source !== shown.source) {
       showConflict(stored);
+    } else {
+      conflict.hidden = true;
     }
   }
   evaluate();

@@ -6,7 +6,7 @@ use askama::Template;
 use askama_web::WebTemplate;
 use axum::Json;
 use axum::extract::State;
-use bxp_engine::config::template_of;
+use bxp_engine::config::{TEMPLATES, template_of};
 use bxp_engine::diagnostic::Diagnostic;
 use bxp_engine::run::Counts;
 use serde::Deserialize;
@@ -36,7 +36,9 @@ pub struct OutputView {
 }
 
 enum Body {
-    NoTemplate,
+    NoTemplate {
+        can_add: bool,
+    },
     /// The first error, to go to.
     HasErrors(Option<Diagnostic>),
     MayNotRead(Diagnostic),
@@ -85,7 +87,8 @@ pub async fn show(State(app): State<App>, Json(chosen): Json<Chosen>) -> Result<
     let wishes = [chosen.template.as_deref(), snapshot.selected_template()];
     let wished = wishes.into_iter().flatten().find_map(|wish| templates.iter().find(|id| *id == wish));
     let Some(id) = wished.or(templates.first()).cloned() else {
-        return Ok(OutputView { templates, id: String::new(), body: Body::NoTemplate });
+        let can_add = snapshot.document().is_some_and(|document| document.node(&[TEMPLATES]).is_some());
+        return Ok(OutputView { templates, id: String::new(), body: Body::NoTemplate { can_add } });
     };
     let body = match preview_of(&app, &snapshot, &id).await? {
         Err(Obstacle::HasErrors) => {
