@@ -23,6 +23,8 @@ pub enum Event {
     Activity,
     /// The IMPORT tab's files, choices or symbols.
     Import,
+    /// The window has taken dropped files to the IMPORT tab, or says why not.
+    Dropped(Option<String>),
     /// The window, which has no list of downloads, has saved one here. `None` when that failed.
     Downloaded(Option<PathBuf>),
     /// Preferences, Agent control or the listening address.

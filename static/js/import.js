@@ -91,6 +91,9 @@ document.addEventListener("drop", (event) => {
   add([...event.dataTransfer.files]);
 });
 
+// On Linux the app's window takes a drop itself.
+when("dropped", ({ refusal }) => (refusal ? toast(refusal) : showTab("import")));
+
 on("submit", "#import-choices", (_, event) => event.preventDefault());
 
 on("change", "#import-choices", async (form, { target }) => {

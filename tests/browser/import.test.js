@@ -174,7 +174,7 @@ test("a ZIP with a workbook and a CSV file converts, and Customize unpacks it", 
   const { page, app } = await browser.open(t);
   const sheet = workbook("History", [HEADER, DEPOSIT].map((line) => line.trim().split(",")));
   await drop(page, { "all.zip": zip({ "a.xlsx": sheet, "2025/b.csv": HEADER + BUY }) });
-  assert.deepEqual(await texts(page, "#import-files strong"), ["2025_b.csv", "a.xlsx > History"]);
+  assert.deepEqual(await texts(page, "#import-files strong"), ["a.xlsx > History", "2025_b.csv"]);
   assert.deepEqual(await texts(page, "#import-cash figcaption"), ["1,600.00 EUR"]);
   await page.getByRole("button", { name: "Customize" }).first().click();
   await page.getByRole("tab", { name: "CONFIG", selected: true }).waitFor();
@@ -200,7 +200,7 @@ test("markup in a file stays text, and too much is refused before it is sent", a
   const { page } = await browser.open(t, { viewport: { width: 1024, height: 700 } });
   const markup = "<img src=x onerror=alert(1)>'";
   await drop(page, { [`${markup}.csv`]: HISTORY.replaceAll("All-World", markup) + `${markup},2025-04-01 09:00:00,,,,,,,5,EUR,x\n` });
-  assert.deepEqual(await texts(page, "#import-files .clipped"), [`${markup}.csv`]);
+  assert.deepEqual(await texts(page, ".upload-name .clipped"), [`${markup}.csv`]);
   assert.deepEqual(await texts(page, "#import-holdings .prose"), [markup]);
   assert.equal(await page.locator("#import img").count(), 0);
   assert.ok(await page.locator("#import-body").evaluate((body) => body.scrollWidth <= body.clientWidth));

@@ -1,9 +1,13 @@
 //! A dropped file. Its bytes lie in a nameless file of the private folder, which vanishes with its last user.
 
+use std::fmt::Display;
 use std::fs::File;
+use std::io::{self, Read};
+use std::path::PathBuf;
 
 use bxp_engine::source::{Content, Input};
 
+use crate::App;
 use crate::command::Refusal;
 
 /// Of all files together.
@@ -26,6 +30,26 @@ impl Upload {
         let name = name.rsplit(['/', '\\']).next().filter(|name| !name.is_empty()).unwrap_or("export");
         let name = name[name.ceil_char_boundary(name.len().saturating_sub(NAME_BYTES))..].to_owned();
         Ok(Self { label: name.clone(), name, bytes: file.metadata()?.len(), content: file.into() })
+    }
+
+    /// For files that come by their paths. The copies keep later changes to them out of the review.
+    pub fn copies_of(paths: &[PathBuf], app: &App) -> Result<Vec<Self>, Refusal> {
+        let mut uploads = Vec::new();
+        for path in paths {
+            let path = app.workspace.locate(path)?;
+            let unreadable =
+                |cause: &dyn Display| Refusal::declined(format!("cannot read '{}': {cause}", path.display()));
+            if !path.is_file() {
+                return Err(unreadable(&"it is not a file; drop the files of a folder, or a ZIP of them"));
+            }
+            let mut copy = tempfile::tempfile_in(&app.private_folder)?;
+            let copied =
+                File::open(&path).and_then(|file| io::copy(&mut file.take(MOST_BYTES + 1), &mut copy));
+            copied.map_err(|error| unreadable(&error))?;
+            uploads.push(Self::new(&path.to_string_lossy(), copy)?);
+            Self::check_limits(&uploads)?;
+        }
+        Ok(uploads)
     }
 
     pub(super) fn input(&self) -> Input {

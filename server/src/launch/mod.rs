@@ -2,6 +2,8 @@
 
 mod handover;
 #[cfg(feature = "window")]
+mod transfers;
+#[cfg(feature = "window")]
 mod window;
 
 use std::io::{self, Write};

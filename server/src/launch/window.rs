@@ -10,10 +10,11 @@ use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
 use wry::{NewWindowResponse, WebContext, WebView, WebViewBuilder};
 
+use super::transfers::with_transfers;
 use crate::App;
 use crate::command::Exit;
 use crate::screen::WindowRequest;
-use crate::workspace::{Snapshot, unused_name};
+use crate::workspace::Snapshot;
 
 /// Returns when the app closes, or at once with false when there is no window to be had.
 pub fn show(app: &App, runtime: &Handle) -> bool {
@@ -72,8 +73,8 @@ fn build(
         .with_inner_size(LogicalSize::new(1360, 860))
         .with_min_inner_size(LogicalSize::new(800, 500))
         .build(event_loop)?;
-    let (own, events) = (app.clone(), app.events.clone());
-    let builder = WebViewBuilder::new_with_web_context(context)
+    let own = app.clone();
+    let builder = with_transfers(WebViewBuilder::new_with_web_context(context), app)
         .with_url(app.new_link())
         .with_incognito(true)
         .with_clipboard(true)
@@ -83,19 +84,6 @@ fn build(
                 open_in_browser(&url);
             }
             stays
-        })
-        .with_download_started_handler(|_, path| {
-            // Without a downloads folder, the web view would write wherever the app was started.
-            if path.parent() == std::env::current_dir().ok().as_deref()
-                && let Some(home) = std::env::home_dir()
-            {
-                *path = unused_name(&home, &path.file_stem().unwrap_or_default().to_string_lossy(), ".csv");
-            }
-            true
-        })
-        .with_download_completed_handler(move |_, path, succeeded| {
-            let path = succeeded.then(|| path.unwrap_or_else(|| "Downloads".into()));
-            events.send(crate::events::Event::Downloaded(path));
         })
         .with_new_window_req_handler(|url, _| {
             open_in_browser(&url);

@@ -26,6 +26,7 @@ fn message(app: &App, event: Event) -> Value {
         Event::Preview => json!(["preview"]),
         Event::Questions => json!(["questions"]),
         Event::Activity => json!(["activity"]),
+        Event::Dropped(refusal) => json!(["dropped", { "refusal": refusal }]),
         Event::Import => json!(["import"]),
         Event::Downloaded(path) => {
             json!(["downloaded", { "path": path.map(|path| path.display().to_string()) }])

@@ -20,6 +20,7 @@ pub struct Chart {
 }
 
 impl Chart {
+    /// `None` when all its money moved on one day.
     pub fn of(cash: &Cash) -> Option<Self> {
         let (days, sums) =
             (|| cash.over_time.iter().map(|(day, _)| *day), || cash.over_time.iter().map(|(_, sum)| *sum));
@@ -28,7 +29,7 @@ impl Chart {
         let size = |figure: Figure| figure.0.units() as f64;
         let (bottom, top) = (size(lowest).min(0.0), size(highest).max(0.0));
         let y = |sum: f64| HEIGHT * (top - sum) / (top - bottom).max(1.0);
-        let years = (last.in_years() - first.in_years()).max(f64::EPSILON);
+        let years = Some(last.in_years() - first.in_years()).filter(|years| *years > 0.0)?;
         let x = |day: Day| WIDTH * (1.0 - TAIL) * (day.in_years() - first.in_years()) / years;
         let zero = format!("{:.1}", y(0.0));
         let mut line = format!("M0 {zero}");

@@ -46,7 +46,7 @@ impl Detail {
         Some(match (self.row.status.verdict, &self.row.skip_reason) {
             (Verdict::Written | Verdict::WrittenSeveral, _) => return None,
             (Verdict::OutsideDates, _) => "its $date is outside the date range in the file's name".to_owned(),
-            (Verdict::Skipped, Some(reason)) => format!("rule [{rule}] skips it: {reason}"),
+            (Verdict::Skipped, Some(reason)) => format!("rule [{rule}] skips it ({reason})"),
             (Verdict::Skipped, None) => format!("rule [{rule}] has no rows, so it skips it"),
             (Verdict::Unmatched, _) => "no rule takes it".to_owned(),
         })
