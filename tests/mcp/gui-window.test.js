@@ -1,11 +1,13 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 
 import { openShop, seatPerson, shop, shopConfig } from "../support/agent.js";
-import { launchGui, startApp, until } from "../support/app.js";
+import { launchGui, privateFolder, startApp, until } from "../support/app.js";
 import { startDisplay, withoutWindow } from "../support/display.js";
 
-test("the real window takes over from a second start, takes keys, can be photographed, follows a move and asks before closing", { skip: withoutWindow }, async (t) => {
+test("the real window takes over from a second start, takes keys and the wheel, can be photographed, follows a move and asks before closing", { skip: withoutWindow }, async (t) => {
   const display = await startDisplay(t);
   const { app, agent, setItem } = await openShop(t, { env: display.env, args: ["--port", "0"] });
   const window = await display.window("bxp-cli.json – BXP");
@@ -34,6 +36,12 @@ test("the real window takes over from a second start, takes keys, can be photogr
   await setItem("'unsaved'");
   await display.window("• bxp-cli.json – BXP");
   await until(async () => !png.equals(await photograph()), "the edit to show");
+
+  // The wheel reaches the page: with Ctrl it zooms, and that is stored.
+  await until(() => {
+    display.xdotool("mousemove", "--window", window, 600, 400, "keydown", "ctrl", "click", 5, "keyup", "ctrl");
+    return JSON.parse(readFileSync(join(privateFolder(app.home), "bxp-gui.json"), "utf8"))["bxp-gui.zoom"] < 100;
+  }, "Ctrl+wheel to zoom out");
 
   await app.command("set_agent_control", { host: "127.0.0.2" });
   await app.command("save");

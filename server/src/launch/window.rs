@@ -75,7 +75,6 @@ fn build(
         .build(event_loop)?;
     let own = app.clone();
     let builder = with_transfers(WebViewBuilder::new_with_web_context(context), app)
-        .with_url(app.new_link())
         .with_incognito(true)
         .with_clipboard(true)
         .with_navigation_handler(move |url| {
@@ -99,6 +98,8 @@ fn build(
     };
     #[cfg(not(target_os = "linux"))]
     let view = builder.build(&window)?;
+    // Only now: a page whose way of drawing changes after it has begun to load gets no wheel events.
+    view.load_url(&app.new_link())?;
     Ok((window, view))
 }
 
