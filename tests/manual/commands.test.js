@@ -48,11 +48,16 @@ function succeeds(line, folder) {
   assert.ok(stdout || /[<>]/.test(line), `${line} printed nothing`);
 }
 
-for (const page of PAGES.filter((page) => blocks(page, "sh").length > 0)) {
+const commands = (page) =>
+  blocks(page, "sh")
+    .flatMap((block) => block.split("\n"))
+    .map((line) => line.replace(/(^|\s+)# .*/, ""))
+    .filter((line) => line && !NOT_RUN_HERE.some((pattern) => pattern.test(line)));
+
+for (const page of PAGES.filter((page) => commands(page).length > 0)) {
   test(`the commands of ${page} work`, async (t) => {
-    const lines = blocks(page, "sh").flatMap((block) => block.split("\n")).map((line) => line.replace(/(^|\s+)# .*/, ""));
     let withNewConfig;
-    for (const line of lines.filter((line) => line && !NOT_RUN_HERE.some((pattern) => pattern.test(line)))) {
+    for (const line of commands(page)) {
       const folder = withNewConfig ?? scratch(filesFor(line));
       if (line.startsWith("make ")) isATarget(line);
       else if (line.startsWith("bxp-gui ")) await opensTheApp(t, line, folder);
