@@ -148,6 +148,17 @@ fn debug_json_is_one_document_in_place_of_all_else() {
 }
 
 #[test]
+fn debug_json_sums_up_the_activities_of_a_target_template() {
+    let template = "t: { file_pattern_in: '.csv', file_pattern_out: '.out', target: 'activities', account: 'A', account_currency: 'EUR', \
+        input_schema: { $date: '[Date]', $type: \"'deposit'\", $amount: '[Sum]' } }";
+    let folder =
+        Folder::with_templates(&[template.into()]).file("in.csv", "Date,Sum\n2024-01-02,5\n2024-01-03,7\n");
+    let document = folder.run(&["--debug=json"]).exits(0).json();
+    let summary = &document["templates"][0]["activities"][0]["summary"];
+    assert_eq!((&summary["activities"], &summary["last_day"]), (&json!(2), &json!("2024-01-03")));
+}
+
+#[test]
 fn debug_json_tells_an_early_stop_from_a_failed_template() {
     for (keys, arguments, fatal) in [
         ("oops", &["--debug=json"][..], true),

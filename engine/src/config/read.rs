@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use regex::Regex;
+use regex::RegexBuilder;
 
 use super::findings::{Findings, in_expression};
 use super::model::*;
@@ -236,18 +236,21 @@ impl<'a> Reader<'a, '_> {
 
     fn sources(&mut self, node: &Node, path: &[String], sources: &mut Vec<ColumnSource>) {
         match &node.value {
-            Value::Text(pattern) if node.name() == "pattern" && path.len() > 4 => match Regex::new(pattern) {
-                Ok(pattern) => sources.push(ColumnSource::Pattern(pattern)),
-                Err(error) => {
-                    let error = error.to_string();
-                    let reason = error.lines().next_back().unwrap_or_default().trim_start_matches("error: ");
-                    let message = format!("invalid regex pattern {}: {reason}", quoted(pattern));
-                    let hint = r"to match a character such as ( itself, write \\( in the config";
-                    self.findings.push(
-                        Diagnostic::error("config.invalid_value", message).with_hint(hint).at_path(path),
-                    );
+            Value::Text(pattern) if node.name() == "pattern" && path.len() > 4 => {
+                match RegexBuilder::new(pattern).case_insensitive(true).build() {
+                    Ok(pattern) => sources.push(ColumnSource::Pattern(pattern)),
+                    Err(error) => {
+                        let error = error.to_string();
+                        let reason =
+                            error.lines().next_back().unwrap_or_default().trim_start_matches("error: ");
+                        let message = format!("invalid regex pattern {}: {reason}", quoted(pattern));
+                        let hint = r"to match a character such as ( itself, write \\( in the config";
+                        self.findings.push(
+                            Diagnostic::error("config.invalid_value", message).with_hint(hint).at_path(path),
+                        );
+                    }
                 }
-            },
+            }
             Value::Text(header) => sources.push(ColumnSource::Name(header.clone())),
             Value::Number(_) => {
                 sources.extend(node.as_integer().and_then(|n| n.try_into().ok()).map(ColumnSource::Position));

@@ -51,7 +51,9 @@ impl Columns {
         for (name, alias) in aliases {
             let index = alias.sources.iter().find_map(|source| match source {
                 ColumnSource::Name(header) => by_name(header),
-                ColumnSource::Pattern(pattern) => headers.iter().position(|header| pattern.is_match(header)),
+                ColumnSource::Pattern(pattern) => {
+                    headers.iter().position(|header| pattern.is_match(header.trim()))
+                }
                 ColumnSource::Position(position) => {
                     (headers.is_empty() || *position <= headers.len()).then(|| position - 1)
                 }

@@ -104,6 +104,10 @@ impl Arranger {
                 Err(_) if place.in_footer => Role::Footer,
                 role => role?,
             };
+            if repeats_header && layout.header_when.is_none() && frame.template.target.is_some() {
+                let kind = Irregularity::SecondHeader;
+                irregularities.push(Oddity { kind, line: span.line, offset: span.offset });
+            }
             if role == Role::Header {
                 place.section = Arc::new(frame.find_columns(record.to_strings()));
                 self.sections.push((starts.len(), Arc::clone(&place.section)));

@@ -4,6 +4,7 @@
 mod batch;
 mod columns;
 pub mod csv;
+mod damage;
 mod decimal_mark;
 mod feed;
 mod header;
@@ -18,6 +19,7 @@ mod sweep;
 
 pub use batch::{Batch, Checkpoint, PerSection};
 pub use columns::{Columns, loosely};
+pub use damage::{holds_whole_row, second_header};
 pub use header::{DELIMITERS, Head};
 pub use open::Frame;
 pub use record::{NO_QUOTE, Record, RecordBuf};

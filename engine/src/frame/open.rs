@@ -88,7 +88,7 @@ impl Frame {
             None
         } else if header.dialect.delimiter != self.template.input.delimiter {
             self.certain_decimal_mark(pace)?
-        } else if self.template.calls("MONEY") {
+        } else if self.template.target.is_some() || self.template.calls("MONEY") {
             self.evident_decimal_mark(pace)?
         } else {
             None

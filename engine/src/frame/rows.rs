@@ -30,6 +30,8 @@ pub enum Irregularity {
     ExtraFields,
     SpansLines,
     CutShort,
+    InOneCell,
+    SecondHeader,
     Footer,
     DataBelowFooter,
     NotAnObject,
@@ -60,6 +62,16 @@ impl Irregularity {
                 "input.cut_short",
                 "the last row is short and has no line end",
                 "the file may be cut off: export or download it again",
+            ),
+            Self::InOneCell => warning(
+                "input.row_in_one_cell",
+                "the whole row is in one cell, as when a spreadsheet opened the file with another delimiter",
+                "use the file as it was exported, or split the column in the spreadsheet (Text to Columns)",
+            ),
+            Self::SecondHeader => warning(
+                "input.second_header",
+                "a second header, as if exports were pasted together; rows that they share are there twice",
+                "give each export as a file of its own, and shared rows are booked once",
             ),
             Self::Footer => Diagnostic::note("input.footer", "left out as a footer"),
             Self::DataBelowFooter => warning(

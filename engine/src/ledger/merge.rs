@@ -8,6 +8,9 @@ use super::summary::Merged;
 use super::{Activity, Batch, Day, Origin};
 use crate::diagnostic::Diagnostic;
 
+/// The digits of a number that survive a spreadsheet, whether it rounds or cuts the rest.
+const SPREADSHEET_DIGITS: usize = 14;
+
 /// What one file says about one account, in order.
 struct Span<'a> {
     origin: &'a Origin,
@@ -91,6 +94,22 @@ impl<'a> Overlap<'a> {
         self.common.iter().any(|row| !row.has_id()) || self.only_later.iter().any(is_double)
     }
 
+    /// The first day with a row that the other file has as a spreadsheet saves it: without its seconds, or
+    /// with an id that has lost its leading zeros or its last digits.
+    fn first_resaved(&self, batch: &'a Batch) -> Option<Day> {
+        let outline = |row: &Row| {
+            let Activity { moment, kind, quantity, amount, security, .. } = *row.activity;
+            let id = batch.broker_id(row.activity);
+            let is_number = id.bytes().all(|byte| byte.is_ascii_digit());
+            let id = if is_number { id.trim_start_matches('0') } else { id };
+            let kept = if is_number { &id[..id.len().min(SPREADSHEET_DIGITS)] } else { id };
+            (moment.day, moment.time / 100, kind, security, quantity, amount, kept)
+        };
+        let earlier: HashSet<_> = self.only_earlier.iter().map(outline).collect();
+        let resaved = self.only_later.iter().find(|row| earlier.contains(&outline(row)));
+        resaved.map(|row| row.activity.moment.day)
+    }
+
     /// Rows of the later file whose id the earlier has with other figures.
     fn amended(&self, batch: &'a Batch) -> impl Iterator<Item = &Row<'a>> {
         let key = |row: &Row| (batch.broker_id(row.activity), row.activity.kind);
@@ -147,6 +166,30 @@ pub(super) fn drop_doubles(
     merger.merged
 }
 
+/// Warns of each file that holds a stretch of its rows twice. Equal real trades stand side by side, so no
+/// run of them goes from one day to another. The occurrences must have been numbered.
+pub(super) fn repeated_stretches(batch: &Batch, origins: &[Origin]) -> Vec<Diagnostic> {
+    let examine = |rows: &[Activity]| {
+        let mut runs = rows
+            .windows(2)
+            .filter(|pair| {
+                pair.iter().all(|row| row.occurrence > 0) && pair[0].moment.day != pair[1].moment.day
+            })
+            .peekable();
+        runs.peek()?;
+        // An earlier occurrence may be another file's.
+        let mut counts = HashMap::<u64, usize>::default();
+        rows.iter().for_each(|row| *counts.entry(row.fingerprint).or_default() += 1);
+        let pair = runs.find(|pair| pair.iter().all(|row| counts[&row.fingerprint] > 1))?;
+        let message =
+            "rows of several days are in the file twice, as if exports were pasted together; both are kept";
+        let warning = Diagnostic::warning("activity.repeated", message)
+            .with_hint("give each export as a file of its own, and shared rows are booked once");
+        Some(warning.on_line(pair[0].line.into()).in_file(&origins[pair[0].file as usize].file))
+    };
+    batch.activities.chunk_by(|one, next| one.file == next.file).filter_map(examine).collect()
+}
+
 impl Merger<'_> {
     fn merge(&mut self, earlier: &Span, later: &Span) {
         let (from, to) = (earlier.first().max(later.first()), earlier.last().min(later.last()));
@@ -172,9 +215,10 @@ impl Merger<'_> {
         // Exports of different layouts may each hold a part of an account, such as trades and dividends.
         let should_agree = earlier.origin.template == later.origin.template
             && shared.iter().all(|rows| rows.iter().any(|row| !row.has_id()));
-        if let Some(day) = disagreement.filter(|_| should_agree || overlap.has_likely_double()) {
+        let doubt = disagreement.filter(|_| should_agree || overlap.has_likely_double());
+        if let Some(day) = doubt.or_else(|| overlap.first_resaved(self.batch)) {
             let message = format!(
-                "it covers {from} to {to} as '{other}' does, but they differ on {day}; rows without an id are \
+                "it covers {from} to {to} as '{other}' does, but they differ on {day}; rows without a common id are \
                  kept from both, and may be there twice"
             );
             let hint =

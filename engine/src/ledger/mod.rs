@@ -104,6 +104,7 @@ impl Ledger {
         ledger.summary.merged =
             merge::drop_doubles(&ledger.batch, &ledger.origins, &mut ledger.order, &mut ledger.diagnostics);
         order::number_occurrences(&mut ledger.batch.activities, &ledger.order);
+        ledger.diagnostics.extend(merge::repeated_stretches(&ledger.batch, &ledger.origins));
         ledger.listings = listing::resolve(&ledger.batch, symbols);
         ledger.resolve_splits();
         ledger.summarise();

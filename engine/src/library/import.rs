@@ -208,6 +208,16 @@ fn address_to_user(diagnostic: &mut Diagnostic) {
         "input.unclear_decimal_separator" => {
             "use the file as the broker exports it, not as a spreadsheet saves it"
         }
+        // The file's other dates would be booked with day and month swapped.
+        "expr.InvalidDate"
+            if ["read as DMY", "read as MDY"].iter().any(|it| diagnostic.message.contains(it)) =>
+        {
+            diagnostic.severity = Severity::Error;
+            "a spreadsheet may have swapped day and month: use the file as the broker exports it"
+        }
+        "expr.InvalidDate" => {
+            "if a spreadsheet has respelled the dates, use the file as the broker exports it"
+        }
         code if code.starts_with("expr.") => {
             "check that line of the file, or customise the source's template"
         }

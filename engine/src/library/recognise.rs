@@ -11,9 +11,9 @@ use regex::Regex;
 
 use super::{Layout, Options};
 use crate::config::{ColumnAlias, ColumnSource, FileType, InputFormat, Template};
-use crate::diagnostic::{Diagnostic, Fallible};
+use crate::diagnostic::{Diagnostic, Fallible, Severity};
 use crate::frame::csv::Dialect;
-use crate::frame::{Columns, DELIMITERS, Head, loosely};
+use crate::frame::{Columns, DELIMITERS, Head, Irregularity, loosely};
 use crate::limits;
 use crate::run::Job;
 use crate::source::{Input, Text};
@@ -68,7 +68,7 @@ impl Fit {
 fn is_named_by(alias: &ColumnAlias, header: &str) -> bool {
     alias.sources.iter().any(|source| match source {
         ColumnSource::Name(name) => name == header || loosely(name) == loosely(header),
-        ColumnSource::Pattern(pattern) => pattern.is_match(header),
+        ColumnSource::Pattern(pattern) => pattern.is_match(header.trim()),
         ColumnSource::Position(_) => false,
     })
 }
@@ -98,7 +98,7 @@ impl Vocabulary {
         let is_known = |cell: &&String| {
             cell.starts_with(|first: char| !first.is_ascii_digit())
                 && (self.names.contains(&loosely(cell))
-                    || self.patterns.iter().any(|known| known.is_match(cell)))
+                    || self.patterns.iter().any(|known| known.is_match(cell.trim())))
         };
         cells.len() <= limits::COLUMNS && cells.iter().filter(is_known).nth(1).is_some()
     }
@@ -133,6 +133,17 @@ impl Search {
                 let Some((mut cells, _)) = head.row(line, Dialect { delimiter, ..Dialect::STANDARD })? else {
                     return Ok(());
                 };
+                if let [cell] = &cells[..]
+                    && !self.has_match()
+                    && vocabulary
+                        .may_be_header(&Vec::from_iter(cell.split(char::from(delimiter)).map(str::to_owned)))
+                {
+                    return Err(Diagnostic {
+                        severity: Severity::Error,
+                        ..Irregularity::InOneCell.diagnostic()
+                    }
+                    .into());
+                }
                 if vocabulary.may_be_header(&cells) {
                     // Rows of data that hold a few such words differ only in the rest.
                     let is_data = |cell: &&mut String| cell.starts_with(|first: char| first.is_ascii_digit());

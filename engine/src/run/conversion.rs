@@ -16,7 +16,7 @@ use super::{
 use crate::config::{Formula, Template};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::expression::{Clock, Environment};
-use crate::frame::{Batch, Checkpoint, Frame, Pace, PerSection};
+use crate::frame::{Batch, Checkpoint, Frame, Irregularity, Pace, PerSection, second_header};
 use crate::map::Maps;
 use crate::sink::Encoder;
 use crate::source::{Input, Spill};
@@ -223,6 +223,7 @@ impl Job<'_> {
     ) -> Fallible<bool> {
         let detail = if self.observer.is_some() { self.detail } else { Detail::None };
         let appetite = || Appetite { detail, given: Default::default() };
+        let books_activities = self.template.target.is_some();
         let worker = || {
             let (mut plans, mut explainers) = (PerSection::default(), PerSection::default());
             let (mut arena, mut appetite) = (Bump::new(), appetite());
@@ -242,8 +243,21 @@ impl Job<'_> {
                         let (status, _) =
                             plan.convert(&scope, batch.is_unterminated(index), encoder, rows, tally)?;
                         let warned = status.warned || encoder.warnings(rows) != warnings;
+                        if books_activities && (warned || status.verdict == Verdict::Unmatched) {
+                            let header = second_header(scope.record, columns, &arena)?;
+                            header.into_iter().for_each(|header| tally.irregular(header, scope.record.line));
+                        }
                         statuses.push(RowStatus { warned, ..status });
                     }
+                }
+                // A statement of sections is not checked as a table, but it too can be cut off.
+                if let Some(last) = batch.len().checked_sub(1).filter(|last| batch.is_unterminated(*last))
+                    && books_activities
+                    && self.template.layout.header_when.is_some()
+                    && !conversion.frame.is_tabular()
+                    && batch.record(last).width() < batch.columns(last).headers.len()
+                {
+                    tally.irregular(Irregularity::CutShort, batch.record(last).line);
                 }
                 for (irregularity, line, index) in batch.irregularities() {
                     let warnings = tally.warnings;

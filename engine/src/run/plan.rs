@@ -339,6 +339,8 @@ fn raise_warning<'a>(warn: &'a Node, formula: &Formula, rule: usize, scope: &Sco
 fn check_shape(record: Record<'_>, width: usize, is_cut_short: bool, tally: &mut Tally) {
     if record.spans_lines() {
         tally.irregular(Irregularity::SpansLines, record.line);
+    } else if record.width() == 1 && crate::frame::holds_whole_row(record.raw(0), width) {
+        tally.irregular(Irregularity::InOneCell, record.line);
     } else if !record.is_blank_from(width) {
         tally.irregular(Irregularity::ExtraFields, record.line);
     } else if is_cut_short {

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use bxp_engine::diagnostic::Severity;
+use bxp_engine::ledger;
 use bxp_engine::run::{Counts, TemplateReport};
 use serde::Serialize;
 
@@ -32,6 +33,15 @@ struct Summary<'a> {
     unmatched: u64,
     outside_dates: u64,
     notes: usize,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    activities: Vec<Activities<'a>>,
+}
+
+/// What one input of a template with a target comes to.
+#[derive(Serialize)]
+struct Activities<'a> {
+    file: &'a str,
+    summary: &'a ledger::Summary,
 }
 
 impl<'a> Summary<'a> {
@@ -57,12 +67,19 @@ impl<'a> Summary<'a> {
             unmatched,
             outside_dates,
             notes: count(Severity::Note),
+            activities: Vec::new(),
         }
     }
 
     fn of_template(template: &'a TemplateReport) -> Self {
         let count = |severity| count(template.all_diagnostics(), severity);
-        Self::new(&template.id, std::slice::from_ref(template), template.elapsed, count)
+        let files = template.files.iter();
+        let activities =
+            files.filter_map(|file| Some(Activities { file: &file.input, summary: file.summary.as_ref()? }));
+        Self {
+            activities: activities.collect(),
+            ..Self::new(&template.id, std::slice::from_ref(template), template.elapsed, count)
+        }
     }
 }
 

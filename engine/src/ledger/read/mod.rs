@@ -11,7 +11,7 @@ use super::activity::Security;
 use super::batch::{Labels, Statement};
 use super::currency::Unit;
 use super::{Activity, Batch, Day, Field, Figure, Instrument, Kind};
-use crate::diagnostic::Severity;
+use crate::diagnostic::{Diagnostic, Severity, quoted};
 
 /// A row on its way into a batch.
 struct Reader<'a> {
@@ -34,6 +34,12 @@ impl Batch {
     }
 }
 
+/// Such as `1.23E+17`.
+fn is_rounded_id(id: &str) -> bool {
+    matches!(id.as_bytes(), [b'1'..=b'9', middle @ .., b'E', b'+', b'1'..=b'9', b'0'..=b'9']
+        if middle.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b',')))
+}
+
 impl<'a> Reader<'a> {
     fn start(batch: &'a mut Batch, cells: Cells<'a>) -> Reading<Self> {
         let kind = cells.kind()?;
@@ -53,7 +59,18 @@ impl<'a> Reader<'a> {
             line: cells.row.line as u32,
             ..Activity::new(kind, moment)
         };
-        let labels = Labels { security, id: cells.text(Field::Id)?, note: cells.remark(Field::Note) };
+        let mut id = cells.text(Field::Id)?;
+        if is_rounded_id(id) {
+            batch.findings.add(("activity.rounded_id", ""), head.line, |code| {
+                Diagnostic::warning(
+                    code,
+                    format!("a spreadsheet has rounded the id to {}, so it is not used", quoted(id)),
+                )
+                .with_hint("rows that belong together may be mixed up: use the file as the broker exports it")
+            });
+            id = "";
+        }
+        let labels = Labels { security, id, note: cells.remark(Field::Note) };
         Ok(Self { batch, cells, head, labels, unit })
     }
 

@@ -3,6 +3,7 @@
 mod fixtures;
 mod known_faults;
 mod recognition;
+mod resaved;
 mod samples;
 mod templates;
 

@@ -1,0 +1,103 @@
+//! Exports that were pasted together, cut off or saved by a spreadsheet.
+
+use bxp_engine::diagnostic::Severity::{self, Error, Warning};
+use bxp_engine::ledger::{Target, Written};
+use bxp_engine::library::{self, Options};
+
+use super::{fixture_bytes, input, problems};
+use crate::ledger::columns;
+
+const HEADER: &str = "Action,Time,Total,Currency (Total),ID\n";
+
+fn import(files: &[&str]) -> Written {
+    let inputs: Vec<_> = files.iter().zip(1..).map(|(text, at)| input(&format!("{at}.csv"), *text)).collect();
+    library::import(&inputs, &Options::default()).write(Target::Activities)
+}
+
+#[track_caller]
+fn assert_reports(files: &[&str], severity: Severity, code: &str) {
+    let found = import(files).diagnostics;
+    assert!(found.iter().any(|it| it.severity == severity && it.code == code), "{found:#?}");
+}
+
+fn deposit(time: &str, id: &str) -> String {
+    format!("{HEADER}Deposit,2024-01-02 {time},100,EUR,{id}\n")
+}
+
+fn text_of(fixture: &str) -> String {
+    String::from_utf8(fixture_bytes(fixture)).unwrap()
+}
+
+#[test]
+fn columns_found_by_pattern_ignore_case_and_padding() {
+    let text = text_of("trading212/history.csv");
+    let (header, rows) = text.split_once('\n').unwrap();
+    let figures = |text: &str| columns(&import(&[text]), "fee,tax,amount");
+    assert_eq!(figures(&format!("{}\n{rows}", header.to_uppercase().replace(',', " , "))), figures(&text));
+}
+
+#[test]
+fn decimal_commas_are_read_under_the_usual_delimiter() {
+    let rows = "Deposit,2024-01-02 08:00,\"1,250\",EUR,a\nDeposit,2024-01-03 08:00,\"12,50\",EUR,b\n";
+    assert_eq!(columns(&import(&[&format!("{HEADER}{rows}")]), "amount"), ["1.25", "12.5"]);
+}
+
+#[test]
+fn pasted_exports_are_named_and_refused_if_their_columns_differ() {
+    let first = deposit("08:00", "a");
+    assert_reports(&[&first.repeat(2)], Warning, "input.second_header");
+    let other = "Action,Time,No. of shares,Currency (Total),Total\nDeposit,2024-02-02 08:00,1,EUR,50\n";
+    assert_reports(&[&format!("{first}{other}")], Error, "input.second_header");
+}
+
+#[test]
+fn rows_in_one_cell_are_named() {
+    let row = "\"Deposit,2024-01-02 08:00,100,EUR,a\"\n";
+    assert_reports(&[&format!("{HEADER}{row}")], Warning, "input.row_in_one_cell");
+    assert_reports(&[&format!("\"{}\"\n{row}", HEADER.trim())], Error, "input.row_in_one_cell");
+}
+
+#[test]
+fn a_rounded_id_is_not_trusted() {
+    assert_reports(&[&deposit("08:00", "1.23E+17")], Warning, "activity.rounded_id");
+}
+
+#[test]
+fn a_saved_copy_beside_its_original_is_never_doubled_in_silence() {
+    for (id, saved) in [("", ""), ("0042", "42"), ("123456789012345678", "123456789012345000")] {
+        assert_reports(&[&deposit("08:00:31", id), &deposit("08:00", saved)], Warning, "activity.overlap");
+    }
+    let distinct = import(&[&deposit("08:00:31", "41"), &deposit("08:00:31", "42")]);
+    assert_eq!(problems(&distinct.diagnostics), [""; 0]);
+    assert_eq!(columns(&distinct, "amount"), ["100", "100"]);
+}
+
+#[test]
+fn one_date_with_day_and_month_swapped_stops_the_import() {
+    let text = "Date,Action,Symbol,Description,Quantity,Price,Fees & Comm,Amount\n\
+        20/06/2024,Wire Sent,,WIRE,,,,-$5.00\n03/06/2024,Wire Sent,,WIRE,,,,-$5.00\n";
+    assert_reports(&[text], Error, "expr.InvalidDate");
+}
+
+#[test]
+fn a_day_as_a_sheet_gives_it_joins_its_time() {
+    let text = text_of("scalable-capital/transactions.csv");
+    let dates = |text: &str| columns(&import(&[text]), "date,amount");
+    assert_eq!(dates(&text.replace("2024-09-03;", "2024-09-03 00:00:00;")), dates(&text));
+}
+
+#[test]
+fn a_statement_of_sections_that_is_cut_off_is_named() {
+    let text = text_of("ibkr/activity.csv");
+    let cut = text.find("OFEN AG").expect("an instrument is listed");
+    assert_reports(&[&text[..cut]], Warning, "input.cut_short");
+}
+
+#[test]
+fn a_stretch_of_rows_twice_is_told_from_equal_real_rows() {
+    let [one, two] = [2, 3].map(|day| format!("Deposit,2024-01-0{day} 08:00,100,EUR,\n"));
+    assert_reports(&[&format!("{HEADER}{one}{two}{one}{two}")], Warning, "activity.repeated");
+    let real = import(&[&format!("{HEADER}{one}{one}{two}{two}")]);
+    assert_eq!(problems(&real.diagnostics), [""; 0]);
+    assert_eq!(columns(&real, "amount").len(), 4);
+}
