@@ -11,7 +11,8 @@ import { toast } from "./toast.js";
  */
 async function act(control, values = {}) {
   const { command: name = "", arguments: given = "{}", revision } = control.dataset;
-  await sendUnsent();
+  // An answer is about the draft as the question showed it.
+  if (name !== "approve") await sendUnsent();
   const reply = await command(name, { ...JSON.parse(given), ...values }, revision);
   if (reply) announce(`done:${name}`, reply);
 }

@@ -21,7 +21,7 @@ export async function post(url, body, options = {}) {
     const response = await fetch(url, { method: "POST", body: isForm ? body : JSON.stringify(body), ...options, headers });
     const text = await response.text();
     if (response.ok) return text;
-    showRefusal(text);
+    showRefusal(text, response);
   } catch {
     if (!options.signal?.aborted) toast("The app does not answer.");
   }
@@ -57,10 +57,13 @@ export function command(name, values = {}, revision = undefined) {
   return ask(`/command/${name}`, values, { headers: revision === undefined ? {} : { "bxp-revision": String(revision) } });
 }
 
-/** @param {string} text */
-function showRefusal(text) {
+/**
+ * @param {string} text
+ * @param {Response} [response]
+ */
+function showRefusal(text, response) {
   const message = text.startsWith('{"error"') ? JSON.parse(text).error : text;
-  if (message !== CANCELLED) toast(message || "The app refused that.");
+  if (message !== CANCELLED) toast(message || `The app answered ${response?.status} ${response?.statusText} to ${response?.url}.`);
 }
 
 /**
@@ -117,7 +120,7 @@ export function region(target, url, values = () => ({})) {
   });
 }
 
-on("htmx:response:error", "*", (_, event) => showRefusal(event.detail.ctx.text ?? ""));
+on("htmx:response:error", "*", (_, event) => showRefusal(event.detail.ctx.text ?? "", event.detail.ctx.response?.raw));
 
 on("htmx:after:settle", "*", (target) => {
   // A morph leaves a drop-down at whatever was last chosen in it.

@@ -19,8 +19,10 @@ async function openWithAgent(t, config = shopConfig()) {
 }
 
 test("an agent's save and full run wait for Allow, and Cancel refuses them", async (t) => {
-  const { page, agent, config, question } = await openWithAgent(t);
+  const { page, app, agent, config, question } = await openWithAgent(t);
   await agent.call("edit_node", { path: shop("description"), value: "By an agent" });
+  await node(page, shop("data_dir")).locator(".value").click();
+  await page.locator("#in-place").fill("half a wo");
   const refused = agent.call("save");
   await shows(question, /An agent wants to save[^]*- +description: "Orders",\n\+ +description: "By an agent"/);
   await checkAccessibility(page);
@@ -28,6 +30,8 @@ test("an agent's save and full run wait for Allow, and Cancel refuses them", asy
   assert.deepEqual(await refused, { saved: false, rejected: true });
   assert.equal(readFileSync(config, "utf8"), SHOP);
   await question.waitFor({ state: "hidden" });
+  assert.doesNotMatch(await draft(app), /half a wo/, "a question does not store what was being typed");
+  await page.locator("#in-place:focus").press("Escape");
 
   const allowed = agent.call("save");
   await button(question, "Allow").click();

@@ -17,7 +17,7 @@ test("typing shows values on real rows with failures first, and Apply marks the 
   const { page, app } = await browser.open(t, { config });
   await openExpression(page, QUANTITY);
   await eventually(() => column(page, "#values", 0), ["4", "2", "3", "5"]);
-  assert.match((await column(page, "#values", 1))[0], /NotANumber.*many/);
+  assert.match((await column(page, "#values", 1))[0], /not a number.*many/);
   await checkAccessibility(page);
 
   await retype(page, "'žluť😀' & ABSS([Qty])");

@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { shop, shopConfig } from "../support/agent.js";
 import { binary } from "../support/app.js";
 import { checkAccessibility, useBrowser } from "../support/browser.js";
-import { button, node, retype, shows } from "../support/editor.js";
+import { button, node, retype, setValue, shows } from "../support/editor.js";
 import { eventually } from "../support/page.js";
 
 const browser = useBrowser();
@@ -98,4 +98,20 @@ test("the manual is read in place and downloaded as one file", async (t) => {
   assert.match(readFileSync(await download.path(), "utf8"), /docs\/editor\.md[^]*docs\/reference\/config\.md/);
   await tab(page, "CONFIG").click();
   assert.equal(await page.locator("#tree-search").inputValue(), "qty");
+});
+
+test("more tabs than a browser has connections all work, and catch up when they come into sight", async (t) => {
+  const { page, app } = await browser.open(t, { config: shopConfig() });
+  await page.context().addInitScript(() => Object.defineProperty(document, "hidden", { value: true, configurable: true }));
+  let last;
+  for (let count = 0; count < 6; count += 1) {
+    last = await page.context().newPage();
+    await last.goto(app.url);
+  }
+  await setValue(page, shop("description"), "Still answered");
+  await last.evaluate(() => {
+    Object.defineProperty(document, "hidden", { value: false });
+    document.dispatchEvent(new Event("visibilitychange"));
+  });
+  await shows(node(last, shop("description")), /Still answered/);
 });

@@ -26,10 +26,9 @@ let editing;
  * @param {string | undefined} revision
  */
 export async function editTree(name, values, revision = shownRevision()) {
-  const [reply, before] = [await command(name, values, revision), selected()];
-  if (!reply) await refreshTree();
-  else if (name === "delete_node" || name === "edit_node") await refreshTree();
-  else if (selected() === before) await reveal(reply.newPath ?? reply.path, true);
+  const reply = await command(name, values, revision);
+  const place = reply && name !== "delete_node" && (reply.newPath ?? reply.path);
+  await (place ? reveal(place, true) : refreshTree());
   return reply;
 }
 
@@ -148,7 +147,10 @@ field.addEventListener("keydown", (event) => {
   end(event.key === "Enter");
 });
 field.addEventListener("input", position);
-// Going to another window is no reason to store half a word.
-field.addEventListener("blur", () => document.activeElement !== field && end(true));
+field.addEventListener("blur", () => {
+  // Another window, a question or a tab that an agent brings up is no reason to store half a word.
+  const isInterrupted = document.activeElement === field || document.querySelector("dialog:modal") || !field.offsetParent;
+  if (!isInterrupted) end(true);
+});
 when("tree-changed", position);
 beforeActing(() => end(true));

@@ -23,7 +23,7 @@ const applyButton = element("#expression-apply");
 let opened;
 /** Text that was left unapplied, by path, to come back to. @type {Map<string, { opened?: Opened, text: string }>} */
 const setAside = new Map();
-/** What `Apply` would store, while the text is valid. @type {string | undefined} */
+/** The text that was last found valid, and what `Apply` stores for it. @type {{ typed: string, value: string } | undefined} */
 let applicable;
 let lastTyped = 0;
 let errorPause = 0;
@@ -64,7 +64,7 @@ const check = coalesced(async () => {
   if (!checked || source !== input.text) return;
   input.colour(checked.marks);
   element("#expression-signature").innerHTML = checked.signature;
-  applicable = checked.isValid ? checked.oneLine : undefined;
+  applicable = checked.isValid ? { typed: source, value: checked.oneLine } : undefined;
   applyButton.disabled = !checked.isValid || !isChanged();
   const isBlank = !opened && !source.trim();
   const showVerdict = () => {
@@ -145,16 +145,17 @@ function showConflict(stored) {
 
 async function apply() {
   await check();
-  if (!opened || !isChanged() || applicable === undefined) return;
-  const [{ path, source, revision }, value, typed] = [opened, applicable, input.text];
+  if (!opened || !isChanged() || applicable?.typed !== input.text) return;
+  const [{ path, source, revision }, { typed, value }] = [opened, applicable];
   const isStored = value === source || (await command("edit_node", { path, value }, revision));
   if (opened?.path !== path) return;
   if (!isStored) return showConflict(await ask("/expression/source", { path }));
   if (input.text === typed) input.follow(value);
   opened = { path, source: value, revision };
+  // Typing may have gone on, and its next Apply needs the revision that this one made.
+  const stored = await ask("/expression/source", { path });
+  if (opened?.path === path && stored?.source === value) opened = { path, ...stored };
   await catchUp();
-  // The draft's new revision is needed even if the typing has gone on.
-  if (opened?.path === path && isChanged()) opened = { path, ...(await ask("/expression/source", { path })) };
 }
 
 function cancel() {

@@ -16,6 +16,7 @@ export const refreshToolbar = coalesced(async () => {
 });
 
 when("workspace", refreshToolbar);
+refreshToolbar();
 
 when("done:validate", ({ validation: { errors, warnings, info } }) => {
   const counts = Object.entries({ error: errors, warning: warnings, note: info });
