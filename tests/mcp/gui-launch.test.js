@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
+import { Agent, createServer, request } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 
 import { connectAgent, openShop, seatPerson, SHOP, shopConfig } from "../support/agent.js";
 import { launchGui, listings, privateFolder, scratch, startApp, until } from "../support/app.js";
@@ -15,7 +16,7 @@ const ANY_PORT = { "bxp-gui.mcpPort": 0 };
 /** Some other program on a port, which notes the headers that it is sent. */
 async function otherProgram(t) {
   const heard = [];
-  const server = createServer((request, response) => response.end(String(heard.push(request.headers))));
+  const server = createServer(({ headers }, response) => response.end(String(heard.push(headers))));
   await once(server.listen(0, "127.0.0.1"), "listening");
   t.after(() => server.close().closeAllConnections());
   return { heard, port: server.address().port };
@@ -126,4 +127,21 @@ test("turning the server off turns off /mcp and leaves the editor", async (t) =>
   await transport.terminateSession();
   await client.close();
   assert.equal((await app.health()).agent_connected, false);
+});
+
+test("a page's connection lasts when a request's body comes after its headers", async (t) => {
+  const app = await start(t);
+  const agent = new Agent({ keepAlive: true, maxSockets: 1 });
+  t.after(() => agent.destroy());
+  const headers = { cookie: app.cookie, "content-type": "application/json", "content-length": 2 };
+  for (const isReused of [false, true]) {
+    const sent = request(`${app.url}/config/toolbar`, { method: "POST", agent, headers });
+    const answered = once(sent, "response");
+    sent.flushHeaders();
+    await setTimeout(200);
+    sent.end("{}");
+    const [response] = await answered;
+    await once(response.resume(), "end");
+    assert.deepEqual([response.statusCode, sent.reusedSocket], [200, isReused]);
+  }
 });

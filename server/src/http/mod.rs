@@ -8,7 +8,8 @@ mod sessions;
 use std::fmt;
 
 use axum::body::Bytes;
-use axum::extract::{ConnectInfo, DefaultBodyLimit, Path, Request, State};
+use axum::extract::rejection::BytesRejection;
+use axum::extract::{ConnectInfo, DefaultBodyLimit, FromRequest, Path, Request, State};
 use axum::http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
@@ -41,6 +42,7 @@ fn router(app: App) -> Router {
     let editor = pages::router()
         .route("/command/{name}", post(run_command))
         .route("/screenshot/{id}", post(take_screenshot))
+        .route_layer(middleware::from_fn(receive_json))
         .route_layer(middleware::from_fn(access::require_person))
         .layer(DefaultBodyLimit::max(EDITOR_BODY_BYTES));
     Router::new()
@@ -77,6 +79,16 @@ async fn protect(mut request: Request, next: Next) -> Response {
         }
     }
     response
+}
+
+/// Answering before a request's body has arrived closes the connection under the page's next request.
+async fn receive_json(request: Request, next: Next) -> Result<Response, BytesRejection> {
+    if request.headers().get(header::CONTENT_TYPE).is_none_or(|kind| kind != "application/json") {
+        return Ok(next.run(request).await);
+    }
+    let (parts, body) = request.into_parts();
+    let bytes = Bytes::from_request(Request::from_parts(parts.clone(), body), &()).await?;
+    Ok(next.run(Request::from_parts(parts, bytes.into())).await)
 }
 
 /// `/` is a link being opened, the health body, the page that asks to be let in, or the editor.
