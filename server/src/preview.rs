@@ -42,8 +42,9 @@ pub struct Excerpt {
 }
 
 impl Outcome {
-    pub fn of_sample(config: &Config, folder: &Path, template: &Arc<Template>) -> Self {
-        Self::of(Run { sample: Some(SAMPLE_BYTES), ..Run::new(config, folder, Storage::DryRun) }, template)
+    /// `config` stands in for the snapshot's own.
+    pub fn of_sample(config: &Config, snapshot: &Snapshot, template: &Arc<Template>) -> Self {
+        Self::of(Run { config, sample: Some(SAMPLE_BYTES), ..snapshot.run_on(Storage::DryRun) }, template)
     }
 
     fn of(run: Run<'_>, template: &Arc<Template>) -> Self {
@@ -110,7 +111,7 @@ impl Preview {
         // If no thread starts the sender is dropped, and there is no outcome.
         let _ = thread::Builder::new().name("preview".to_owned()).spawn(move || {
             for sample in [Some(SAMPLE_BYTES), None] {
-                let run = Run::new(&shown.draft.loaded.config, shown.folder(), Storage::DryRun);
+                let run = shown.run_on(Storage::DryRun);
                 let outcome = Outcome::of(Run { sample, control: Arc::clone(&shared), ..run }, &subject);
                 if shared.is_cancelled() {
                     break;

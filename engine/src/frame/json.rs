@@ -26,6 +26,8 @@ pub struct Shape {
     pub depth: usize,
     /// The keys whose values the template reads.
     pub read: Vec<bool>,
+    /// The other keys' values are wanted too: to be shown, or to be read by position.
+    pub keeps_unread: bool,
     /// Numbers are written with it, so that the template's rewriting of cells restores them.
     pub decimal_mark: DecimalMark,
 }
@@ -209,6 +211,7 @@ impl Shape {
         for (value, &read) in values.iter().zip(&self.read) {
             let field = rows.field_text();
             match value.as_bytes().first() {
+                _ if !read && !self.keeps_unread => {}
                 None | Some(b'n') => {}
                 Some(b'{' | b'[') if read => rows.note_next(Irregularity::NestedValue),
                 Some(b'{' | b'[') => {}

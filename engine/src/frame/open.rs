@@ -127,15 +127,21 @@ impl Frame {
             wanted().map(|name| name.matches('.').count()).max().unwrap_or(0).min(limits::JSON_PATH_DEPTH);
         let wanted: HashSet<_> = wanted().map(|name| loosely(name)).collect();
         let decimal_mark = self.environment.decimal_mark;
-        let mut shape = Shape { is_array, is_member, keys: None, depth, read: Vec::new(), decimal_mark };
+        let mut shape = Shape {
+            is_array,
+            is_member,
+            keys: None,
+            depth,
+            read: Vec::new(),
+            keeps_unread: every_column || self.template.calls("FIELDS"),
+            decimal_mark,
+        };
         self.format = Format::Json(shape.clone());
 
         // The first records nearly always have every key that matters, which saves a pass.
         let (mut keys, is_whole) =
             self.json_keys(&Pace { sample: Some(1 << 14), ..pace.clone() }, &wanted)?;
-        let suffices = !every_column
-            && !self.template.calls("FIELDS")
-            && self.named.iter().all(|name| keys.contains(name));
+        let suffices = !shape.keeps_unread && self.named.iter().all(|name| keys.contains(name));
         if !(is_whole || suffices && self.template.columns.is_empty()) {
             (keys, _) = self.json_keys(pace, &wanted)?;
         }

@@ -42,7 +42,8 @@ impl Buffer {
 
     #[cold]
     fn grow(&mut self, count: usize) -> &mut [u8] {
-        self.bytes.resize((self.length + count).max(self.bytes.len() * 3 / 2).max(1 << 12), 0);
+        // Capacity doubles, but memory costs only once it is touched, so that is done in small steps.
+        self.bytes.resize(self.length + count + self.length.clamp(1 << 12, 1 << 16), 0);
         &mut self.bytes[self.length..][..count]
     }
 

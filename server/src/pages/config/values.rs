@@ -138,7 +138,7 @@ fn with_candidate(
     let config = config::load(&edited.text).config;
     let template = config.template(&id).ok_or_else(mend_first)?;
     app.workspace.may_read(snapshot, template).map_err(|reason| explained(&reason))?;
-    Ok(Arc::new(Outcome::of_sample(&config, snapshot.folder(), template)))
+    Ok(Arc::new(Outcome::of_sample(&config, snapshot, template)))
 }
 
 impl Starters {
