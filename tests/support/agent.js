@@ -58,9 +58,15 @@ export async function seatPerson(app) {
     question,
     /** Answers the question that `request` raises. Gives the question, and the request's result. */
     async answer(request, allow) {
-      const asked = await question();
-      await app.command("approve", { id: asked.id, allow });
-      return [asked, await request];
+      const reply = async () => {
+        const asked = await question();
+        await app.command("approve", { id: asked.id, allow });
+        return asked;
+      };
+      // The request may be refused before the reply is acknowledged, so both are awaited from the start.
+      const [asked, result] = await Promise.allSettled([reply(), request]);
+      for (const { status, reason } of [asked, result]) if (status === "rejected") throw reason;
+      return [asked.value, result.value];
     },
     leave: () => leaving.abort(),
   };
