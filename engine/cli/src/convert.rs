@@ -137,7 +137,7 @@ fn convert(flags: &ConvertFlags, console: &Console) -> Fallible<(Vec<String>, Ve
     match &flags.output {
         Some(path) => lines.extend(save(&outputs, path, flags, &mut diagnostics)?),
         None => {
-            console.write(&outputs[0].bytes);
+            outputs[0].pieces.iter().for_each(|piece| console.write(piece));
             diagnostics.extend(outputs[1..].iter().map(|further| {
                 let message = format!(
                     "{} needs a second file for {} more rows, which standard output cannot hold",
@@ -182,7 +182,8 @@ fn save(
             return Err(error.with_hint("give -o another name").in_file(path.display().to_string()).into());
         }
         let mut file = Destination::file(&path, true).map_err(|error| unwritable(&path, &error))?;
-        file.write(&output.bytes).map_err(|error| unwritable(&path, &error))?;
+        (output.pieces.iter().try_for_each(|piece| file.write(piece)))
+            .map_err(|error| unwritable(&path, &error))?;
         files.push((file, path, output.rows));
     }
     let commit = |(file, path, rows): (Destination, PathBuf, u64)| {

@@ -10,6 +10,8 @@ const WORD: usize = size_of::<u64>();
 const LONGEST: usize = 3 * WORD;
 /// The place of a pair of digits that the format lacks.
 const ABSENT: u8 = LONGEST as u8;
+/// Stands in for what a format leaves out.
+const UNSTATED: DateTime = jiff::civil::datetime(1970, 1, 1, 0, 0, 0, 0);
 
 #[derive(Clone, Debug)]
 pub struct Layout {
@@ -60,31 +62,35 @@ impl Layout {
         Some(Self { template, length: text.len(), words, places })
     }
 
-    /// The date, and the text after it.
+    /// The start of the text, if it has this layout's literals and digits, and the text after that.
     #[inline(always)]
-    pub fn read<'a>(&self, text: &'a str) -> Option<(DateTime, &'a str)> {
+    fn split<'a>(&self, text: &'a str) -> Option<(&'a [u8], &'a str)> {
         let (text, rest) = text.split_at_checked(self.length)?;
         let mut misfits = 0;
         for &(at, expected, slack) in &self.words {
             let difference = word(text.as_bytes(), at)? ^ expected;
             misfits |= difference.wrapping_add(slack) | difference;
         }
-        if misfits & u64::from_le_bytes([0x80; WORD]) != 0 {
-            return None;
-        }
-        let pair = |slot: usize, absent: i8| {
+        (misfits & u64::from_le_bytes([0x80; WORD]) == 0).then_some((text.as_bytes(), rest))
+    }
+
+    /// The date, and the text after it.
+    #[inline(always)]
+    pub fn read<'a>(&self, text: &'a str) -> Option<(DateTime, &'a str)> {
+        let (text, rest) = self.split(text)?;
+        let unstated = pairs(UNSTATED.year(), UNSTATED);
+        let pair = |slot: usize| {
             let at = usize::from(self.places[slot]);
-            match text.as_bytes().get(at..at + 2) {
+            match text.get(at..at + 2) {
                 Some(&[tens, ones]) => ((tens & 0xF) * 10 + (ones & 0xF)) as i8,
-                _ => absent,
+                _ => unstated[slot],
             }
         };
-        let year = i16::from(pair(0, 19)) * 100 + i16::from(pair(1, 70));
-        Some((DateTime::new(year, pair(2, 1), pair(3, 1), pair(4, 0), pair(5, 0), pair(6, 0), 0).ok()?, rest))
+        let year = i16::from(pair(0)) * 100 + i16::from(pair(1));
+        Some((DateTime::new(year, pair(2), pair(3), pair(4), pair(5), pair(6), 0).ok()?, rest))
     }
 
     #[inline(always)]
-    #[expect(unsafe_code, reason = "validating what was just stored byte by byte stalls the processor")]
     pub fn print<'a>(&self, time: DateTime, arena: &'a Bump) -> &'a str {
         let text = arena.alloc(self.template);
         for (place, pair) in self.places.into_iter().zip(pairs(time.year(), time)) {
@@ -92,7 +98,64 @@ impl Layout {
             let at = usize::from(place.min(ABSENT));
             text[at..at + 2].copy_from_slice(&two_digits(pair));
         }
-        // SAFETY: the template is ASCII, and so is every pair that `two_digits` gives.
-        unsafe { str::from_utf8_unchecked(&text[..self.length]) }
+        as_text(&text[..self.length])
     }
+}
+
+/// Turns one layout into another by moving its digits, without making a date of them.
+pub struct Rearrangement {
+    from: Layout,
+    /// The new text, with what the old one lacks filled in.
+    template: [u8; LONGEST + WORD],
+    length: usize,
+    moves: Vec<Move>,
+}
+
+/// A pair of digits: where it is, where it goes, and the values that are right in any date.
+struct Move {
+    from: u8,
+    to: u8,
+    least: u16,
+    span: u16,
+}
+
+impl Rearrangement {
+    pub fn new(from: &Layout, to: &Layout) -> Self {
+        const ALWAYS_RIGHT: [(i8, i8); 7] = [(0, 99), (0, 99), (1, 12), (1, 28), (0, 23), (0, 59), (0, 59)];
+        let spelt = |number| u16::from_be_bytes(two_digits(number));
+        let moves = (from.places.into_iter().zip(to.places).zip(ALWAYS_RIGHT))
+            .filter(|((from, _), _)| *from != ABSENT)
+            .map(|((from, to), (least, most))| Move {
+                from,
+                to,
+                least: spelt(least),
+                span: spelt(most) - spelt(least),
+            });
+        let mut template = to.template;
+        template[..to.length].copy_from_slice(to.print(UNSTATED, &Bump::new()).as_bytes());
+        Self { from: from.clone(), template, length: to.length, moves: moves.collect() }
+    }
+
+    /// `None` also for the last days of a month, which only a calendar can check.
+    #[inline(always)]
+    pub fn apply<'a>(&self, text: &str, arena: &'a Bump) -> Option<&'a str> {
+        let (text, _) = self.from.split(text)?;
+        let moved = arena.alloc(self.template);
+        for &Move { from, to, least, span } in &self.moves {
+            let pair: [u8; 2] = text.get(usize::from(from)..usize::from(from) + 2)?.try_into().ok()?;
+            if u16::from_be_bytes(pair).wrapping_sub(least) > span {
+                return None;
+            }
+            moved.get_mut(usize::from(to)..usize::from(to) + 2)?.copy_from_slice(&pair);
+        }
+        Some(as_text(&moved[..self.length]))
+    }
+}
+
+#[inline(always)]
+#[expect(unsafe_code, reason = "validating what was just stored byte by byte stalls the processor")]
+fn as_text(printed: &[u8]) -> &str {
+    debug_assert!(printed.is_ascii());
+    // SAFETY: a template is ASCII, and only digits are stored in it.
+    unsafe { str::from_utf8_unchecked(printed) }
 }

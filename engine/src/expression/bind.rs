@@ -203,7 +203,7 @@ impl<'a> Binder<'a> {
             ExprKind::Number(number) => Node::constant(*number),
             ExprKind::Variable(name) => self.variable(name, span),
             ExprKind::Column(name) => match self.columns.index(name) {
-                Some(index) => column(index, self.environment.decimal_mark),
+                Some(index) => column(index),
                 None => Node::constant(""),
             },
             _ => unreachable!("operators and calls are bound with their operands"),

@@ -25,4 +25,4 @@ pub use node::Node;
 pub use scope::{CallValue, Scope};
 pub use standalone::{Evaluation, Standalone};
 pub use syntax::{Arithmetic, Call, Comparison, Expr, ExprKind, Expression, Logic};
-pub use value::{Value, tidy};
+pub use value::{Output, Value, tidy};

@@ -2,7 +2,7 @@
 
 use bumpalo::Bump;
 
-use super::{ErrorKind, Failure, Outcome, Scope, Value, stack};
+use super::{ErrorKind, Failure, Outcome, Output, Scope, Value, column, stack};
 use crate::diagnostic::Span;
 use crate::frame::Record;
 use crate::number::{Decimal, DecimalMark};
@@ -17,13 +17,13 @@ trait Evaluate {
         Some(set_aside(self.value(scope), scope)?.to_text(scope.arena))
     }
 
-    fn final_text<'a>(&'a self, scope: &Scope<'a>) -> Option<&'a str> {
-        Some(set_aside(self.value(scope), scope)?.to_final_text(scope.arena))
+    fn output<'a>(&'a self, scope: &Scope<'a>, tidies: bool) -> Output<'a> {
+        set_aside(self.value(scope), scope)
+            .map_or(Output::EMPTY, |value| value.to_output(tidies, scope.arena))
     }
 
     fn number<'a>(&'a self, scope: &Scope<'a>) -> Decimal {
-        let Some(value) = set_aside(self.value(scope), scope) else { return Decimal::ZERO };
-        set_aside(scope.number(value), scope).unwrap_or(Decimal::ZERO)
+        set_aside(self.value(scope), scope).map_or(Decimal::ZERO, |value| number_or_failure(value, scope))
     }
 
     fn truth<'a>(&'a self, scope: &Scope<'a>) -> Option<bool> {
@@ -34,6 +34,11 @@ trait Evaluate {
 #[inline(always)]
 fn set_aside<'a, T>(outcome: Outcome<'a, T>, scope: &Scope<'a>) -> Option<T> {
     outcome.map_err(|failure| scope.failure.set(Some(failure))).ok()
+}
+
+#[inline(always)]
+pub(super) fn number_or_failure<'a>(value: Value<'a>, scope: &Scope<'a>) -> Decimal {
+    set_aside(scope.number(value), scope).unwrap_or(Decimal::ZERO)
 }
 
 struct Computed<D, F>(D, F);
@@ -51,6 +56,7 @@ where
 #[derive(Clone)]
 struct Constant {
     text: String,
+    final_text: String,
     /// The value, but for its text.
     shape: Value<'static>,
 }
@@ -74,6 +80,10 @@ impl Evaluate for Constant {
 
     fn text<'a>(&'a self, _: &Scope<'a>) -> Option<&'a str> {
         Some(&self.text)
+    }
+
+    fn output<'a>(&'a self, _: &Scope<'a>, tidies: bool) -> Output<'a> {
+        Output::Text(if tidies { &self.final_text } else { &self.text })
     }
 }
 
@@ -123,8 +133,9 @@ impl Node {
             Value::Number(number) => Value::Number(number),
             Value::Bool(truth) => Value::Bool(truth),
         };
-        let text = value.as_text().map_or_else(|| value.to_text(&Bump::new()).to_owned(), str::to_owned);
-        let constant = Constant { text, shape };
+        let arena = Bump::new();
+        let (text, final_text) = (value.to_text(&arena).to_owned(), value.to_final_text(&arena).to_owned());
+        let constant = Constant { text, final_text, shape };
         Self {
             evaluate: Box::new(constant.clone()),
             constant: Some(constant),
@@ -176,8 +187,11 @@ impl Node {
         self.column
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn value<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, Value<'a>> {
+        if let Some(index) = self.column {
+            return Ok(Value::Text(column::text(index, scope)));
+        }
         self.evaluate.value(scope).map_err(|failure| scope.locate(failure, self.span))
     }
 
@@ -189,31 +203,52 @@ impl Node {
     /// A number or boolean is converted.
     #[inline(always)]
     pub fn text<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, &'a str> {
+        if let Some(index) = self.column {
+            return Ok(column::text(index, scope));
+        }
         self.evaluate.text(scope).ok_or_else(|| self.failure(scope))
     }
 
-    /// As the result of a whole expression.
+    /// As the result of a whole expression. If it `tidies`, text that is a number loses its trailing zeros.
+    #[inline(always)]
+    pub fn output<'a>(&'a self, scope: &Scope<'a>, tidies: bool) -> Outcome<'a, Output<'a>> {
+        if let Some(index) = self.column {
+            return Ok(Value::Text(column::text(index, scope)).to_output(tidies, scope.arena));
+        }
+        let output = self.evaluate.output(scope, tidies);
+        if scope.failure.get().is_none() { Ok(output) } else { Err(self.failure(scope)) }
+    }
+
     #[inline(always)]
     pub fn final_text<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, &'a str> {
-        self.evaluate.final_text(scope).ok_or_else(|| self.failure(scope))
+        Ok(self.output(scope, true)?.to_text(scope.arena))
+    }
+
+    #[inline(always)]
+    fn number_or_failure<'a>(&'a self, scope: &Scope<'a>) -> Decimal {
+        match self.column {
+            Some(index) => column::number(index, scope),
+            None => self.evaluate.number(scope),
+        }
     }
 
     /// As an operand of arithmetic.
     #[inline(always)]
     pub fn operand<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, Decimal> {
-        let number = self.evaluate.number(scope);
+        let number = self.number_or_failure(scope);
         if scope.failure.get().is_none() { Ok(number) } else { Err(self.failure(scope)) }
     }
 
     /// As a function's numeric argument, for which text that is out of range is no number.
     #[inline(always)]
     pub fn number<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, Decimal> {
-        let number = self.evaluate.number(scope);
-        scope.failure.take().map_or(Ok(number), |failure| Err(self.argument_failure(failure, scope)))
+        let number = self.number_or_failure(scope);
+        if scope.failure.get().is_none() { Ok(number) } else { Err(self.argument_failure(scope)) }
     }
 
     #[cold]
-    fn argument_failure<'a>(&self, failure: &'a Failure<'a>, scope: &Scope<'a>) -> &'a Failure<'a> {
+    fn argument_failure<'a>(&self, scope: &Scope<'a>) -> &'a Failure<'a> {
+        let failure = scope.failure.take().expect("a node without a result leaves its failure");
         if failure.kind == ErrorKind::NumberOutOfRange && failure.span.is_empty() {
             scope.arena.alloc(Failure { kind: ErrorKind::NotANumber, span: self.span, ..*failure })
         } else {

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::syntax::{Arithmetic, Comparison, Logic};
-use super::{ErrorKind, Node, Outcome, Scope, Value};
+use super::{ErrorKind, Node, Outcome, Scope, Value, column};
 use crate::date;
 use crate::diagnostic::quoted;
 use crate::number::{Decimal, DecimalMark};
@@ -71,9 +71,11 @@ pub fn compare(comparison: Comparison, [left, right]: [Node; 2], mark: DecimalMa
         Comparison::Equal | Comparison::NotEqual => {
             let wanted = comparison == Comparison::Equal;
             return match word(&right, mark).map(str::to_owned) {
-                Some(word) => Node::test((left, word), move |(left, word), scope| {
-                    Ok((left.text(scope)? == word) == wanted)
-                }),
+                Some(word) => Node::test(
+                    (left, word),
+                    #[inline(always)]
+                    move |(left, word), scope| Ok((left.text(scope)? == word) == wanted),
+                ),
                 None => Node::test([left, right], move |[left, right], scope| {
                     Ok(equal(left.value(scope)?, right.value(scope)?, scope) == wanted)
                 }),
@@ -84,10 +86,17 @@ pub fn compare(comparison: Comparison, [left, right]: [Node; 2], mark: DecimalMa
         Comparison::Greater => Ordering::is_gt,
         Comparison::GreaterOrEqual => Ordering::is_ge,
     };
-    if let (Some(_), Some(Value::Number(limit))) = (left.as_column(), right.as_constant()) {
-        return Node::test(left, move |left, scope| {
-            order(left.text(scope)?.into(), limit.into(), scope).map(holds)
-        });
+    let answers = [Ordering::Less, Ordering::Equal, Ordering::Greater].map(holds);
+    let holds = move |order: Ordering| answers[(order as i8 + 1) as usize];
+    if let (Some(index), Some(Value::Number(limit))) = (left.as_column(), right.as_constant()) {
+        return Node::test(
+            left,
+            #[inline(always)]
+            move |left, scope| match column::usual_number(index, scope) {
+                Some(number) => Ok(holds(number.cmp(&limit))),
+                None => order(left.value(scope)?, limit.into(), scope).map(holds),
+            },
+        );
     }
     Node::test([left, right], move |[left, right], scope| {
         order(left.value(scope)?, right.value(scope)?, scope).map(holds)

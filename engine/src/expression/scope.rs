@@ -14,6 +14,7 @@ use crate::diagnostic::{Span, quoted};
 use crate::frame::Record;
 use crate::limits;
 use crate::number::{self, Decimal, DecimalMark, NumberError};
+use crate::table::Row;
 
 /// What one call returned.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -36,9 +37,11 @@ pub struct Scope<'a> {
     /// A failure that gave `""` and that nothing has dealt with yet.
     pub(super) blank: Cell<Option<&'a Failure<'a>>>,
     /// The last table row that `LOOKUP` found, since a record usually reads several of its fields.
-    pub(super) looked_up: Cell<Option<(usize, &'a str, Option<u32>)>>,
+    pub(super) looked_up: Cell<Option<(usize, &'a str, Option<Row<'a>>)>>,
     /// The cells whose decimal mark was rewritten, since an amount is usually read several times.
     pub(super) rewritten: Cell<Option<&'a Rewritten<'a>>>,
+    /// The column that was last read as a number, where that takes rewriting.
+    pub(super) last_number: (Cell<usize>, Cell<Decimal>),
     pub(super) calls: Option<&'a RefCell<Vec<CallValue>>>,
     /// Why the node just called has no result.
     pub(super) failure: Cell<Option<&'a Failure<'a>>>,
@@ -61,6 +64,7 @@ impl<'a> Scope<'a> {
             blank: Cell::new(None),
             looked_up: Cell::new(None),
             rewritten: Cell::new(None),
+            last_number: (Cell::new(usize::MAX), Cell::default()),
             calls: None,
             failure: Cell::new(None),
             text_allowance: Cell::new(limits::BUILT_TEXT_BYTES),
@@ -98,6 +102,11 @@ impl<'a> Scope<'a> {
     pub fn isolate<T>(&self, evaluate: impl FnOnce() -> T) -> (T, Option<&'a Failure<'a>>) {
         let outer = self.blank.take();
         (evaluate(), self.blank.replace(outer))
+    }
+
+    #[inline(always)]
+    pub fn has_blank(&self) -> bool {
+        self.blank.get().is_some()
     }
 
     /// The blank that the expressions since the last call have left.

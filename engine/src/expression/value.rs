@@ -42,6 +42,15 @@ impl<'a> Value<'a> {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn to_output(self, tidies: bool, arena: &'a Bump) -> Output<'a> {
+        match self {
+            Self::Number(number) => Output::Number(arena.alloc(number)),
+            other if tidies => Output::Text(other.to_final_text(arena)),
+            other => Output::Text(other.to_text(arena)),
+        }
+    }
+
     /// The empty text is 0.
     #[inline(always)]
     pub fn to_number(self, mark: DecimalMark) -> Result<Decimal, NumberError> {
@@ -73,6 +82,26 @@ impl<'a> Value<'a> {
     #[inline]
     pub fn plain(self) -> Self {
         self.as_text().map_or(self, Self::Text)
+    }
+}
+
+/// The result of a whole expression, small enough to be passed in registers.
+/// A number is left for its writer to print, or to use as it is.
+#[derive(Clone, Copy, Debug)]
+pub enum Output<'a> {
+    Text(&'a str),
+    Number(&'a Decimal),
+}
+
+impl<'a> Output<'a> {
+    pub const EMPTY: Self = Self::Text("");
+
+    #[inline(always)]
+    pub fn to_text(self, arena: &'a Bump) -> &'a str {
+        match self {
+            Self::Text(text) => text,
+            Self::Number(number) => number.print_in(arena),
+        }
     }
 }
 

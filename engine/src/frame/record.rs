@@ -32,6 +32,20 @@ impl<'a> Record<'a> {
         }
     }
 
+    #[inline(always)]
+    pub fn raw_bytes(&self, index: usize) -> &'a [u8] {
+        let Some(&[before, end]) = self.bounds.get(index..index.wrapping_add(2)) else { return &[] };
+        self.text.as_bytes().get(before.wrapping_add(1) as usize..end as usize).unwrap_or_default()
+    }
+
+    /// The `N` bytes from `before` ahead of `part` on, if `part` is in the text that the record was read
+    /// with, and not at its edge. Words of a fixed size can be loaded from them, whatever its length.
+    #[inline(always)]
+    pub fn around<const N: usize>(&self, part: &[u8], before: usize) -> Option<&'a [u8; N]> {
+        let offset = part.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr()).wrapping_sub(before);
+        self.text.as_bytes().get(offset..)?.first_chunk()
+    }
+
     /// The field without its quotes and surrounding spaces. Empty past the end.
     #[inline(always)]
     pub fn field(&self, index: usize, arena: &'a Bump) -> &'a str {

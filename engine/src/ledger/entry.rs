@@ -1,4 +1,3 @@
-use std::fmt::{self, Write};
 use std::ops::Deref;
 
 use super::{Activity, Currency, Ledger, Listing};
@@ -52,18 +51,17 @@ impl<'a> Entry<'a> {
         self.activity.line.into()
     }
 
-    /// Unique in the ledger, and the same whichever export the row comes from.
-    pub fn id(&self) -> impl fmt::Display {
-        fmt::from_fn(|f| {
-            match self.ledger.batch.broker_id(self.activity) {
-                "" => write!(f, "x{:016x}", self.fingerprint)?,
-                id => {
-                    f.write_str(id)?;
-                    f.write_char('-')?;
-                    write!(f, "x{:08x}", self.fingerprint >> 32)?;
-                }
-            }
-            if self.occurrence > 0 { write!(f, "-{}", self.occurrence + 1) } else { Ok(()) }
-        })
+    /// Its id is unique in the ledger, and the same whichever export the row comes from.
+    pub fn push_id(&self, text: &mut String) {
+        let (id, digits) = match self.ledger.batch.broker_id(self.activity) {
+            "" => (["", "x"], 16),
+            id => ([id, "-x"], 8),
+        };
+        text.extend(id);
+        let digit = |place: usize| b"0123456789abcdef"[(self.fingerprint >> (60 - 4 * place)) as usize % 16];
+        text.extend((0..digits).map(|place| char::from(digit(place))));
+        if self.occurrence > 0 {
+            text.extend(["-", itoa::Buffer::new().format(self.occurrence + 1)]);
+        }
     }
 }

@@ -113,7 +113,11 @@ impl Ledger {
 
     /// Oldest first.
     pub fn entries(&self) -> impl ExactSizeIterator<Item = Entry<'_>> + DoubleEndedIterator + Clone {
-        self.activities().map(|activity| Entry { ledger: self, activity })
+        self.order.iter().map(|&index| self.entry(index))
+    }
+
+    fn entry(&self, index: u32) -> Entry<'_> {
+        Entry { ledger: self, activity: &self.batch.activities[index as usize] }
     }
 
     fn activities(&self) -> impl ExactSizeIterator<Item = &Activity> + DoubleEndedIterator + Clone {

@@ -85,8 +85,24 @@ impl Decimal {
         self.0.checked_abs().map(Self)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn checked_mul(self, other: Self) -> Option<Self> {
+        /// 10¹² is this, doubled twelve times.
+        const FIVES: u64 = 5_u64.pow(Decimal::PLACES);
+        let (Ok(left), Ok(right)) = (i64::try_from(self.0), i64::try_from(other.0)) else {
+            return self.wide_mul(other);
+        };
+        let product = u128::from(left.unsigned_abs()) * u128::from(right.unsigned_abs());
+        let halved = (product + Self::ONE.0 as u128 / 2) >> Self::PLACES;
+        // Most products can be scaled back by long division in two words.
+        let Ok(high) = u64::try_from(halved >> 32) else { return self.wide_mul(other) };
+        let low = (high % FIVES) << 32 | u64::from(halved as u32);
+        let magnitude = (i128::from(high / FIVES) << 32) + i128::from(low / FIVES);
+        Some(Self(if (left ^ right) < 0 { -magnitude } else { magnitude }))
+    }
+
+    #[inline(never)]
+    fn wide_mul(self, other: Self) -> Option<Self> {
         let product: Fixed = Fixed::from_mantissa(self.0).checked_mul(Fixed::from_mantissa(other.0))?;
         Some(Self(product.mantissa()))
     }
@@ -94,6 +110,14 @@ impl Decimal {
     /// Also `None` when `other` is zero.
     #[inline]
     pub fn checked_div(self, other: Self) -> Option<Self> {
+        // Most operands fit in a word each, and then one division is enough.
+        if let (Ok(dividend), Ok(divisor @ 1..)) =
+            (u64::try_from(self.0.unsigned_abs()), u64::try_from(other.0.unsigned_abs()))
+        {
+            let scaled = u128::from(dividend) * Self::ONE.0 as u128 + u128::from(divisor / 2);
+            let magnitude = (scaled / u128::from(divisor)) as i128;
+            return Some(Self(if (self.0 ^ other.0) < 0 { -magnitude } else { magnitude }));
+        }
         let quotient: Fixed = Fixed::from_mantissa(self.0).checked_div(Fixed::from_mantissa(other.0))?;
         Some(Self(quotient.mantissa()))
     }

@@ -2,6 +2,7 @@
 
 pub mod currency;
 mod decimal;
+mod grouped;
 pub mod money;
 mod powers;
 mod print;
@@ -9,5 +10,7 @@ mod read;
 mod short;
 
 pub use decimal::{Decimal, Rounding};
-pub use print::{Printed, three_digits};
+pub use grouped::Grouped;
+pub use print::{PRINTED_BYTES, Printed, three_digits};
 pub use read::{DecimalMark, NumberError, Plain, is_nan, read, regroup, ungrouped};
+pub use short::{read_short, read_shortest};

@@ -1,20 +1,18 @@
 use std::fmt;
-use std::ops::Range;
 
 use bumpalo::Bump;
 
-use super::Decimal;
+use super::{Decimal, DecimalMark};
 
 const ONE: u64 = 10_u64.pow(Decimal::PLACES);
 const MILLION: u64 = 1_000_000;
-const POINT: usize = 28;
-
-const ROOM: usize = POINT + 20;
+/// Room for the longest number, and for the words that are stored past its end.
+pub const PRINTED_BYTES: usize = 48;
 
 /// A decimal's text, on the stack: no exponent, grouping or trailing zeros.
 pub struct Printed {
-    bytes: [u8; ROOM],
-    place: Range<usize>,
+    bytes: [u8; PRINTED_BYTES],
+    length: usize,
 }
 
 /// The three ASCII digits of a number below 1000, and a zero byte.
@@ -41,73 +39,80 @@ fn six_digits(number: u32) -> u64 {
 
 const SIX_ZEROS: u64 = u64::from_le_bytes(*b"000000\0\0");
 
-/// Gives the place of the text in `bytes`.
-#[inline(always)]
-fn print(number: Decimal, bytes: &mut [u8; ROOM]) -> Range<usize> {
-    let magnitude = number.units().unsigned_abs();
-    let (length, millionths, rest) = if magnitude < u128::from(ONE * MILLION) {
-        let (magnitude, whole) = (magnitude as u64, magnitude as u64 / ONE);
-        let digits = six_digits(whole as u32);
-        bytes[POINT - 6..POINT + 2].copy_from_slice(&digits.to_le_bytes());
-        let zeros = ((digits ^ SIX_ZEROS) | 1 << 40).trailing_zeros() as usize / 8;
-        (6 - zeros, magnitude / MILLION - whole * MILLION, magnitude % MILLION)
-    } else {
-        print_large(magnitude, bytes)
+/// Prints the whole part at `start`. Gives where it ends, and the fraction.
+#[inline(never)]
+fn print_large(magnitude: u128, bytes: &mut [u8; PRINTED_BYTES], start: usize) -> (usize, u64) {
+    let mut buffer = itoa::Buffer::new();
+    // Halving both sides twelve times lets billions be divided within one word.
+    let (whole, digits) = match u64::try_from(magnitude >> Decimal::PLACES) {
+        Ok(halved) => {
+            let whole = halved / (ONE >> Decimal::PLACES);
+            (u128::from(whole), buffer.format(whole))
+        }
+        Err(_) => {
+            let whole = magnitude / u128::from(ONE);
+            (whole, buffer.format(whole))
+        }
     };
-    bytes[POINT - length - 1] = b'-';
-    bytes[POINT] = b'.';
-    let mut write_places = |at: usize, number: u64| {
-        let digits = six_digits(number as u32);
-        bytes[at..at + 8].copy_from_slice(&digits.to_le_bytes());
-        at + 8 - (digits ^ SIX_ZEROS).leading_zeros() as usize / 8
-    };
-    let mut end = write_places(POINT + 1, millionths);
-    if rest != 0 {
-        end = write_places(POINT + 7, rest);
-    }
-    POINT - length - usize::from(number.is_negative())..end - usize::from(end == POINT + 1)
+    bytes[start..][..digits.len()].copy_from_slice(digits.as_bytes());
+    (start + digits.len(), (magnitude - whole * u128::from(ONE)) as u64)
 }
 
-/// Prints the whole part. Gives its length, and the two halves of the fraction.
-fn print_large(magnitude: u128, bytes: &mut [u8; ROOM]) -> (usize, u64, u64) {
-    let (mut buffer, whole) = (itoa::Buffer::new(), magnitude / u128::from(ONE));
-    let (digits, fraction) = (buffer.format(whole), (magnitude - whole * u128::from(ONE)) as u64);
-    bytes[POINT - digits.len()..POINT].copy_from_slice(digits.as_bytes());
-    (digits.len(), fraction / MILLION, fraction % MILLION)
-}
-
+/// For bytes that this module has filled with digits, signs and points.
 #[inline(always)]
 #[expect(unsafe_code, reason = "validating what was just stored byte by byte stalls the processor")]
-fn as_text(printed: &[u8]) -> &str {
+pub(super) fn as_text(printed: &[u8]) -> &str {
     debug_assert!(printed.is_ascii());
-    // SAFETY: the bytes start as zeros, and `print` stores only ASCII in them.
+    // SAFETY: each caller starts from ASCII bytes, and stores only ASCII in them.
     unsafe { str::from_utf8_unchecked(printed) }
 }
 
 impl Decimal {
+    /// Gives the length of the text. What follows it in `bytes` is arbitrary.
+    #[inline(always)]
+    pub fn print(self, mark: DecimalMark, bytes: &mut [u8; PRINTED_BYTES]) -> usize {
+        let (magnitude, start) = (self.units().unsigned_abs(), usize::from(self.is_negative()));
+        bytes[0] = b'-';
+        let (point, fraction) = if magnitude < u128::from(ONE * MILLION) {
+            let digits = six_digits((magnitude as u64 / ONE) as u32);
+            let zeros = ((digits ^ SIX_ZEROS) | 1 << 40).trailing_zeros() as usize / 8;
+            bytes[start..start + 8].copy_from_slice(&(digits >> (8 * zeros)).to_le_bytes());
+            (start + 6 - zeros, magnitude as u64 % ONE)
+        } else {
+            print_large(magnitude, bytes, start)
+        };
+        let rest = &mut bytes[point..point + 15];
+        rest[0] = mark.0;
+        let mut write_places = |at: usize, number: u64| {
+            let digits = six_digits(number as u32);
+            rest[at..at + 8].copy_from_slice(&digits.to_le_bytes());
+            at + 8 - (digits ^ SIX_ZEROS).leading_zeros() as usize / 8
+        };
+        let mut end = write_places(1, fraction / MILLION);
+        if fraction % MILLION != 0 {
+            end = write_places(7, fraction % MILLION);
+        }
+        point + end - usize::from(end == 1)
+    }
+
     pub fn print_in(self, arena: &Bump) -> &str {
-        let bytes = arena.alloc([0; ROOM]);
-        let place = print(self, bytes);
-        as_text(&bytes[place])
+        let bytes = arena.alloc([0; PRINTED_BYTES]);
+        let length = self.print(DecimalMark::POINT, bytes);
+        as_text(&bytes[..length])
     }
 }
 
 impl Printed {
     #[inline]
     pub fn new(number: Decimal) -> Self {
-        let mut printed = Self { bytes: [0; ROOM], place: 0..0 };
-        printed.place = print(number, &mut printed.bytes);
+        let mut printed = Self { bytes: [0; PRINTED_BYTES], length: 0 };
+        printed.length = number.print(DecimalMark::POINT, &mut printed.bytes);
         printed
     }
 
     #[inline]
-    pub fn as_bytes(&self) -> &[u8] {
-        &self.bytes[self.place.clone()]
-    }
-
-    #[inline]
     pub fn as_str(&self) -> &str {
-        as_text(self.as_bytes())
+        as_text(&self.bytes[..self.length])
     }
 }
 

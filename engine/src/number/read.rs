@@ -148,13 +148,9 @@ pub fn ungrouped(text: &str, mark: DecimalMark) -> Option<Decimal> {
 
 /// Writes `-1.234,56` or `1 234,5` plainly into `out`, which must be as long as `text`. No digit is lost.
 /// `None` unless the text is digits, perhaps grouped, and decimals after `mark`.
-#[inline(always)]
-#[expect(unsafe_code, reason = "validating what was just stored byte by byte stalls the processor")]
 pub fn regroup<'a>(text: &str, mark: DecimalMark, out: &'a mut [u8]) -> Option<&'a str> {
     let length = regroup_ascii(text.as_bytes(), mark, out).or_else(|| regroup_typeset(text, mark, out))?;
-    debug_assert!(out[..length].is_ascii());
-    // SAFETY: `regroup_ascii` has filled that length with digits, a sign and a point.
-    Some(unsafe { str::from_utf8_unchecked(&out[..length]) })
+    str::from_utf8(&out[..length]).ok()
 }
 
 /// With a minus sign, no-break spaces or curly apostrophes.
@@ -174,7 +170,6 @@ fn regroup_typeset(text: &str, mark: DecimalMark, out: &mut [u8]) -> Option<usiz
     regroup_ascii(&ascii[..text.chars().count()], mark, out)
 }
 
-#[inline(always)]
 fn regroup_ascii(text: &[u8], mark: DecimalMark, out: &mut [u8]) -> Option<usize> {
     let own_separator = if mark == DecimalMark::POINT { b',' } else { b'.' };
     let sign = usize::from(*text.first()? == b'-');

@@ -4,7 +4,7 @@
 use super::Decimal;
 use super::decimal::POWERS_OF_TEN;
 
-const fn repeated(byte: u8) -> u64 {
+pub(super) const fn repeated(byte: u8) -> u64 {
     u64::from_le_bytes([byte; 8])
 }
 
@@ -24,16 +24,15 @@ fn load(bytes: &[u8]) -> u64 {
 
 /// The number that eight digit values spell, the first in the lowest byte.
 #[inline(always)]
-fn spelt(digits: u64) -> u64 {
-    let twos = (digits * 10 + (digits >> 8)) & 0x00FF_00FF_00FF_00FF;
-    let fours = (twos * 100 + (twos >> 16)) & 0x0000_FFFF_0000_FFFF;
-    fours.wrapping_mul(10_000).wrapping_add(fours >> 32) & 0xFFFF_FFFF
+pub(super) fn spelt(digits: u64) -> u64 {
+    let twos = digits.wrapping_mul(10 << 8 | 1) >> 8 & 0x00FF_00FF_00FF_00FF;
+    let fours = twos.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_FFFF_0000_FFFF;
+    fours.wrapping_mul(10_000 << 32 | 1) >> 32
 }
 
-/// The number that one to eight bytes spell without their point, and how many digits follow one.
+/// The number that [loaded](load) bytes spell without their point, and how many digits follow one.
 #[inline(always)]
-fn read_word(bytes: &[u8]) -> Option<(u64, Option<usize>)> {
-    let digits = load(bytes);
+fn read_word(digits: u64) -> Option<(u64, Option<usize>)> {
     let others = (digits.wrapping_add(repeated(0x76)) | digits) & repeated(0x80);
     if others == 0 {
         return Some((spelt(digits), None));
@@ -55,14 +54,34 @@ pub fn read_short(text: &[u8]) -> Option<Decimal> {
     let negative = *text.first()? == b'-';
     let text = &text[usize::from(negative)..];
     let (magnitude, places) = match text.len() {
-        1..=8 if text != b"." => read_word(text)?,
-        length @ 9..=16 => match (read_word(&text[..length - 8])?, read_word(&text[length - 8..])?) {
-            ((high, places), (low, None)) => (high * 100_000_000 + low, places.map(|places| places + 8)),
-            ((high, None), (low, places)) => (high * 10_000_000 + low, places),
-            _ => return None,
-        },
+        1..=8 if text != b"." => read_word(load(text))?,
+        length @ 9..=16 => {
+            match (read_word(load(&text[..length - 8]))?, read_word(load(&text[length - 8..]))?) {
+                ((high, places), (low, None)) => (high * 100_000_000 + low, places.map(|places| places + 8)),
+                ((high, None), (low, places)) => (high * 10_000_000 + low, places),
+                _ => return None,
+            }
+        }
         _ => return None,
     };
+    scaled(negative, magnitude, places)
+}
+
+/// The same for up to eight bytes after the sign, given as the first `length` of `start`.
+#[inline(always)]
+pub fn read_shortest(start: &[u8; 9], length: usize) -> Option<Decimal> {
+    let negative = start[0] == b'-';
+    let length = length.wrapping_sub(usize::from(negative));
+    if !(1..=8).contains(&length) || (length == 1 && start[usize::from(negative)] == b'.') {
+        return None;
+    }
+    let word = u64::from_le_bytes(*start[usize::from(negative)..].first_chunk()?);
+    let (magnitude, places) = read_word((word ^ repeated(b'0')) << (64 - 8 * length))?;
+    scaled(negative, magnitude, places)
+}
+
+#[inline(always)]
+fn scaled(negative: bool, magnitude: u64, places: Option<usize>) -> Option<Decimal> {
     let scale = POWERS_OF_TEN[(Decimal::PLACES as usize).checked_sub(places.unwrap_or(0))?] as i64;
     let signed = if negative { -(magnitude as i64) } else { magnitude as i64 };
     Some(Decimal::from_units(i128::from(signed) * i128::from(scale)))

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::outputs::Outputs;
 use super::template_run::{Writer, combined_name};
-use super::{FileReport, Job, Output, Run, Storage, TemplateReport};
+use super::{FileReport, Job, Output as OutputFile, Run, Storage, TemplateReport};
 use crate::config::Template;
 use crate::diagnostic::{Diagnostic, Fallible};
-use crate::expression::Scope;
+use crate::expression::{Output, Scope};
 use crate::ledger::{Batch, Defaults, Export, Field, Ledger, Row, SYMBOL_MAP, Summary, Target};
 use crate::map::Map;
 use crate::sink::Encoder;
@@ -19,11 +19,11 @@ impl Encoder for ActivityEncoder<'_> {
     type Rows = Batch;
     const TIDIES: bool = false;
 
-    fn row<'a>(&self, rows: &mut Batch, cells: impl Iterator<Item = Option<&'a str>>, scope: &Scope<'a>) {
-        let mut row =
-            Row { cells: [None; Field::COUNT], record: scope.record.number, line: scope.record.line };
-        for (cell, text) in cells.zip(&mut row.cells) {
-            *text = cell;
+    fn row<'a>(&self, rows: &mut Batch, cells: impl Iterator<Item = Option<Output<'a>>>, scope: &Scope<'a>) {
+        let Scope { record, arena, .. } = *scope;
+        let mut row = Row { cells: [None; Field::COUNT], arena, record: record.number, line: record.line };
+        for (cell, value) in cells.zip(&mut row.cells) {
+            *value = cell;
         }
         let Template { account, account_currency: currency, .. } = self.0;
         rows.read(&row, &Defaults { account, currency, decimal_mark: scope.decimal_mark });
@@ -72,13 +72,13 @@ impl LedgerWriter {
         (name, source): (&str, &str),
         outputs: &mut Outputs<'_>,
         findings: &mut Vec<Diagnostic>,
-    ) -> Fallible<(Vec<Output>, Summary)> {
+    ) -> Fallible<(Vec<OutputFile>, Summary)> {
         let mut written = Ledger::new(exports, &self.symbols).write(self.target);
         findings.append(&mut written.diagnostics);
         let mut files = Vec::new();
         for output in &written.outputs {
             let mut file = outputs.create(output.name(name), true)?;
-            file.write(&output.bytes)?;
+            output.pieces.iter().try_for_each(|piece| file.write(piece))?;
             files.push((file, output.rows));
         }
         let committed = files.into_iter().map(|(file, rows)| outputs.commit(file, rows, source, findings));

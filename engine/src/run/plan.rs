@@ -13,7 +13,9 @@ use super::{DateRange, RowStatus, Verdict};
 use crate::config::{Formula, Formulas};
 use crate::diagnostic::{Diagnostic, Fallible, Span, quoted};
 use crate::expression::catalog::{Needs, ParamKind};
-use crate::expression::{Binder, Environment, ErrorKind, ExprKind, Failure, Node, Outcome, Scope, Scopes};
+use crate::expression::{
+    Binder, Environment, ErrorKind, ExprKind, Failure, Node, Outcome, Output, Scope, Scopes,
+};
 use crate::frame::{Batch, Columns, Frame, Irregularity, Record};
 use crate::limits;
 use crate::sink::Encoder;
@@ -223,7 +225,11 @@ impl<'t> Plan<'t> {
             {
                 continue;
             }
-            encoder.row(rows, row.cells.iter().map(|cell| cell.evaluate(E::TIDIES, scope, tally)), scope);
+            let cells = row.cells.iter().map(
+                #[inline(always)]
+                |cell| cell.evaluate(E::TIDIES, scope, tally),
+            );
+            encoder.row(rows, cells, scope);
             written += 1;
             if E::size(rows) > limits::BLOCK_OUTPUT_BYTES {
                 return Err(too_much_output(scope.record.line));
@@ -268,28 +274,29 @@ impl<'t> Plan<'t> {
 impl Bound<'_> {
     /// `None` if it fails.
     #[inline(always)]
-    fn evaluate<'a>(&'a self, tidies: bool, scope: &Scope<'a>, tally: &mut Tally) -> Option<&'a str> {
-        let text = match if tidies { self.node.final_text(scope) } else { self.node.text(scope) } {
-            Ok(text) => text,
+    fn evaluate<'a>(&'a self, tidies: bool, scope: &Scope<'a>, tally: &mut Tally) -> Option<Output<'a>> {
+        match self.node.output(scope, tidies) {
+            Ok(output) if !scope.has_blank() => Some(output),
+            Ok(output) => self.is_usable(output, scope, tally).then_some(output),
             Err(failure) => {
                 scope.take_blank();
                 self.report(failure, Consequence::EmptyCell, scope, tally);
-                return None;
+                None
             }
-        };
-        match scope.take_blank() {
-            Some(blank) if blank.kind == ErrorKind::InvalidDate => {
-                let is_empty = text.trim_ascii().is_empty();
-                self.report(
-                    blank,
-                    if is_empty { Consequence::EmptyCell } else { Consequence::PartlyEmptyCell },
-                    scope,
-                    tally,
-                );
-                Some(text).filter(|text| !text.is_empty())
-            }
-            _ => Some(text),
         }
+    }
+
+    /// Deals with the blank in a result.
+    #[inline(never)]
+    fn is_usable<'a>(&self, output: Output<'a>, scope: &Scope<'a>, tally: &mut Tally) -> bool {
+        let Some(blank) = scope.take_blank().filter(|blank| blank.kind == ErrorKind::InvalidDate) else {
+            return true;
+        };
+        let text = output.to_text(scope.arena);
+        let is_empty = text.trim_ascii().is_empty();
+        let consequence = if is_empty { Consequence::EmptyCell } else { Consequence::PartlyEmptyCell };
+        self.report(blank, consequence, scope, tally);
+        !text.is_empty()
     }
 
     #[cold]

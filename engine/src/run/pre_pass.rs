@@ -8,9 +8,9 @@ use super::Control;
 use super::tally::{Consequence, Tally, Topic};
 use crate::config::{Formula, Formulas, Keep, PrePass};
 use crate::diagnostic::{Diagnostic, Fallible, quoted};
-use crate::expression::{Binder, ErrorKind, Node, Outcome, Scope, Scopes};
+use crate::expression::{Binder, ErrorKind, Node, Outcome, Scope, Scopes, Value};
 use crate::frame::{Batch, Columns, Frame, Pace, PerSection, Record};
-use crate::table::{Clash, Pending, Stored, Table};
+use crate::table::{Clash, Pending, Table};
 
 struct BoundBlock<'t> {
     block: &'t PrePass,
@@ -46,13 +46,13 @@ impl BoundBlock<'_> {
         let key = reported(text(&self.key), &self.block.key, line, tally).filter(|key| !key.is_empty())?;
         let values = self.values.iter().zip(&self.block.fields).map(|(node, field)| {
             let value = match field.keep {
-                Keep::Sum => node.operand(scope).map(Stored::from),
+                Keep::Sum => node.operand(scope).map(Value::Number),
                 Keep::First | Keep::Last => match scope.isolate(|| text(node)) {
                     (Ok(""), Some(blank)) if blank.kind == ErrorKind::InvalidDate => {
                         tally.failure(&field.formula, blank, Consequence::EmptyCell, line);
-                        Ok(Stored::Text(b""))
+                        Ok(Value::EMPTY)
                     }
-                    (text, _) => text.map(|text| Stored::Text(text.as_bytes())),
+                    (text, _) => text.map(Value::Text),
                 },
             };
             reported(value, &field.formula, line, tally)

@@ -40,6 +40,11 @@ impl Buffer {
         &mut self.bytes[self.length..end]
     }
 
+    #[inline(always)]
+    pub fn fixed_room<const N: usize>(&mut self) -> &mut [u8; N] {
+        self.room(N).try_into().expect("the room is as long as was asked")
+    }
+
     #[cold]
     fn grow(&mut self, count: usize) -> &mut [u8] {
         // Capacity doubles, but memory costs only once it is touched, so that is done in small steps.
@@ -67,14 +72,15 @@ impl Buffer {
         self.length += bytes.len();
     }
 
-    /// Appends `bytes`, unless `find_special` flags one of them.
+    /// Appends `bytes` and then `end`, unless `find_special` flags one of `bytes`.
     /// They are moved in pieces that overlap as the length requires. So one path serves many lengths,
     /// and there are few branches to mispredict.
     #[inline(always)]
-    pub fn extend_if_plain(&mut self, bytes: &[u8], find_special: impl Fn(u8x16) -> u8x16) -> bool {
+    pub fn extend_if_plain(&mut self, bytes: &[u8], end: u8, find_special: impl Fn(u8x16) -> u8x16) -> bool {
         let length = bytes.len();
         let special = if length > 16 {
-            let room = self.room(length);
+            let room = self.room(length + 1);
+            room[length] = end;
             let mut piece = |start: usize| find_special(u8x16::from_array(copy(bytes, room, start)));
             let (mut special, mut start) = (piece(0) | piece(length - 16), 16);
             while start + 16 < length {
@@ -82,7 +88,8 @@ impl Buffer {
             }
             special
         } else if let (Some(&first), Some(&last)) = (bytes.first_chunk::<4>(), bytes.last_chunk::<4>()) {
-            let room = self.room(20);
+            let room = self.fixed_room::<20>();
+            room[length] = end;
             let inner = length / 8 * 4;
             let (second, third) = (
                 bytes[inner..].first_chunk().unwrap_or(&last),
@@ -96,15 +103,18 @@ impl Buffer {
             find_special(bytemuck::cast([first, *second, *third, last].map(u32::from_le_bytes)))
         } else if let [first, .., last] | [first @ last] = *bytes {
             let piece = [first, bytes[length / 2], last, last];
-            self.room(4).copy_from_slice(&piece);
+            let room = self.fixed_room();
+            *room = piece;
+            room[length] = end;
             find_special(bytemuck::cast([u32::from_le_bytes(piece); 4]))
         } else {
+            self.push(end);
             return true;
         };
         // Advancing first keeps the next cell's address from waiting for this test.
-        self.length += length;
+        self.length += length + 1;
         if special.to_bitmask() != 0 {
-            self.take_back(length);
+            self.take_back(length + 1);
             return false;
         }
         true

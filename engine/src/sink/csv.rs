@@ -1,27 +1,45 @@
+//! Writes CSV in UTF-8: decimal mark, formula guard and quotes.
+
 use wide::u8x16;
 
 use super::Buffer;
 use crate::config::{OutputFormat, Quoting};
-use crate::number::DecimalMark;
+use crate::expression::Output;
+use crate::number::{Decimal, DecimalMark, PRINTED_BYTES};
 
-/// Writes CSV cells in UTF-8: decimal mark, formula guard and quotes.
+/// Each cell is written with the delimiter after it.
 #[derive(Clone, Copy, Debug)]
 pub struct CsvWriter {
     pub delimiter: u8,
     decimal_mark: DecimalMark,
+    /// No number needs quotes.
+    numbers_are_plain: bool,
     quoting: Quoting,
     quote: u8,
     delimiters: u8x16,
     quotes: u8x16,
 }
 
+/// By a cell's first byte, the highest byte that calls for a closer look: always the controls, and after
+/// a sign also `!` and `(`, which make a formula of it. A branch on the sign would be mispredicted.
+static SUSPECT_UP_TO: [u8x16; 256] = {
+    let mut all = [u8x16::from_array([b'\r'; 16]); 256];
+    all[b'=' as usize] = u8x16::from_array([u8::MAX; 16]);
+    all[b'+' as usize] = u8x16::from_array([b'('; 16]);
+    all[b'-' as usize] = all[b'+' as usize];
+    all[b'@' as usize] = all[b'+' as usize];
+    all
+};
+
 impl CsvWriter {
     pub fn new(format: &OutputFormat) -> Self {
         let OutputFormat { delimiter, decimal_mark, quoting, .. } = *format;
         let quote = if quoting == Quoting::Single { b'\'' } else { b'"' };
+        let is_special = |byte: u8| byte == delimiter || byte == quote || byte.is_ascii_control();
         Self {
             delimiter,
             decimal_mark,
+            numbers_are_plain: !b"-0123456789".iter().copied().chain([decimal_mark.0]).any(is_special),
             quoting,
             quote,
             delimiters: u8x16::splat(delimiter),
@@ -31,65 +49,87 @@ impl CsvWriter {
 
     /// A whole line of text cells, such as the header.
     pub fn line<'a>(&self, out: &mut Buffer, cells: impl IntoIterator<Item = &'a str>) {
-        for (index, cell) in cells.into_iter().enumerate() {
-            if index > 0 {
-                out.push(self.delimiter);
-            }
-            self.text(out, cell);
-        }
-        out.push(b'\n');
+        let start = out.len();
+        cells.into_iter().for_each(|cell| self.text(out, cell));
+        end_line(out, start);
     }
 
-    /// Text that gets the output's decimal mark if it is a number.
+    /// A whole line of results. Text that is a number gets the output's decimal mark too.
     #[inline(always)]
-    pub fn value(&self, out: &mut Buffer, text: &str) {
-        if self.decimal_mark == DecimalMark::POINT { self.text(out, text) } else { self.localised(out, text) }
+    pub fn row<'a>(&self, out: &mut Buffer, cells: impl Iterator<Item = Option<Output<'a>>>) {
+        let start = out.len();
+        for cell in cells {
+            match cell {
+                Some(Output::Number(number)) => self.number(out, *number),
+                Some(Output::Text(text)) if self.decimal_mark == DecimalMark::POINT => {
+                    self.bytes(out, text.as_bytes())
+                }
+                Some(Output::Text(text)) => self.localised(out, text),
+                None => out.push(self.delimiter),
+            }
+        }
+        end_line(out, start);
     }
 
+    #[inline(never)]
+    pub fn number(&self, out: &mut Buffer, number: Decimal) {
+        let room = out.fixed_room();
+        let length = number.print(self.decimal_mark, room);
+        if self.numbers_are_plain {
+            room[length] = self.delimiter;
+            out.advance(length + 1);
+        } else {
+            self.quote_printed(out, length);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn quote_printed(&self, out: &mut Buffer, length: usize) {
+        let printed = *out.fixed_room::<PRINTED_BYTES>();
+        self.special(out, &printed[..length]);
+    }
+
+    #[inline(never)]
     fn localised(&self, out: &mut Buffer, text: &str) {
-        let digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
+        let digits = |part: &str| part.bytes().take_while(u8::is_ascii_digit).count();
+        let unsigned = text.strip_prefix('-').unwrap_or(text);
+        let (whole, rest) = unsigned.split_at(digits(unsigned));
         let mut copy = [0; 64];
-        match (text.strip_prefix('-').unwrap_or(text).split_once('.'), copy.get_mut(..text.len())) {
-            (Some((whole, fraction)), Some(copy))
-                if !whole.is_empty() && digits(whole) && digits(fraction) =>
-            {
+        let cell = match (rest.strip_prefix('.'), copy.get_mut(..text.len())) {
+            (Some(fraction), Some(copy)) if !whole.is_empty() && digits(fraction) == fraction.len() => {
                 copy.copy_from_slice(text.as_bytes());
-                copy[text.len() - fraction.len() - 1] = self.decimal_mark.0;
-                self.bytes(out, copy);
+                copy[text.len() - rest.len()] = self.decimal_mark.0;
+                copy
             }
-            _ => self.text(out, text),
-        }
+            _ => text.as_bytes(),
+        };
+        self.bytes(out, cell);
     }
 
-    #[inline(always)]
     pub fn text(&self, out: &mut Buffer, text: &str) {
         self.bytes(out, text.as_bytes());
     }
 
     #[inline(always)]
     fn bytes(&self, out: &mut Buffer, cell: &[u8]) {
-        // Amounts often start with a sign, so the quick test is for the rest of what makes a formula.
+        let Some(&first) = cell.first() else { return out.push(self.delimiter) };
+        let suspect = SUSPECT_UP_TO[usize::from(first)];
         let find_special = |bytes: u8x16| {
-            let is = |byte| bytes.simd_eq(u8x16::splat(byte));
-            let is_control = bytes.min(u8x16::splat(b'\r')).simd_eq(bytes);
-            bytes.simd_eq(self.delimiters)
-                | bytes.simd_eq(self.quotes)
-                | is_control
-                | is(b'=')
-                | is(b'(')
-                | is(b'!')
+            bytes.min(suspect).simd_eq(bytes) | bytes.simd_eq(self.delimiters) | bytes.simd_eq(self.quotes)
         };
-        if !out.extend_if_plain(cell, find_special) {
+        if !out.extend_if_plain(cell, self.delimiter, find_special) {
             self.special(out, cell);
         }
     }
 
     #[inline(never)]
     fn special(&self, out: &mut Buffer, cell: &[u8]) {
-        let holds = |byte| memchr::memchr(byte, cell).is_some();
+        let mut escapes = memchr::memchr3_iter(self.quote, b'\n', b'\r', cell).peekable();
+        let holds_delimiter = || memchr::memchr(self.delimiter, cell).is_some();
         let quoted = match self.quoting {
-            Quoting::None => holds(self.delimiter) && !is_quoted_field(cell),
-            _ => memchr::memchr3(self.delimiter, self.quote, b'\n', cell).is_some() || holds(b'\r'),
+            Quoting::None => holds_delimiter() && !is_quoted_field(cell),
+            _ => escapes.peek().is_some() || holds_delimiter(),
         };
         if quoted {
             out.push(self.quote);
@@ -98,7 +138,7 @@ impl CsvWriter {
             out.push(b'\'');
         }
         let mut start = 0;
-        for at in memchr::memchr3_iter(self.quote, b'\n', b'\r', cell) {
+        for at in escapes {
             out.extend(&cell[start..at]);
             start = at + 1;
             match (cell[at], self.quoting) {
@@ -112,7 +152,15 @@ impl CsvWriter {
         if quoted {
             out.push(self.quote);
         }
+        out.push(self.delimiter);
     }
+}
+
+/// Puts a line end in place of the last delimiter since `start`.
+#[inline(always)]
+fn end_line(out: &mut Buffer, start: usize) {
+    out.truncate(out.len().saturating_sub(1).max(start));
+    out.push(b'\n');
 }
 
 /// Whether the template has wrapped the value in double quotes itself, and soundly.

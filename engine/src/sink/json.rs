@@ -10,10 +10,10 @@ pub fn write_string(out: &mut Buffer, text: &str) {
         let is = |byte| bytes.simd_eq(u8x16::splat(byte));
         bytes.min(u8x16::splat(b' ' - 1)).simd_eq(bytes) | is(b'"') | is(b'\\')
     };
-    if !out.extend_if_plain(text.as_bytes(), find_special) {
+    if !out.extend_if_plain(text.as_bytes(), b'"', find_special) {
         escape(out, text);
+        out.push(b'"');
     }
-    out.push(b'"');
 }
 
 fn escape(out: &mut Buffer, text: &str) {

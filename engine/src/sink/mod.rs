@@ -11,7 +11,7 @@ pub use csv::CsvWriter;
 pub use destination::{Destination, is_temporary, name_identity, remove_if_abandoned};
 pub use text::{TextEncoder, TextRows};
 
-use crate::expression::Scope;
+use crate::expression::{Output, Scope};
 
 /// Turns evaluated rows into what is handed on. Workers call it side by side.
 pub trait Encoder: Sync {
@@ -27,7 +27,12 @@ pub trait Encoder: Sync {
 
     /// `cells` evaluates the output columns as it is read, and must be read to its end.
     /// `None` is a failure, which is reported already.
-    fn row<'a>(&self, rows: &mut Self::Rows, cells: impl Iterator<Item = Option<&'a str>>, scope: &Scope<'a>);
+    fn row<'a>(
+        &self,
+        rows: &mut Self::Rows,
+        cells: impl Iterator<Item = Option<Output<'a>>>,
+        scope: &Scope<'a>,
+    );
 
     /// How many warnings it has itself raised about these rows.
     fn warnings(&self, _rows: &Self::Rows) -> u64 {
@@ -41,7 +46,12 @@ pub struct Cells;
 impl Encoder for Cells {
     type Rows = Vec<Vec<String>>;
 
-    fn row<'a>(&self, rows: &mut Self::Rows, cells: impl Iterator<Item = Option<&'a str>>, _: &Scope<'a>) {
-        rows.push(cells.map(|cell| cell.unwrap_or_default().to_owned()).collect());
+    fn row<'a>(
+        &self,
+        rows: &mut Self::Rows,
+        cells: impl Iterator<Item = Option<Output<'a>>>,
+        scope: &Scope<'a>,
+    ) {
+        rows.push(cells.map(|cell| cell.map_or("", |cell| cell.to_text(scope.arena)).to_owned()).collect());
     }
 }

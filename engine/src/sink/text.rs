@@ -5,7 +5,7 @@ use encoding_rs::{EncoderResult, Encoding, UTF_8};
 use super::{Buffer, CsvWriter, Encoder, json};
 use crate::config::{FileType, OutputFormat};
 use crate::diagnostic::Lines;
-use crate::expression::Scope;
+use crate::expression::{Output, Scope};
 
 pub struct TextEncoder {
     syntax: Syntax,
@@ -78,23 +78,22 @@ impl Encoder for TextEncoder {
         rows.bytes.len()
     }
 
-    #[inline]
-    fn row<'a>(&self, rows: &mut TextRows, cells: impl Iterator<Item = Option<&'a str>>, scope: &Scope<'a>) {
+    #[inline(always)]
+    fn row<'a>(
+        &self,
+        rows: &mut TextRows,
+        cells: impl Iterator<Item = Option<Output<'a>>>,
+        scope: &Scope<'a>,
+    ) {
         let out = &mut rows.bytes;
         let start = out.len();
         match &self.syntax {
-            Syntax::Csv(writer) => {
-                for cell in cells {
-                    writer.value(out, cell.unwrap_or_default());
-                    out.push(writer.delimiter);
-                }
-                out.truncate(out.len().saturating_sub(1).max(start));
-                out.push(b'\n');
-            }
+            Syntax::Csv(writer) => writer.row(out, cells),
             Syntax::Json(keys) => {
                 for (cell, key) in cells.zip(keys) {
                     out.extend(key);
-                    json::write_string(out, cell.unwrap_or_default());
+                    let text = cell.map_or("", |cell| cell.to_text(scope.arena));
+                    json::write_string(out, text);
                 }
                 out.push(b'}');
             }

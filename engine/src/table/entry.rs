@@ -53,19 +53,19 @@ pub fn write_entry<P: AsRef<[u8]>>(
     out.resize(out.len().next_multiple_of(WORD), 0);
 }
 
-/// One value on its way into a table.
-pub enum Stored<'a> {
+/// One value's bytes.
+pub enum Part<'a> {
     Text(&'a [u8]),
     Sum([u8; 16]),
 }
 
-impl From<Decimal> for Stored<'_> {
+impl From<Decimal> for Part<'_> {
     fn from(sum: Decimal) -> Self {
         Self::Sum(sum.units().to_le_bytes())
     }
 }
 
-impl AsRef<[u8]> for Stored<'_> {
+impl AsRef<[u8]> for Part<'_> {
     fn as_ref(&self) -> &[u8] {
         match self {
             Self::Text(text) => text,
@@ -85,14 +85,14 @@ pub fn merge(old: Entry<'_>, new: Entry<'_>, fields: &[(String, Keep)], out: &mu
             (Some(old), Some(new), Keep::Sum) => {
                 let sum = sum_of(old).checked_add(sum_of(new));
                 clash = sum.map_or(Some(Clash::SumOverflow), |_| clash);
-                sum.map(Stored::from)
+                sum.map(Part::from)
             }
-            (Some(old), _, Keep::First) if !old.is_empty() => Some(Stored::Text(old)),
+            (Some(old), _, Keep::First) if !old.is_empty() => Some(Part::Text(old)),
             (old, new, keep) => {
                 if *keep == Keep::Last && old.zip(new).is_some_and(|(old, new)| old != new) {
                     clash.get_or_insert(Clash::Replaced);
                 }
-                new.or(old).map(Stored::Text)
+                new.or(old).map(Part::Text)
             }
         });
     write_entry(out, old.parts, old.part(0).unwrap_or_default(), values);

@@ -4,16 +4,16 @@ mod entry;
 mod slots;
 
 use std::hash::BuildHasher;
-use std::hint::black_box;
 
-pub use self::entry::Stored;
-use self::entry::{Entry, WORD, merge, sum_of, write_entry};
+use self::entry::{Entry, Part, WORD, merge, sum_of, write_entry};
 use self::slots::Slots;
 use crate::config::Keep;
 use crate::expression::Value;
 
 /// How many keys are worth [warming](Table::warm) at once.
-pub const WARMED_TOGETHER: usize = 32;
+pub const WARMED_TOGETHER: usize = 64;
+
+const ADDED_AHEAD: usize = 16;
 
 /// The entries of one batch, written by a worker and then added to the table in order.
 #[derive(Default)]
@@ -63,23 +63,29 @@ impl Table {
                 &mut pending,
                 key,
                 0,
-                fields.iter().map(|it| (it == field).then_some(Stored::Text(value.as_bytes()))),
+                fields.iter().map(|it| (it == field).then_some(Value::Text(value))),
             );
         }
         table.add(&mut pending, |_, _, _| ());
         table
     }
 
-    /// Any clone of the table may prepare entries for it. A value that is `None` stores nothing.
+    /// Any clone of the table may prepare entries for it. A field that sums takes a number, and any other
+    /// text. Anything else stores nothing.
     #[inline]
     pub fn prepare<'a>(
         &self,
         pending: &mut Pending,
         key: &str,
         line: u64,
-        values: impl Iterator<Item = Option<Stored<'a>>>,
+        values: impl Iterator<Item = Option<Value<'a>>>,
     ) {
-        write_entry(&mut pending.entries, self.fields.len() + 1, key.as_bytes(), values);
+        let parts = values.zip(&self.fields).map(|(value, (_, keep))| match (value?, keep) {
+            (Value::Number(sum), Keep::Sum) => Some(sum.into()),
+            (_, Keep::Sum) => None,
+            (value, _) => Some(Part::Text(value.as_text()?.as_bytes())),
+        });
+        write_entry(&mut pending.entries, self.fields.len() + 1, key.as_bytes(), parts);
         pending.origins.push((self.hasher.hash_one(key) as u32, line));
     }
 
@@ -89,10 +95,7 @@ impl Table {
         let (mut rest, mut merged) = (&pending.entries[..], Vec::new());
         self.slots.reserve(pending.origins.len());
         for (index, &(hash, line)) in pending.origins.iter().enumerate() {
-            if index % WARMED_TOGETHER == 0 {
-                let coming = pending.origins[index..].iter().take(WARMED_TOGETHER);
-                black_box(coming.fold(0, |all, (hash, _)| all ^ self.slots.likely_row(*hash)));
-            }
+            pending.origins.get(index + ADDED_AHEAD).inspect(|(coming, _)| self.slots.prefetch(*coming));
             let new = Entry { bytes: rest, parts };
             rest = &rest[new.whole().len()..];
             let mut report =
@@ -153,10 +156,10 @@ impl Table {
     }
 
     #[inline]
-    pub fn row(&self, key: &str) -> Option<u32> {
-        self.slots
-            .find(self.hasher.hash_one(key) as u32, |row| self.entry(row).part(0) == Some(key.as_bytes()))
-            .1
+    pub fn row(&self, key: &str) -> Option<Row<'_>> {
+        let is_wanted = |row| self.entry(row).part(0) == Some(key.as_bytes());
+        let row = self.slots.find(self.hasher.hash_one(key) as u32, is_wanted).1?;
+        Some(Row { bytes: self.entry(row).bytes, fields: &self.fields })
     }
 
     /// Whether looking a key up usually has to wait for main memory.
@@ -168,20 +171,45 @@ impl Table {
     /// one lookup after another would wait for each in turn.
     #[inline]
     pub fn warm<'a>(&self, keys: impl Iterator<Item = &'a str>) {
+        const USUAL_ENTRY_BYTES: usize = 48;
         let mut hashes = [0; WARMED_TOGETHER];
-        hashes.iter_mut().zip(keys).for_each(|(hash, key)| *hash = self.hasher.hash_one(key) as u32);
-        black_box(hashes.map(|hash| self.slots.likely_row(hash)));
-        let byte = |at: usize| self.entries.get(at).copied().unwrap_or(0);
-        let starts = hashes.map(|hash| self.slots.find(hash, |_| true).1.unwrap_or(0) as usize * WORD);
-        black_box(starts.map(|start| byte(start) ^ byte(start + 48)));
-    }
-
-    #[inline]
-    pub fn value(&self, row: u32, field: usize) -> Value<'_> {
-        match (self.entry(row).part(field + 1), self.fields[field].1) {
-            (None, _) => Value::EMPTY,
-            (Some(units), Keep::Sum) => sum_of(units).into(),
-            (Some(text), _) => Value::Text(str::from_utf8(text).expect("it was stored from text")),
+        for (hash, key) in hashes.iter_mut().zip(keys) {
+            *hash = self.hasher.hash_one(key) as u32;
+            self.slots.prefetch(*hash);
+        }
+        for start in hashes.map(|hash| self.slots.likely_row(hash) as usize * WORD) {
+            prefetch(&self.entries, start);
+            prefetch(&self.entries, start + USUAL_ENTRY_BYTES);
         }
     }
+}
+
+/// What a table holds for one key.
+#[derive(Clone, Copy)]
+pub struct Row<'a> {
+    bytes: &'a [u8],
+    fields: &'a Vec<(String, Keep)>,
+}
+
+impl<'a> Row<'a> {
+    #[inline(always)]
+    #[expect(unsafe_code, reason = "validating the text again takes longer than finding it")]
+    pub fn value(self, field: usize) -> Value<'a> {
+        let entry = Entry { bytes: self.bytes, parts: self.fields.len() + 1 };
+        match (self.fields[field].1, entry.part(field + 1)) {
+            (_, None) => Value::EMPTY,
+            (Keep::Sum, Some(units)) => sum_of(units).into(),
+            // SAFETY: `prepare` stores only whole texts in such a field, and `merge` chooses among them.
+            (_, Some(text)) => Value::Text(unsafe { str::from_utf8_unchecked(text) }),
+        }
+    }
+}
+
+/// Has an item's memory fetched. Where the processor can, nothing waits for it.
+#[inline(always)]
+fn prefetch<T: Copy>(items: &[T], index: usize) {
+    #[cfg(target_arch = "x86_64")]
+    crate::cpu::prefetch(items.as_ptr().wrapping_add(index));
+    #[cfg(not(target_arch = "x86_64"))]
+    std::hint::black_box(items.get(index).copied());
 }

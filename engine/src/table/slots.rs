@@ -1,6 +1,8 @@
 //! The table's hash index. It is our own because library maps cannot be asked to fetch a key's memory
 //! ahead of time, and that wait is most of a large join.
 
+use super::prefetch;
+
 const EMPTY: (u32, u32) = (0, u32::MAX);
 
 /// Hashes and rows, by linear probing. At most half are taken.
@@ -27,10 +29,16 @@ impl Slots {
         ((u64::from(hash) * self.slots.len() as u64) >> 32) as usize
     }
 
-    /// Whatever lies where the search for `hash` starts.
+    #[inline]
+    pub fn prefetch(&self, hash: u32) {
+        prefetch(&self.slots, self.home(hash));
+    }
+
+    /// Nearly always the row with that hash, if there is one. It takes no branch that waits for memory.
     #[inline]
     pub fn likely_row(&self, hash: u32) -> u32 {
-        self.slots[self.home(hash)].1
+        let near = self.slots[self.home(hash)..].first_chunk().unwrap_or(&[EMPTY; 3]);
+        near.iter().fold(0, |likely, slot| std::hint::select_unpredictable(slot.0 == hash, slot.1, likely))
     }
 
     /// The slot with the wanted row, or else the free one for it.

@@ -2,7 +2,7 @@ use jiff::tz::Offset;
 
 use super::calendar::timestamp;
 use super::prepared::{Choice, Prepared};
-use crate::date::{self, Format, Moment, Order, ShortMonths};
+use crate::date::{self, Format, Moment, Order, Rearrangement, ShortMonths};
 use crate::diagnostic::quoted;
 use crate::expression::catalog::ParamKind::{self, Any, DateFormat, Text};
 use crate::expression::catalog::{Arguments, Arity, Builtin, Needs};
@@ -110,13 +110,16 @@ fn convert(mut args: Arguments<'_>) -> Node {
     });
     if let ([Some(from), Some(to)], [Prepared::Constant(format), _]) = (layouts, &formats) {
         return Node::new(
-            (text, from, to, format.clone()),
+            (text, Rearrangement::new(&from, &to), from, to, format.clone()),
             #[inline(always)]
-            |(text, from, to, format), scope| {
+            |(text, rearrangement, from, to, format), scope| {
                 let text = text.text(scope)?;
-                Ok(match from.read(text) {
-                    Some((time, _)) => Value::Verbatim(to.print(time, scope.arena)),
-                    None => misfit(text, format, scope),
+                Ok(match rearrangement.apply(text, scope.arena) {
+                    Some(moved) => Value::Verbatim(moved),
+                    None => match from.read(text) {
+                        Some((time, _)) => Value::Verbatim(to.print(time, scope.arena)),
+                        None => misfit(text, format, scope),
+                    },
                 })
             },
         );

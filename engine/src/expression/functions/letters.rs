@@ -16,7 +16,13 @@ pub const FUNCTIONS: &[Builtin] = &[
         arity: Arity::Exactly(1),
         needs: Needs::Nothing,
         examples: &[("UPPER('Straße')", "STRASSE")],
-        bind: |mut args| Node::new(args.take(), |[text], scope| Ok(upper(text.text(scope)?, scope)?.into())),
+        bind: |mut args| {
+            Node::new(
+                args.take(),
+                #[inline(always)]
+                |[text], scope| Ok(upper(text.text(scope)?, scope)?.into()),
+            )
+        },
     },
     Builtin {
         name: "LOWER",

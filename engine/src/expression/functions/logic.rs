@@ -12,9 +12,13 @@ pub const FUNCTIONS: &[Builtin] = &[
         needs: Needs::Nothing,
         examples: &[("IF([Amount] < 0, 'out', 'in')", "out")],
         bind: |mut args| {
-            Node::new(args.take(), |[condition, then, otherwise], scope| {
-                if condition.truth(scope)? { then } else { otherwise }.value(scope)
-            })
+            Node::new(
+                args.take(),
+                #[inline(always)]
+                |[condition, then, otherwise], scope| {
+                    if condition.truth(scope)? { then } else { otherwise }.value(scope)
+                },
+            )
         },
     },
     Builtin {
@@ -145,10 +149,14 @@ fn is_in(mut args: Arguments<'_>) -> Node {
     let words: Option<Vec<String>> =
         args.nodes.iter().map(|option| word(option, mark).map(str::to_owned)).collect();
     if let Some(words) = words {
-        return Node::test((subject, words), |(subject, words), scope| {
-            let text = subject.text(scope)?;
-            Ok(words.iter().any(|word| word == text))
-        });
+        return Node::test(
+            (subject, words),
+            #[inline(always)]
+            |(subject, words), scope| {
+                let text = subject.text(scope)?;
+                Ok(words.iter().any(|word| word == text))
+            },
+        );
     }
     Node::test((subject, args.nodes), |(subject, options), scope| {
         let subject = subject.value(scope)?;

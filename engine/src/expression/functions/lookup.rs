@@ -2,8 +2,8 @@ use std::sync::Arc;
 
 use crate::expression::catalog::ParamKind::{TableField, TableName, Text};
 use crate::expression::catalog::{Arguments, Arity, Builtin, Needs};
-use crate::expression::{ErrorKind, Node, Scope, Value};
-use crate::table::Table;
+use crate::expression::{ErrorKind, Node, Scope, Value, tidy};
+use crate::table::{Row, Table};
 
 pub const FUNCTIONS: &[Builtin] = &[Builtin {
     name: "LOOKUP",
@@ -33,9 +33,11 @@ fn lookup(mut args: Arguments<'_>) -> Node {
         .zip(field.constant_text())
         .and_then(|(name, field)| place(&tables, name, field))
     {
-        Some(place) => Node::new((tables, key), move |(tables, key), scope| {
-            Ok(read(tables, place, key.text(scope)?, scope))
-        }),
+        Some(place) => Node::new(
+            (tables, key),
+            #[inline(always)]
+            move |(tables, key), scope| Ok(read(tables, place, key.text(scope)?, scope)),
+        ),
         None => Node::new((tables, name, key, field), |(tables, name, key, field), scope| {
             let (name, key, field) = (name.text(scope)?, key.text(scope)?, field.text(scope)?);
             Ok(place(tables, name, field).map_or(Value::EMPTY, |place| read(tables, place, key, scope)))
@@ -49,26 +51,32 @@ fn place(tables: &[Arc<Table>], name: &str, field: &str) -> Option<(usize, usize
     Some((table, tables[table].field(field)?))
 }
 
-#[inline]
+#[inline(always)]
 fn read<'a>(
     tables: &'a [Arc<Table>],
     (index, field): (usize, usize),
     key: &'a str,
     scope: &Scope<'a>,
 ) -> Value<'a> {
-    let table = &tables[index];
     let row = match scope.looked_up.get() {
-        Some((last_table, last_key, row)) if last_table == index && last_key == key => row,
-        _ => {
-            // Stored keys are tidied, so `1.50` must find what was stored for the same cell.
-            let row = table.row(key).or_else(|| {
-                Some(crate::expression::tidy(key, scope.arena))
-                    .filter(|tidied| *tidied != key)
-                    .and_then(|key| table.row(key))
-            });
-            scope.looked_up.set(Some((index, key, row)));
+        Some((last_table, last_key, row))
+            if last_table == index && (std::ptr::eq(last_key, key) || last_key == key) =>
+        {
             row
         }
+        _ => find(&tables[index], index, key, scope),
     };
-    row.map_or(Value::EMPTY, |row| table.value(row, field))
+    match row {
+        Some(row) => row.value(field),
+        None => Value::EMPTY,
+    }
+}
+
+#[inline(never)]
+fn find<'a>(table: &'a Table, index: usize, key: &'a str, scope: &Scope<'a>) -> Option<Row<'a>> {
+    // Stored keys are tidied, so `1.50` must find what was stored for the same cell.
+    let tidied = || Some(tidy(key, scope.arena)).filter(|tidied| *tidied != key);
+    let row = table.row(key).or_else(|| table.row(tidied()?));
+    scope.looked_up.set(Some((index, key, row)));
+    row
 }

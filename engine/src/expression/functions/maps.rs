@@ -55,10 +55,14 @@ fn settle<T: 'static>(mut args: Arguments<'_>, prepare: fn(Arc<Map>) -> T) -> Re
 fn remap(mut args: Arguments<'_>) -> Node {
     let [text] = args.take();
     match settle(args, |map| map) {
-        Ok(Prepared::Constant(map)) => Node::new((text, Arc::clone(&map)), |(text, map), scope| {
-            let text = text.text(scope)?;
-            Ok(map.get(text).map_or(text, String::as_str).into())
-        }),
+        Ok(Prepared::Constant(map)) => Node::new(
+            (text, Arc::clone(&map)),
+            #[inline(always)]
+            |(text, map), scope| {
+                let text = text.text(scope)?;
+                Ok(map.get(text).map_or(text, String::as_str).into())
+            },
+        ),
         Ok(map) => Node::new((text, map), |(text, map), scope| {
             let text = text.text(scope)?;
             Ok(map.get(scope)?.get(text).map_or(Ok(text), |value| scope.join(&[value]))?.into())
@@ -96,15 +100,19 @@ fn replace(mut args: Arguments<'_>) -> Node {
 }
 
 fn replace_one(text: Node, [from, to]: [Node; 2]) -> Node {
-    Node::new((text, Needle::new(from), to), |(text, from, to), scope| {
-        let (text, from, to) = (text.text(scope)?, from.get(scope)?, to.text(scope)?);
-        let mut spliced = Splicer::new(text, scope);
-        while let Some(found) = from.find(&text[spliced.position..]).filter(|_| !from.text.is_empty()) {
-            let start = spliced.position + found;
-            spliced.cut(start..start + from.text.len())?.push_str(to)?;
-        }
-        Ok(spliced.finish()?.into())
-    })
+    Node::new(
+        (text, Needle::new(from), to),
+        #[inline(always)]
+        |(text, from, to), scope| {
+            let (text, from, to) = (text.text(scope)?, from.get(scope)?, to.text(scope)?);
+            let mut spliced = Splicer::new(text, scope);
+            while let Some(found) = from.find(&text[spliced.position..]).filter(|_| !from.text.is_empty()) {
+                let start = spliced.position + found;
+                spliced.cut(start..start + from.text.len())?.push_str(to)?;
+            }
+            Ok(spliced.finish()?.into())
+        },
+    )
 }
 
 fn replace_computed(text: Node, nodes: Vec<Node>) -> Node {

@@ -24,7 +24,7 @@ impl Needle {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, Sought<'a>> {
         Ok(match self {
             Self::Constant(text, finder) => Sought { text, finder: Some(finder) },

@@ -19,9 +19,11 @@ pub const FUNCTIONS: &[Builtin] = &[
         needs: Needs::Nothing,
         examples: &[("ABS([Amount])", "1250.5")],
         bind: |mut args| {
-            Node::new(args.take(), |[number], scope| {
-                Ok(scope.in_range(number.number(scope)?.checked_abs())?.into())
-            })
+            Node::new(
+                args.take(),
+                #[inline(always)]
+                |[number], scope| Ok(scope.in_range(number.number(scope)?.checked_abs())?.into()),
+            )
         },
     },
     Builtin {
@@ -197,7 +199,11 @@ fn rounded(mut args: Arguments<'_>, rounding: Rounding) -> Node {
     let round = move |number: Decimal, places| Value::from(number.round(places, rounding).unwrap_or(number));
     if let Some(Value::Number(decimals)) = decimals.as_constant() {
         let places = places(decimals);
-        return Node::new(number, move |number, scope| Ok(round(number.number(scope)?, places)));
+        return Node::new(
+            number,
+            #[inline(always)]
+            move |number, scope| Ok(round(number.number(scope)?, places)),
+        );
     }
     Node::new([number, decimals], move |[number, decimals], scope| {
         Ok(round(number.number(scope)?, places(decimals.operand(scope)?)))

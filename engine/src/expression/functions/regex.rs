@@ -31,10 +31,14 @@ pub const FUNCTIONS: &[Builtin] = &[
         needs: Needs::Nothing,
         examples: &[("REGEX_EXTRACT('Buy 12 @ 49.78', '@ ([0-9.]+)')", "49.78")],
         bind: |mut args| {
-            Node::new(text_and_pattern(&mut args), |(text, pattern), scope| {
-                let text = text.text(scope)?;
-                Ok(valid(&*pattern.get(scope)?, scope)?.extract(text).unwrap_or("").into())
-            })
+            Node::new(
+                text_and_pattern(&mut args),
+                #[inline(always)]
+                |(text, pattern), scope| {
+                    let text = text.text(scope)?;
+                    Ok(valid(&*pattern.get(scope)?, scope)?.extract(text).unwrap_or("").into())
+                },
+            )
         },
     },
     Builtin {

@@ -74,14 +74,18 @@ pub const FUNCTIONS: &[Builtin] = &[
         examples: &[("SPLIT_PART('NKE/USD', '/', 2)", "USD")],
         bind: |mut args| {
             let [text, separator, position] = args.take();
-            Node::new((text, Needle::new(separator), position), |(text, separator, position), scope| {
-                let (text, separator) = (text.text(scope)?, separator.get(scope)?);
-                Ok(position
-                    .index(scope)?
-                    .and_then(|index| piece(text, separator, index))
-                    .unwrap_or("")
-                    .into())
-            })
+            Node::new(
+                (text, Needle::new(separator), position),
+                #[inline(always)]
+                |(text, separator, position), scope| {
+                    let (text, separator) = (text.text(scope)?, separator.get(scope)?);
+                    Ok(position
+                        .index(scope)?
+                        .and_then(|index| piece(text, separator, index))
+                        .unwrap_or("")
+                        .into())
+                },
+            )
         },
     },
 ];

@@ -14,10 +14,16 @@ pub const FUNCTIONS: &[Builtin] = &[
         needs: Needs::Nothing,
         examples: &[("TRIM('  a b ')", "a b")],
         bind: |mut args| {
-            Node::new(args.take(), |[value], scope| {
-                let value = value.value(scope)?;
-                Ok(value.as_text().map_or(value, |text| text.trim_matches([' ', '\t', '\r', '\n']).into()))
-            })
+            Node::new(
+                args.take(),
+                #[inline(always)]
+                |[value], scope| {
+                    let value = value.value(scope)?;
+                    Ok(value
+                        .as_text()
+                        .map_or(value, |text| text.trim_matches([' ', '\t', '\r', '\n']).into()))
+                },
+            )
         },
     },
     Builtin {

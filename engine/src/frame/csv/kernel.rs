@@ -70,10 +70,16 @@ impl Kernel for Portable {
 
 pub fn run(scanner: &mut Scanner<'_>) {
     #[cfg(target_arch = "x86_64")]
-    if let Some(kernel) = x86::Avx512::detect() {
-        return kernel.run(scanner);
-    } else if let Some(kernel) = x86::Avx2::detect() {
-        return kernel.run(scanner);
+    if let Some(cpu) = crate::cpu::Avx512::detect() {
+        return cpu.run(
+            #[inline(always)]
+            || scanner.index_regular_rows(cpu),
+        );
+    } else if let Some(cpu) = crate::cpu::Avx2::detect() {
+        return cpu.run(
+            #[inline(always)]
+            || scanner.index_regular_rows(cpu),
+        );
     }
     scanner.index_regular_rows(Portable);
 }
@@ -83,29 +89,8 @@ pub fn run(scanner: &mut Scanner<'_>) {
 mod x86 {
     use std::arch::x86_64::*;
 
-    use super::{Kernel, Scanner};
-
-    /// Exists only where the processor has the features that `run` enables.
-    #[derive(Clone, Copy)]
-    pub struct Avx2(());
-
-    impl Avx2 {
-        pub fn detect() -> Option<Self> {
-            let present = is_x86_feature_detected!("avx2")
-                && is_x86_feature_detected!("bmi1")
-                && is_x86_feature_detected!("popcnt");
-            present.then_some(Self(()))
-        }
-
-        pub fn run(self, scanner: &mut Scanner<'_>) {
-            #[target_feature(enable = "avx2,bmi1,popcnt")]
-            fn compiled(kernel: Avx2, scanner: &mut Scanner<'_>) {
-                scanner.index_regular_rows(kernel);
-            }
-            // SAFETY: `self` proves that the features are there.
-            unsafe { compiled(self, scanner) }
-        }
-    }
+    use super::Kernel;
+    use crate::cpu::{Avx2, Avx512};
 
     impl Kernel for Avx2 {
         #[inline(always)]
@@ -118,26 +103,6 @@ mod x86 {
                 u64::from(_mm256_movemask_epi8(low) as u32)
                     | u64::from(_mm256_movemask_epi8(high) as u32) << 32
             }
-        }
-    }
-
-    /// Exists only where the processor has the features that `run` enables.
-    #[derive(Clone, Copy)]
-    pub struct Avx512(());
-
-    impl Avx512 {
-        pub fn detect() -> Option<Self> {
-            let present = is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vbmi2");
-            Avx2::detect().filter(|_| present).map(|_| Self(()))
-        }
-
-        pub fn run(self, scanner: &mut Scanner<'_>) {
-            #[target_feature(enable = "avx512bw,avx512vbmi2,bmi1,popcnt")]
-            fn compiled(kernel: Avx512, scanner: &mut Scanner<'_>) {
-                scanner.index_regular_rows(kernel);
-            }
-            // SAFETY: `self` proves that the features are there.
-            unsafe { compiled(self, scanner) }
         }
     }
 
@@ -201,8 +166,8 @@ mod tests {
             check(Portable, &block);
             #[cfg(target_arch = "x86_64")]
             {
-                x86::Avx2::detect().inspect(|kernel| check(*kernel, &block));
-                x86::Avx512::detect().inspect(|kernel| check(*kernel, &block));
+                crate::cpu::Avx2::detect().inspect(|kernel| check(*kernel, &block));
+                crate::cpu::Avx512::detect().inspect(|kernel| check(*kernel, &block));
             }
         }
     }

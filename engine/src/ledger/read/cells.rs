@@ -1,6 +1,9 @@
 //! The typed reading of one row's variables.
 
+use bumpalo::Bump;
+
 use crate::diagnostic::{Diagnostic, Severity, quoted};
+use crate::expression::Output;
 use crate::ledger::activity::Security;
 use crate::ledger::currency::Unit;
 use crate::ledger::findings::Topic;
@@ -9,8 +12,9 @@ use crate::number::{self, DecimalMark};
 
 /// One row that a template yields.
 pub struct Row<'a> {
-    /// The final text of each [`Field`], or `None` where its expression failed.
-    pub cells: [Option<&'a str>; Field::COUNT],
+    /// The value of each [`Field`], or `None` where its expression failed.
+    pub cells: [Option<Output<'a>>; Field::COUNT],
+    pub arena: &'a Bump,
     /// Equal for the rows of one record, and rising through the file.
     pub record: u64,
     pub line: u64,
@@ -58,7 +62,7 @@ pub(super) struct Cells<'a> {
 
 impl<'a> Cells<'a> {
     pub fn text(&self, field: Field) -> Reading<&'a str> {
-        self.row.cells[field as usize].map(str::trim_ascii).ok_or_else(|| {
+        self.computed(field).ok_or_else(|| {
             let hint = "the warning about its expression gives the cause";
             Refusal::new(("activity.failed", field.name()), format!("{field} could not be computed"), hint)
         })
@@ -66,7 +70,12 @@ impl<'a> Cells<'a> {
 
     /// Text that the activity can do without.
     pub fn remark(&self, field: Field) -> &'a str {
-        self.row.cells[field as usize].unwrap_or_default().trim_ascii()
+        self.computed(field).unwrap_or_default()
+    }
+
+    #[inline]
+    fn computed(&self, field: Field) -> Option<&'a str> {
+        Some(self.row.cells[field as usize]?.to_text(self.row.arena).trim_ascii())
     }
 
     pub fn text_or(&self, field: Field, default: &'a str) -> Reading<&'a str> {
@@ -93,11 +102,14 @@ impl<'a> Cells<'a> {
     }
 
     pub fn number(&self, field: Field) -> Reading<Option<Figure>> {
-        let text = self.text(field)?;
-        if text.is_empty() {
-            return Ok(None);
-        }
-        match number::read(text, self.defaults.decimal_mark).map(Figure) {
+        let read = match self.row.cells[field as usize] {
+            Some(Output::Number(number)) => Ok(*number),
+            _ => match self.text(field)? {
+                "" => return Ok(None),
+                text => number::read(text, self.defaults.decimal_mark),
+            },
+        };
+        match read.map(Figure) {
             Ok(figure) if figure.is_in_range() => Ok(Some(figure)),
             Ok(_) => Err(self.unreadable(field, "below 10^17", "check that the right column is read")),
             Err(_) => Err(self.unreadable(field, "a number", "MONEY reads sums as people write them")),

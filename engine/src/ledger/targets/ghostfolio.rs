@@ -3,6 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::sheet::{Locale, Sheet};
+use super::stretch::{Stretch, Stretches};
 use super::trade::Trade;
 use super::{Losses, MOVES_NOTHING, NO_SUCH_TYPE, Output};
 use crate::ledger::{Currency, Day, Entry, Figure, Instrument, Kind, Ledger, Listing};
@@ -65,13 +66,13 @@ fn code(listing: &Listing) -> (String, &'static str) {
     }
 }
 
-struct Writer {
+struct Writer<'a> {
     sheet: Sheet,
     /// By the index that activities hold.
-    codes: Vec<(String, &'static str)>,
+    codes: &'a [(String, &'static str)],
 }
 
-impl Writer {
+impl Writer<'_> {
     fn row(&mut self, entry: Entry, action: &str, currency: &str, [quantity, price, fee]: [Figure; 3]) {
         let (code, source) = match action {
             "fee" => ("Fee", "MANUAL"),
@@ -96,16 +97,26 @@ impl Writer {
     }
 }
 
-pub(super) fn write(ledger: &Ledger, losses: &mut Losses) -> Output {
-    let mut writer = Writer {
-        sheet: Sheet::new(HEADERS, Locale::English),
-        codes: ledger.listings.iter().map(code).collect(),
-    };
-    let cancelled = cancelled(ledger);
-    let standing = ledger.entries().enumerate().filter(|(place, _)| !cancelled.contains(place));
+pub(super) fn write(stretches: &mut Stretches) -> Vec<Output> {
+    let codes: &Vec<_> = &stretches.ledger.listings.iter().map(code).collect();
+    let cancelled = cancelled(stretches.ledger);
+    stretches.write(|stretch, losses| {
+        let writer = Writer { sheet: Sheet::new(HEADERS, Locale::English), codes };
+        [write_stretch(stretch, writer, &cancelled, losses)]
+    })
+}
+
+fn write_stretch(
+    stretch: Stretch,
+    mut writer: Writer,
+    cancelled: &HashSet<usize>,
+    losses: &mut Losses,
+) -> Output {
+    let entries = stretch.places.clone().zip(stretch.entries());
+    let standing = entries.clone().filter(|(place, _)| !cancelled.contains(place));
     let mut withheld = withholdings(standing.map(|(_, entry)| entry));
 
-    for (place, entry) in ledger.entries().enumerate() {
+    for (place, entry) in entries {
         if let Some(trade) = Trade::of(entry, losses) {
             let action = if trade.buys { "buy" } else { "sell" };
             writer.row(entry, action, trade.currency(), [trade.quantity, trade.price, trade.fee]);

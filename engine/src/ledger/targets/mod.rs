@@ -5,6 +5,7 @@ mod brychtapp;
 mod ghostfolio;
 mod portfolio_performance;
 mod sheet;
+mod stretch;
 mod trade;
 mod wealthfolio;
 
@@ -12,21 +13,33 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use sheet::Locale;
+use stretch::Stretches;
 
 use super::summary::some_of;
 use super::{Entry, Kind, Ledger, Summary, Tally, Target, Unmapped};
 use crate::diagnostic::Diagnostic;
+use crate::frame::Pace;
 
 /// One file for the tracker.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Output {
     /// What tells a further file from the first, which has none.
     pub suffix: &'static str,
-    pub bytes: Vec<u8>,
+    /// The header, and then the rows in any number of pieces.
+    pub pieces: Vec<Vec<u8>>,
     pub rows: u64,
 }
 
 impl Output {
+    pub fn bytes(&self) -> Vec<u8> {
+        self.pieces.concat()
+    }
+
+    fn append(&mut self, later: Self) {
+        self.pieces.extend(later.pieces.into_iter().skip(1));
+        self.rows += later.rows;
+    }
+
     /// Its name, given that of the first file.
     pub fn name(&self, first: &str) -> String {
         with_suffix(first, self.suffix)
@@ -77,16 +90,27 @@ impl Losses {
 
     /// About a loss that leaves the tracker's figures wrong.
     fn warn(&mut self, entry: Entry, message: String, hint: &str) {
-        let is_repeat = |found: &&mut Diagnostic| {
-            found.hint.as_deref() == Some(hint) && found.file.as_deref() == Some(entry.file())
-        };
-        match self.diagnostics.iter_mut().find(is_repeat) {
-            Some(first) => first.lines.push(entry.line()),
-            None => {
-                let warning = Diagnostic::warning("target.left_out", message).with_hint(hint);
-                self.diagnostics.push(warning.in_file(entry.file()).on_line(entry.line()));
-            }
+        let warning = Diagnostic::warning("target.left_out", message).with_hint(hint);
+        self.note(warning.in_file(entry.file()).on_line(entry.line()));
+    }
+
+    /// The first finding of a kind in a file speaks for its repeats.
+    fn note(&mut self, finding: Diagnostic) {
+        match self
+            .diagnostics
+            .iter_mut()
+            .find(|first| (&first.hint, &first.file) == (&finding.hint, &finding.file))
+        {
+            Some(first) => first.lines.append(&finding.lines),
+            None => self.diagnostics.push(finding),
         }
+    }
+
+    fn append(&mut self, later: Self) {
+        for (all, later) in [(&mut self.left_out, later.left_out), (&mut self.adapted, later.adapted)] {
+            later.into_iter().for_each(|(reason, count)| *all.entry(reason).or_default() += count);
+        }
+        later.diagnostics.into_iter().for_each(|finding| self.note(finding));
     }
 
     fn adapt(&mut self, entry: Entry, how: &'static str) {
@@ -100,15 +124,25 @@ fn tallies(counts: BTreeMap<(Kind, &str), u64>) -> Vec<Tally> {
 
 impl Ledger {
     pub fn write(&self, target: Target) -> Written {
-        let mut losses = Losses::default();
+        const WORTH_A_THREAD: usize = 10_000;
+        self.write_in_stretches(
+            target,
+            (self.order.len() / WORTH_A_THREAD).clamp(1, Pace::default().threads()),
+        )
+    }
+
+    /// The result is the same for any `count` from 1.
+    pub fn write_in_stretches(&self, target: Target, count: usize) -> Written {
+        let mut stretches = Stretches { ledger: self, count, losses: Losses::default() };
         let outputs = match target {
-            Target::Wealthfolio => vec![wealthfolio::write(self, &mut losses)],
-            Target::Ghostfolio => vec![ghostfolio::write(self, &mut losses)],
-            Target::PortfolioPerformance => portfolio_performance::write(self, Locale::English, &mut losses),
-            Target::PortfolioPerformanceDe => portfolio_performance::write(self, Locale::German, &mut losses),
-            Target::Brychtapp => vec![brychtapp::write(self, &mut losses)],
-            Target::Activities => vec![activities::write(self)],
+            Target::Wealthfolio => wealthfolio::write(&mut stretches),
+            Target::Ghostfolio => ghostfolio::write(&mut stretches),
+            Target::PortfolioPerformance => portfolio_performance::write(&mut stretches, Locale::English),
+            Target::PortfolioPerformanceDe => portfolio_performance::write(&mut stretches, Locale::German),
+            Target::Brychtapp => brychtapp::write(&mut stretches),
+            Target::Activities => activities::write(&mut stretches),
         };
+        let losses = stretches.losses;
         let mut summary = Summary {
             left_out: tallies(losses.left_out),
             adapted: tallies(losses.adapted),

@@ -4,6 +4,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::sheet::{Locale, Sheet};
+use super::stretch::Stretches;
 use super::{Losses, Output};
 use crate::diagnostic::Diagnostic;
 use crate::ledger::{Activity, Currency, Entry, Figure, Kind, Ledger};
@@ -62,9 +63,9 @@ struct Writer<'a> {
     transactions: Sheet,
     deliveries: Sheet,
     language: usize,
-    tickers: Vec<String>,
+    tickers: &'a [String],
     /// The accounts whose cash is in several currencies.
-    mixed: HashSet<u32>,
+    mixed: &'a HashSet<u32>,
     /// The latest rate from a price's currency to that of the cash, or else the first to come.
     rates: HashMap<(Currency, Currency), Figure>,
     losses: &'a mut Losses,
@@ -74,30 +75,43 @@ fn rate(activity: &Activity) -> Option<((Currency, Currency), Figure)> {
     Some(((activity.price_currency, activity.currency), activity.fx_rate()?.stated()?))
 }
 
-pub(super) fn write(ledger: &Ledger, locale: Locale, losses: &mut Losses) -> Vec<Output> {
+pub(super) fn write(stretches: &mut Stretches, locale: Locale) -> Vec<Output> {
+    let ledger = stretches.ledger;
     let language = usize::from(locale == Locale::German);
     let sheet = || Sheet::new(HEADERS[language], locale);
-    let mixed = mixed_accounts(ledger);
+    let mixed = &mixed_accounts(ledger);
     if !mixed.is_empty() {
         let message =
             "the cash is in several currencies, and Portfolio Performance needs a cash account for each";
         let hint = "create them under the names that the output gives, before you import it";
-        losses.diagnostics.push(Diagnostic::note("target.currencies", message).with_hint(hint));
+        stretches.losses.note(Diagnostic::note("target.currencies", message).with_hint(hint));
     }
-    let tickers = ledger.tickers();
-    let rates = ledger.activities().rev().filter_map(rate).collect();
-    let mut writer =
-        Writer { transactions: sheet(), deliveries: sheet(), language, tickers, mixed, rates, losses };
-    for entry in ledger.entries() {
-        writer.rates.extend(rate(&entry));
-        match entry.kind {
-            Kind::Split if entry.quantity.is_zero() => writer.losses.leave_out_split(entry),
-            _ if entry.shares().is_zero() => writer.payment(entry),
-            _ => writer.shares(entry),
+    let tickers = &ledger.tickers();
+    let mut outputs = stretches.write(|stretch, losses| {
+        let rates = rates_before(ledger, stretch.places.start);
+        let mut writer =
+            Writer { transactions: sheet(), deliveries: sheet(), language, tickers, mixed, rates, losses };
+        for entry in stretch.entries() {
+            writer.rates.extend(rate(&entry));
+            match entry.kind {
+                Kind::Split if entry.quantity.is_zero() => writer.losses.leave_out_split(entry),
+                _ if entry.shares().is_zero() => writer.payment(entry),
+                _ => writer.shares(entry),
+            }
         }
+        [writer.transactions.into_output(""), writer.deliveries.into_output(DELIVERIES)]
+    });
+    outputs.retain(|output| output.suffix != DELIVERIES || output.rows > 0);
+    outputs
+}
+
+fn rates_before(ledger: &Ledger, place: usize) -> HashMap<(Currency, Currency), Figure> {
+    let (earlier, later) = (ledger.activities().take(place).rev(), ledger.activities().skip(place));
+    let mut rates = HashMap::default();
+    for (currencies, rate) in earlier.chain(later).filter_map(rate) {
+        rates.entry(currencies).or_insert(rate);
     }
-    let deliveries = Some(writer.deliveries.into_output(DELIVERIES)).filter(|output| output.rows > 0);
-    [writer.transactions.into_output("")].into_iter().chain(deliveries).collect()
+    rates
 }
 
 fn mixed_accounts(ledger: &Ledger) -> HashSet<u32> {
@@ -256,7 +270,7 @@ impl Writer<'_> {
         }
 
         if self.mixed.contains(&entry.activity.account) {
-            sheet.formatted(format_args!("{} ({currency})", entry.account()));
+            sheet.composed(|name| name.extend([entry.account(), " (", currency.code(), ")"]));
         } else {
             sheet.text(entry.account());
         }

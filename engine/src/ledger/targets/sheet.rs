@@ -1,12 +1,9 @@
 //! The CSV file that a target fills.
 
-use std::fmt::{Display, Write};
-
 use super::Output;
 use crate::config::OutputFormat;
 use crate::ledger::{Entry, Figure, Moment};
 use crate::number::DecimalMark;
-use crate::number::Printed;
 use crate::sink::{Buffer, CsvWriter};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,6 +15,7 @@ pub(super) enum Locale {
 }
 
 pub(super) struct Sheet {
+    headers: &'static str,
     bytes: Buffer,
     rows: u64,
     csv: CsvWriter,
@@ -25,27 +23,25 @@ pub(super) struct Sheet {
 }
 
 impl Sheet {
-    pub fn new(headers: &str, locale: Locale) -> Self {
+    pub fn new(headers: &'static str, locale: Locale) -> Self {
         let format = match locale {
             Locale::English => OutputFormat::default(),
             Locale::German => {
                 OutputFormat { delimiter: b';', decimal_mark: DecimalMark::COMMA, ..Default::default() }
             }
         };
-        let mut sheet =
-            Self { bytes: Buffer::default(), rows: 0, csv: CsvWriter::new(&format), scratch: String::new() };
-        sheet.word(headers).end();
-        Self { rows: 0, ..sheet }
+        Self {
+            headers,
+            bytes: Buffer::default(),
+            rows: 0,
+            csv: CsvWriter::new(&format),
+            scratch: String::new(),
+        }
     }
 
     #[inline]
     fn cell(&mut self, bytes: &[u8]) -> &mut Self {
         self.bytes.extend(bytes);
-        self.next()
-    }
-
-    #[inline]
-    fn next(&mut self) -> &mut Self {
         self.bytes.push(self.csv.delimiter);
         self
     }
@@ -59,14 +55,15 @@ impl Sheet {
     /// Text from the user's file.
     pub fn text(&mut self, text: &str) -> &mut Self {
         self.csv.text(&mut self.bytes, text);
-        self.next()
+        self
     }
 
-    pub fn formatted(&mut self, text: impl Display) -> &mut Self {
+    /// The same, put together from parts.
+    pub fn composed(&mut self, compose: impl FnOnce(&mut String)) -> &mut Self {
         self.scratch.clear();
-        write!(self.scratch, "{text}").expect("writing to a string cannot fail");
+        compose(&mut self.scratch);
         self.csv.text(&mut self.bytes, &self.scratch);
-        self.next()
+        self
     }
 
     /// The note and the id. Trackers tell a re-imported row from an equal new one by its comment.
@@ -77,13 +74,16 @@ impl Sheet {
     /// For a further row that holds a `part` of the activity, such as its fee.
     pub fn comment_on_part(&mut self, entry: Entry, part: &str) -> &mut Self {
         let space = |text: &str| if text.is_empty() { "" } else { " " };
-        let note = entry.note();
-        self.formatted(format_args!("{note}{}[{}{}{part}]", space(note), entry.id(), space(part)))
+        self.composed(|text| {
+            text.extend([entry.note(), space(entry.note()), "["]);
+            entry.push_id(text);
+            text.extend([space(part), part, "]"]);
+        })
     }
 
     pub fn number(&mut self, figure: Figure) -> &mut Self {
-        self.csv.value(&mut self.bytes, Printed::new(figure.0).as_str());
-        self.next()
+        self.csv.number(&mut self.bytes, figure.0);
+        self
     }
 
     /// Empty for zero.
@@ -112,6 +112,7 @@ impl Sheet {
     }
 
     pub fn into_output(self, suffix: &'static str) -> Output {
-        Output { suffix, bytes: self.bytes.into_bytes(), rows: self.rows }
+        let pieces = vec![format!("{}\n", self.headers).into_bytes(), self.bytes.into_bytes()];
+        Output { suffix, pieces, rows: self.rows }
     }
 }

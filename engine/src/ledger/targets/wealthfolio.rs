@@ -3,8 +3,9 @@
 //! their own.
 
 use super::sheet::{Locale, Sheet};
+use super::stretch::Stretches;
 use super::{Losses, MOVES_NOTHING, Output};
-use crate::ledger::{Entry, Figure, Instrument, Kind, Ledger};
+use crate::ledger::{Entry, Figure, Instrument, Kind};
 
 const HEADERS: &str = "date,activityType,subtype,symbol,isin,instrumentType,quantity,unitPrice,fee,amount,currency,account,comment";
 
@@ -36,24 +37,26 @@ impl Row {
 
 struct Writer<'a> {
     sheet: Sheet,
-    tickers: Vec<String>,
+    tickers: &'a [String],
     losses: &'a mut Losses,
 }
 
-pub(super) fn write(ledger: &Ledger, losses: &mut Losses) -> Output {
-    let mut writer =
-        Writer { sheet: Sheet::new(HEADERS, Locale::English), tickers: ledger.tickers(), losses };
-    for entry in ledger.entries() {
-        match entry.ratio() {
-            Some(ratio) => writer.row(entry, Row { names_security: true, ..Row::cash("SPLIT", ratio) }),
-            None if !entry.shares().is_zero() => writer.shares(entry),
-            None if entry.amount.is_zero() && entry.charges().is_zero() => {
-                writer.losses.leave_out(entry, MOVES_NOTHING)
+pub(super) fn write(stretches: &mut Stretches) -> Vec<Output> {
+    let tickers = &stretches.ledger.tickers();
+    stretches.write(|stretch, losses| {
+        let mut writer = Writer { sheet: Sheet::new(HEADERS, Locale::English), tickers, losses };
+        for entry in stretch.entries() {
+            match entry.ratio() {
+                Some(ratio) => writer.row(entry, Row { names_security: true, ..Row::cash("SPLIT", ratio) }),
+                None if !entry.shares().is_zero() => writer.shares(entry),
+                None if entry.amount.is_zero() && entry.charges().is_zero() => {
+                    writer.losses.leave_out(entry, MOVES_NOTHING)
+                }
+                None => writer.payment(entry),
             }
-            None => writer.payment(entry),
         }
-    }
-    writer.sheet.into_output("")
+        [writer.sheet.into_output("")]
+    })
 }
 
 impl Writer<'_> {

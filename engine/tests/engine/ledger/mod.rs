@@ -30,8 +30,10 @@ fn export(file: &str, records: &str) -> (Export, Vec<Diagnostic>) {
                     None => texts[place] = word.to_owned(),
                 }
             }
-            let cells = texts.each_ref().map(|text| Some(text.as_str()).filter(|text| *text != "!"));
-            batch.read(&Row { cells, record: line, line }, &defaults);
+            let cells = texts
+                .each_ref()
+                .map(|text| (text != "!").then_some(bxp_engine::expression::Output::Text(text)));
+            batch.read(&Row { cells, arena: &bumpalo::Bump::new(), record: line, line }, &defaults);
         }
         all.append(&mut batch);
     }
@@ -54,7 +56,7 @@ fn convert(files: &[&str], target: Target) -> Written {
 
 /// Some columns of each row of the first output, joined by `|`.
 pub fn columns(written: &Written, names: &str) -> Vec<String> {
-    let german = written.outputs[0].bytes.starts_with(b"Datum");
+    let german = written.outputs[0].bytes().starts_with(b"Datum");
     let cells =
         |row: &trackers::Row| names.split(',').map(|name| row.text(name)).collect::<Vec<_>>().join("|");
     trackers::rows(&written.outputs[0], german).iter().map(cells).collect()

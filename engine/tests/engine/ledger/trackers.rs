@@ -57,7 +57,8 @@ impl Row {
 
 pub fn rows(output: &Output, german: bool) -> Vec<Row> {
     let (delimiter, mark) = if german { (b';', ',') } else { (b',', '.') };
-    let mut reader = csv::ReaderBuilder::new().delimiter(delimiter).from_reader(&output.bytes[..]);
+    let mut reader =
+        csv::ReaderBuilder::new().delimiter(delimiter).from_reader(std::io::Cursor::new(output.bytes()));
     let rows: Vec<_> = reader.deserialize().map(|cells| Row { cells: cells.unwrap(), mark }).collect();
     assert_eq!(rows.len() as u64, output.rows);
     for row in &rows {

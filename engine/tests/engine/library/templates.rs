@@ -86,7 +86,7 @@ fn a_source_as_a_config_writes_what_an_import_does() {
     let report = run(&text, &[("old.xlsx", &fixture_bytes("xtb/old.xlsx"))]);
     let options = Options { account: Some("It's mine".into()), ..Options::default() };
     let imported = library::import(&[fixture("xtb/old.xlsx")], &options).write(Target::Ghostfolio);
-    let expected = String::from_utf8(imported.outputs[0].bytes.clone()).unwrap();
+    let expected = String::from_utf8(imported.outputs[0].bytes()).unwrap();
     assert_eq!(outputs(&report), [("old_ghostfolio.csv".to_owned(), expected)]);
 }
 

@@ -57,7 +57,7 @@ pub async fn download(State(app): State<App>, Query(wanted): Query<Wanted>) -> R
             (header::CONTENT_TYPE, "text/csv; charset=utf-8".to_owned()),
             (header::CONTENT_DISPOSITION, format!("attachment; filename=\"{}\"", review.file_name(output))),
         ];
-        Ok((headers, output.bytes.clone()).into_response())
+        Ok((headers, output.bytes()).into_response())
     })
     .await?
 }

@@ -1,12 +1,14 @@
 //! Reads the objects of a JSON array, or of JSON Lines, as rows.
 
-use std::borrow::Cow;
+mod members;
+
 use std::fmt::{self, Write};
 
 use indexmap::IndexSet;
-use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde::de::Deserialize;
 use serde_json::value::RawValue;
 
+use self::members::visit_object;
 use super::json_list;
 use super::rows::{End, Irregularity, Rows, count_lines};
 use crate::diagnostic::Diagnostic;
@@ -38,37 +40,6 @@ pub const NESTED: &str = "\u{1}";
 /// The length of `bytes` up to the last comma after an object.
 pub fn cut_array(bytes: &[u8]) -> Option<usize> {
     memchr::memmem::rfind(bytes, b"},").map(|at| at + 2)
-}
-
-/// Borrows the key unless it has escapes.
-#[derive(serde::Deserialize)]
-struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
-
-struct Members<F>(F);
-
-impl<'a, F: FnMut(&str, &'a str)> Visitor<'a> for Members<F> {
-    /// The last value.
-    type Value = Option<&'a str>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an object")
-    }
-
-    fn visit_map<A: MapAccess<'a>>(mut self, mut map: A) -> Result<Self::Value, A::Error> {
-        let mut last = None;
-        while let Some((Key(key), value)) = map.next_entry::<Key<'a>, &'a RawValue>()? {
-            (self.0)(&key, value.get());
-            last = Some(value.get());
-        }
-        Ok(last)
-    }
-}
-
-/// Visits the keys and raw values of the object with which `text` starts, and gives the text after it.
-fn visit_object<'a>(text: &'a str, visit: impl FnMut(&str, &'a str)) -> serde_json::Result<&'a str> {
-    let last = serde_json::Deserializer::from_str(text).deserialize_map(Members(visit))?;
-    let before_brace = last.map_or(1, |value| value.as_ptr().addr() - text.as_ptr().addr() + value.len());
-    Ok(&text[before_brace..].trim_ascii_start()[1..])
 }
 
 /// Visits what `value` holds, under dotted keys. An array's elements are numbered from 1.
@@ -177,6 +148,9 @@ impl Shape {
                 }
                 expected = index + 1;
             }
+            if self.depth == 0 {
+                return;
+            }
             visit_nested(key, value, self.depth, &mut |path, value| {
                 if let Some(slot) =
                     keys.get_index_of(path).map(|index| &mut values[index]).filter(|slot| slot.is_empty())
@@ -230,7 +204,7 @@ impl Shape {
 
     fn write_number(&self, field: &mut String, number: &str) {
         let start = field.len();
-        match Plain::split(number) {
+        match Some(number).filter(|number| may_be_untidy(number)).and_then(Plain::split) {
             Some(plain @ Plain { exponent: Some(_), .. }) => match plain.value() {
                 Some(value) => write!(field, "{value}").expect("writing to a string cannot fail"),
                 None => field.push_str(number),
@@ -253,6 +227,10 @@ impl Shape {
     }
 }
 
+fn may_be_untidy(number: &str) -> bool {
+    number.ends_with('0') || number.bytes().fold(false, |found, byte| found | (byte > b'9'))
+}
+
 /// Whether the error may come only from the block's ending within the element.
 fn may_be_cut(error: &serde_json::Error, element: &str) -> bool {
     let last_line = element.rsplit('\n').next().unwrap_or("");
@@ -260,6 +238,9 @@ fn may_be_cut(error: &serde_json::Error, element: &str) -> bool {
 }
 
 fn advance(rows: &mut Rows, text: &str, to: usize) {
-    rows.lines += memchr::memchr_iter(b'\n', &text.as_bytes()[rows.consumed..to]).count() as u32;
+    rows.lines += match text.as_bytes()[rows.consumed..to] {
+        [b'\n'] => 1,
+        ref passed => memchr::memchr_iter(b'\n', passed).count() as u32,
+    };
     rows.consumed = to;
 }
