@@ -15,6 +15,9 @@ run: build
 build: install-build
 	cargo build --release --workspace $(WINDOWLESS)
 
+# The same random cases on every run. Another seed tries others.
+export PROPTEST_RNG_SEED ?= 7
+
 test: install-test
 	cargo build --workspace $(WINDOWLESS)
 	cargo test --workspace $(WINDOWLESS)

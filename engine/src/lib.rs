@@ -2,7 +2,6 @@
 
 pub mod assist;
 pub mod config;
-#[cfg(target_arch = "x86_64")]
 mod cpu;
 pub mod date;
 pub mod diagnostic;

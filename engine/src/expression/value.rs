@@ -3,6 +3,8 @@ use bumpalo::Bump;
 use crate::number::{self, Decimal, DecimalMark, NumberError, Plain};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// A tag of a whole word is copied in one piece.
+#[repr(u64)]
 pub enum Value<'a> {
     Text(&'a str),
     /// Text that was formatted on purpose, and is written without being [tidied](tidy).

@@ -1,6 +1,7 @@
 //! Compact storage for the activities of a stretch of rows.
 
 use indexmap::IndexSet;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::activity::Security;
 use super::findings::Findings;
@@ -20,6 +21,7 @@ pub struct Batch {
     /// How many rows could not be read.
     pub(super) refused: u64,
     text: String,
+    scratch: Vec<u8>,
 }
 
 /// A sum that the file states, to check its rows against.
@@ -57,7 +59,8 @@ impl Batch {
         activity.note_length = labels.note.len() as u32;
         self.text.push_str(labels.id);
         self.text.push_str(labels.note);
-        activity.fingerprint = fingerprint(&activity, labels, &self.accounts[activity.account as usize]);
+        let account = &self.accounts[activity.account as usize];
+        activity.fingerprint = fingerprint(&activity, labels, account, &mut self.scratch);
         self.activities.push(activity);
     }
 
@@ -107,21 +110,19 @@ impl Batch {
     }
 }
 
-/// FNV-1a of what every export says alike about a row. Trackers remember it in comments, so it must not
+/// A hash of what every export says alike about a row. Trackers remember it in comments, so it must not
 /// change between versions or platforms. Notes, names and derived figures are left out, as they vary.
-fn fingerprint(activity: &Activity, labels: Labels, account: &str) -> u64 {
+fn fingerprint(activity: &Activity, labels: Labels, account: &str, scratch: &mut Vec<u8>) -> u64 {
     let Security { symbol, isin, name, .. } = labels.security;
     let security = [isin, symbol].into_iter().find(|text| !text.is_empty()).unwrap_or(name);
     let time = if labels.id.is_empty() { activity.moment.time } else { 0 };
-    let texts = [account, labels.id, activity.kind.name(), security, activity.currency.code()];
-    let mut hash = 0xcbf2_9ce4_8422_2325_u64;
-    let mut add = |bytes: &[u8]| {
-        for &byte in bytes.iter().chain(&[0xff]) {
-            hash = (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-        }
-    };
-    texts.iter().for_each(|text| add(text.as_bytes()));
-    [activity.moment.day.0, time].iter().for_each(|number| add(&number.to_le_bytes()));
-    [activity.quantity, activity.amount].iter().for_each(|figure| add(&figure.0.units().to_le_bytes()));
-    hash
+    scratch.clear();
+    scratch.extend([activity.moment.day.0, time].map(u32::to_le_bytes).as_flattened());
+    scratch.extend([activity.quantity, activity.amount].map(|it| it.0.units().to_le_bytes()).as_flattened());
+    for text in [account, labels.id, activity.kind.name(), security, activity.currency.code()] {
+        scratch.extend(text.as_bytes());
+        // No text holds this byte.
+        scratch.push(0xFF);
+    }
+    xxh3_64(scratch)
 }

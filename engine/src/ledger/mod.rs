@@ -17,6 +17,8 @@ mod summary;
 mod targets;
 mod vocabulary;
 
+use std::ops::Range;
+
 pub use activity::Activity;
 use balances::Audit;
 pub use batch::Batch;
@@ -113,7 +115,17 @@ impl Ledger {
 
     /// Oldest first.
     pub fn entries(&self) -> impl ExactSizeIterator<Item = Entry<'_>> + DoubleEndedIterator + Clone {
-        self.order.iter().map(|&index| self.entry(index))
+        self.entries_at(0..self.order.len())
+    }
+
+    fn entries_at(
+        &self,
+        places: Range<usize>,
+    ) -> impl ExactSizeIterator<Item = Entry<'_>> + DoubleEndedIterator + Clone {
+        places.map(|place| {
+            order::look_ahead(&self.batch.activities, &self.order, place);
+            self.entry(self.order[place])
+        })
     }
 
     fn entry(&self, index: u32) -> Entry<'_> {
@@ -121,6 +133,6 @@ impl Ledger {
     }
 
     fn activities(&self) -> impl ExactSizeIterator<Item = &Activity> + DoubleEndedIterator + Clone {
-        self.order.iter().map(|&index| &self.batch.activities[index as usize])
+        self.entries().map(|entry| entry.activity)
     }
 }

@@ -6,6 +6,7 @@ use foldhash::HashMap;
 
 use super::balances::Audit;
 use super::{Activity, Batch, Moment};
+use crate::cpu::prefetch;
 
 /// Tells by the days, else by the times, else by which way the running balance adds up.
 pub(super) fn is_newest_first(batch: &Batch) -> bool {
@@ -42,11 +43,23 @@ pub(super) fn chronological(activities: &[Activity]) -> Vec<u32> {
     keys.into_iter().map(|(_, index)| index).collect()
 }
 
+/// Has an activity fetched that comes a little after `place`, since the order jumps about in memory.
+#[inline(always)]
+pub(super) fn look_ahead(activities: &[Activity], order: &[u32], place: usize) {
+    const SIZE: usize = size_of::<Activity>();
+    if let Some(&coming) = order.get(place + 12) {
+        [0, SIZE / 2, SIZE - 1]
+            .into_iter()
+            .for_each(|part| prefetch(activities, coming as usize * SIZE + part));
+    }
+}
+
 /// Tells equal rows apart, so that a tracker keeps both.
 pub(super) fn number_occurrences(activities: &mut [Activity], order: &[u32]) {
     let mut seen = HashMap::<u64, u32>::default();
     let mut day = None;
-    for &index in order {
+    for (place, &index) in order.iter().enumerate() {
+        look_ahead(activities, order, place);
         let activity = &mut activities[index as usize];
         if day.replace(activity.moment.day) != Some(activity.moment.day) {
             // Emptying takes as long as the table is large, so one busy day must not leave it so.

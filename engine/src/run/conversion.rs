@@ -16,11 +16,10 @@ use super::{
 use crate::config::{Formula, Template};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::expression::{Clock, Environment};
-use crate::frame::{Batch, Checkpoint, Frame, Irregularity, Pace, PerSection, second_header};
+use crate::frame::{Batch, Checkpoint, Frame, Pace, PerSection};
 use crate::map::Maps;
 use crate::sink::Encoder;
 use crate::source::{Input, Spill};
-use crate::table::WARMED_TOGETHER;
 
 /// A template, ready for its inputs.
 pub struct Job<'a> {
@@ -100,7 +99,7 @@ impl Job<'_> {
         deliver: impl FnMut(&mut E::Rows) -> Fallible<()> + Send,
     ) -> FileReport {
         let mut report = FileReport { input: input.label.clone(), ..FileReport::default() };
-        let pace = Pace { cancelled: Arc::clone(&self.control.cancelled), ..self.pace.clone() };
+        let pace = self.cancellable_pace();
         let mut tally = Tally::default();
         let outcome = self.open(input, &pace, &mut tally, &mut report.diagnostics).and_then(|conversion| {
             let mut trail = Trail::default();
@@ -133,7 +132,7 @@ impl Job<'_> {
     /// Finds the input's header, as a conversion would.
     pub fn frame(&self, input: &Input, findings: &mut Vec<Diagnostic>) -> Fallible<Frame> {
         let template = &self.template;
-        let pace = Pace { cancelled: Arc::clone(&self.control.cancelled), ..self.pace.clone() };
+        let pace = self.cancellable_pace();
         let environment = Environment {
             decimal_mark: template.input.decimal_mark,
             output_quote: template.output.quote_token,
@@ -156,12 +155,10 @@ impl Job<'_> {
                 &mut found,
             ) {
                 // An empty sheet is the answer only if no other has the columns.
-                Ok(frame) if frame.is_empty_sheet() && input.has_sheets_to_choose() && refusal.is_none() => {
-                    refusal = Some(
-                        Diagnostic::error("input.no_header", "no sheet has the template's columns").into(),
-                    );
+                Ok(frame) if frame.is_empty_sheet() && input.has_sheets_to_choose() => {
+                    let lack = Diagnostic::error("input.no_header", "no sheet has the template's columns");
+                    refusal.get_or_insert(lack.into());
                 }
-                Ok(frame) if frame.is_empty_sheet() && input.has_sheets_to_choose() => {}
                 Ok(frame) => {
                     findings.append(&mut found);
                     return Ok(frame);
@@ -173,6 +170,10 @@ impl Job<'_> {
         }
         Err(refusal
             .unwrap_or_else(|| Diagnostic::error("input.no_header", "the workbook has no sheet").into()))
+    }
+
+    fn cancellable_pace(&self) -> Pace {
+        Pace { cancelled: Arc::clone(&self.control.cancelled), ..self.pace.clone() }
     }
 
     fn stem<'i>(&self, input: &'i Input) -> &'i str {
@@ -223,7 +224,6 @@ impl Job<'_> {
     ) -> Fallible<bool> {
         let detail = if self.observer.is_some() { self.detail } else { Detail::None };
         let appetite = || Appetite { detail, given: Default::default() };
-        let books_activities = self.template.target.is_some();
         let worker = || {
             let (mut plans, mut explainers) = (PerSection::default(), PerSection::default());
             let (mut arena, mut appetite) = (Bump::new(), appetite());
@@ -233,31 +233,12 @@ impl Job<'_> {
                 *block = Some((batch.start.clone(), batch.bytes()));
                 for (columns, records) in batch.sections() {
                     let plan = plans.get(columns, |columns| Plan::bind(conversion, columns));
-                    for index in records.clone() {
+                    for index in records {
                         arena.reset();
-                        if index % WARMED_TOGETHER == 0 {
-                            plan.look_ahead(batch, index..records.end, &arena);
-                        }
+                        plan.look_ahead(batch, index, &arena);
                         let scope = plan.scopes.scope(batch.record(index), &arena);
-                        let warnings = encoder.warnings(rows);
-                        let (status, _) =
-                            plan.convert(&scope, batch.is_unterminated(index), encoder, rows, tally)?;
-                        let warned = status.warned || encoder.warnings(rows) != warnings;
-                        if books_activities && (warned || status.verdict == Verdict::Unmatched) {
-                            let header = second_header(scope.record, columns, &arena)?;
-                            header.into_iter().for_each(|header| tally.irregular(header, scope.record.line));
-                        }
-                        statuses.push(RowStatus { warned, ..status });
+                        statuses.push(plan.convert(&scope, (batch, index), encoder, rows, tally)?.0);
                     }
-                }
-                // A statement of sections is not checked as a table, but it too can be cut off.
-                if let Some(last) = batch.len().checked_sub(1).filter(|last| batch.is_unterminated(*last))
-                    && books_activities
-                    && self.template.layout.header_when.is_some()
-                    && !conversion.frame.is_tabular()
-                    && batch.record(last).width() < batch.columns(last).headers.len()
-                {
-                    tally.irregular(Irregularity::CutShort, batch.record(last).line);
                 }
                 for (irregularity, line, index) in batch.irregularities() {
                     let warnings = tally.warnings;

@@ -115,19 +115,22 @@ impl<'t> Explainer<'t> {
     pub fn explain(&self, batch: &Batch<'_>, index: usize) -> Fallible<RowDetail> {
         let (record, arena, calls) = (batch.record(index), Bump::new(), RefCell::default());
         let template = &self.conversion.frame.template;
-        let (mut outputs, mut tally) = (Vec::new(), Tally::default());
-        (tally.failures, tally.taken_by_rule) = (Some(Vec::new()), vec![0; template.rules.len()]);
-        let scope = self.plan.scopes.scope(record, &arena);
+        let new_tally = || {
+            let mut tally = Tally::default();
+            (tally.failures, tally.taken_by_rule) = (Some(Vec::new()), vec![0; template.rules.len()]);
+            tally
+        };
+        let (mut outputs, mut activities, mut tally) = (Vec::new(), ledger::Batch::default(), new_tally());
+        let (scope, place) = (|| self.plan.scopes.scope(record, &arena), (batch, index));
         let (mut status, matched_rule) =
-            self.plan.convert(&scope, batch.is_unterminated(index), &Cells, &mut outputs, &mut tally)?;
+            self.plan.convert(&scope(), place, &Cells, &mut outputs, &mut tally)?;
+        if template.target.is_some() {
+            // What a run reports comes from booking the rows.
+            tally = new_tally();
+            self.plan.convert(&scope(), place, &ActivityEncoder(template), &mut activities, &mut tally)?;
+        }
         for (irregularity, line, _) in batch.irregularities().filter(|(.., about)| *about == Some(index)) {
             tally.irregular(irregularity, line);
-        }
-        let mut activities = ledger::Batch::default();
-        if template.target.is_some() {
-            let mut again = Tally::default();
-            again.taken_by_rule.clone_from(&tally.taken_by_rule);
-            self.plan.convert(&scope, false, &ActivityEncoder(template), &mut activities, &mut again)?;
         }
         status.warned = tally.warnings + activities.warnings() > 0;
 

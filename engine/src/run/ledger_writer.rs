@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::outputs::Outputs;
 use super::template_run::{Writer, combined_name};
-use super::{FileReport, Job, Output as OutputFile, Run, Storage, TemplateReport};
+use super::{FileReport, Job, Output as OutputFile, TemplateReport};
 use crate::config::Template;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::expression::{Output, Scope};
@@ -65,11 +65,11 @@ impl LedgerWriter {
         Self { template: Arc::clone(&job.template), target, symbols, exports: Vec::new() }
     }
 
-    /// The target's files appear together or not at all. `source` says what they were made from.
+    /// The target's files appear together or not at all.
     fn write(
         &self,
         exports: Vec<Export>,
-        (name, source): (&str, &str),
+        (name, input): (&str, Option<&Input>),
         outputs: &mut Outputs<'_>,
         findings: &mut Vec<Diagnostic>,
     ) -> Fallible<(Vec<OutputFile>, Summary)> {
@@ -77,11 +77,11 @@ impl LedgerWriter {
         findings.append(&mut written.diagnostics);
         let mut files = Vec::new();
         for output in &written.outputs {
-            let mut file = outputs.create(output.name(name), true)?;
+            let mut file = outputs.create(name, output.suffix, input)?;
             output.pieces.iter().try_for_each(|piece| file.write(piece))?;
             files.push((file, output.rows));
         }
-        let committed = files.into_iter().map(|(file, rows)| outputs.commit(file, rows, source, findings));
+        let committed = files.into_iter().map(|(file, rows)| outputs.commit(file, rows, findings));
         Ok((committed.collect::<Fallible<_>>()?, written.summary))
     }
 }
@@ -89,22 +89,19 @@ impl LedgerWriter {
 impl Writer for LedgerWriter {
     fn convert(
         &mut self,
-        run: &Run<'_>,
         job: &Job<'_>,
         input: &Input,
         name: Option<String>,
         outputs: &mut Outputs<'_>,
     ) -> FileReport {
-        let (mut report, export) = match run.storage {
-            Storage::ListOnly => {
-                (FileReport { input: input.label.clone(), ..Default::default() }, Export::default())
-            }
-            _ => job.activities(input),
+        let (mut report, export) = if outputs.are_only_listed() {
+            (FileReport { input: input.label.clone(), ..Default::default() }, Export::default())
+        } else {
+            job.activities(input)
         };
         self.exports.extend(self.template.combined_output.then(|| export.clone()));
         if let Some(name) = name.filter(|_| !report.failed()) {
-            let source = format!("'{}' by template '{}'", input.label, self.template.id);
-            match self.write(vec![export], (&name, &source), outputs, &mut report.diagnostics) {
+            match self.write(vec![export], (&name, Some(input)), outputs, &mut report.diagnostics) {
                 Ok((files, summary)) => (report.outputs, report.summary) = (files, Some(summary)),
                 Err(error) => report.diagnostics.push(*error),
             }
@@ -117,8 +114,8 @@ impl Writer for LedgerWriter {
             return Ok(());
         }
         let (exports, mut findings) = (std::mem::take(&mut self.exports), Vec::new());
-        let (name, source) = (combined_name(&self.template), format!("template '{}'", report.id));
-        let (files, summary) = self.write(exports, (&name, &source), outputs, &mut findings)?;
+        let (files, summary) =
+            self.write(exports, (&combined_name(&self.template), None), outputs, &mut findings)?;
         findings.retain(|finding| !report.all_diagnostics().any(|known| known == finding));
         report.diagnostics.append(&mut findings);
         (report.combined, report.summary) = (files, Some(summary));

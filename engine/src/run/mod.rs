@@ -14,6 +14,7 @@ mod pre_pass;
 mod prepare;
 mod replay;
 mod report;
+mod shape;
 mod tally;
 mod template_run;
 mod text_writer;

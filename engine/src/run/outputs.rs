@@ -7,19 +7,24 @@ use super::folders::{Folders, unwritable};
 use super::{Output, Run, Storage};
 use crate::config::Template;
 use crate::diagnostic::{Diagnostic, Fallible};
+use crate::ledger::with_suffix;
 use crate::sink::Destination;
+use crate::source::Input;
 
 pub struct Outputs<'a> {
     pub folders: &'a mut Folders,
     folder: PathBuf,
     identity: PathBuf,
     run: &'a Run<'a>,
+    template: &'a Template,
     later: &'a [&'a Arc<Template>],
 }
 
 pub struct OpenOutput {
     name: String,
     path: PathBuf,
+    /// For the warning that another output had its name.
+    source: String,
     destination: Destination,
 }
 
@@ -32,20 +37,31 @@ impl OpenOutput {
 impl<'a> Outputs<'a> {
     pub fn new(
         run: &'a Run<'a>,
-        template: &Template,
+        template: &'a Template,
         later: &'a [&'a Arc<Template>],
         folders: &'a mut Folders,
     ) -> Self {
         let folder = run.output_folder(template);
         let identity = folders.identity(&folder);
-        Self { folders, folder, identity, run, later }
+        Self { folders, folder, identity, run, template, later }
     }
 
     pub fn exists(&self, name: &str) -> bool {
         self.folders.exists(&self.folders.path(&self.folder, name))
     }
 
-    pub fn create(&self, name: String, may_replace: bool) -> Fallible<OpenOutput> {
+    /// Whether the run only finds out which files it would write, and converts nothing.
+    pub fn are_only_listed(&self) -> bool {
+        matches!(self.run.storage, Storage::ListOnly)
+    }
+
+    /// `input` is what it is made from; the combined file has none. A `suffix` makes it a further file,
+    /// which is replaced whenever the first is written.
+    pub fn create(&self, name: &str, suffix: &str, input: Option<&Input>) -> Fallible<OpenOutput> {
+        let may_replace = !self.run.fresh || input.is_none() || !suffix.is_empty();
+        let name = with_suffix(name, suffix);
+        let from = input.map(|input| format!("'{}' by ", input.label)).unwrap_or_default();
+        let source = format!("{from}template '{}'", self.template.id);
         let path = self.folders.path(&self.folder, &name);
         let is_read_later = self.later.iter().any(|later| {
             name.ends_with(&later.file_pattern_in)
@@ -55,20 +71,18 @@ impl<'a> Outputs<'a> {
             .folders
             .create(&path, may_replace, is_read_later)
             .map_err(|error| unwritable(&path, &error))?;
-        Ok(OpenOutput { name, path, destination })
+        Ok(OpenOutput { name, path, source, destination })
     }
 
-    /// `source` is what it was made from, for the warning that another output had its name.
     pub fn commit(
         &mut self,
         output: OpenOutput,
         rows: u64,
-        source: &str,
         findings: &mut Vec<Diagnostic>,
     ) -> Fallible<Output> {
-        let OpenOutput { name, path, destination } = output;
+        let OpenOutput { name, path, source, destination } = output;
         let content = destination.commit().map_err(|error| unwritable(&path, &error))?;
-        if let Some(earlier) = self.folders.record(&self.identity, &name, content.clone(), source) {
+        if let Some(earlier) = self.folders.record(&self.identity, &name, content.clone(), &source) {
             let message =
                 format!("the output from {source} replaces the one that this run made from {earlier}");
             let warning = Diagnostic::warning("output.replaced", message)

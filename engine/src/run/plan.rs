@@ -1,13 +1,13 @@
 //! A template bound to one header: the one path by which a record becomes rows.
 
 use std::collections::{HashMap, HashSet};
-use std::ops::Range;
 use std::rc::Rc;
 
 use bumpalo::Bump;
 use indexmap::IndexSet;
 
 use super::conversion::Conversion;
+use super::shape::{Statement, check_shape};
 use super::tally::{Consequence, Tally, Topic};
 use super::{DateRange, RowStatus, Verdict};
 use crate::config::{Formula, Formulas};
@@ -16,10 +16,10 @@ use crate::expression::catalog::{Needs, ParamKind};
 use crate::expression::{
     Binder, Environment, ErrorKind, ExprKind, Failure, Node, Outcome, Output, Scope, Scopes,
 };
-use crate::frame::{Batch, Columns, Frame, Irregularity, Record};
+use crate::frame::{Batch, Columns, Frame};
 use crate::limits;
 use crate::sink::Encoder;
-use crate::table::Table;
+use crate::table::{KEYS_AHEAD, Scout};
 
 #[derive(Clone)]
 struct Bound<'t> {
@@ -54,8 +54,10 @@ pub struct Plan<'t> {
     width: Option<usize>,
     /// The same, without blank headers at the end that the template does not read.
     least_width: usize,
+    /// For a template with a target.
+    statement: Option<Statement>,
     /// The large tables that are looked up by a column, with its index.
-    joins: Vec<(&'t Table, usize)>,
+    joins: Vec<(Scout<'t>, usize)>,
 }
 
 /// A record's status, and the rule that took it.
@@ -131,31 +133,34 @@ impl<'t> Plan<'t> {
             least_width: (0..columns.headers.len())
                 .rfind(|&index| !columns.headers[index].is_empty() || columns.is_read(index))
                 .map_or(0, |last| last + 1),
+            statement: template.target.map(|_| Statement::of(&conversion.frame)),
             joins: joins(&conversion.frame, columns),
             scopes: planner.binder.finish(),
         }
     }
 
-    /// Only makes converting these records quicker.
-    #[inline]
-    pub fn look_ahead(&self, batch: &Batch<'_>, records: Range<usize>, arena: &Bump) {
-        for &(table, column) in &self.joins {
-            table.warm(records.clone().map(|index| batch.record(index).field(column, arena)));
+    /// Only makes converting the records after the one at `index` quicker.
+    #[inline(always)]
+    pub fn look_ahead(&self, batch: &Batch<'_>, index: usize, arena: &Bump) {
+        for (scout, column) in &self.joins {
+            if index + KEYS_AHEAD < batch.len() {
+                scout.announce(index, batch.record(index + KEYS_AHEAD).field(*column, arena));
+            }
         }
     }
 
-    /// `is_unterminated` says that the file ends in this record, without a line end.
+    /// `scope` is that of the batch's record at `index`.
     #[inline]
     pub fn convert<'a, E: Encoder>(
         &'a self,
         scope: &Scope<'a>,
-        is_unterminated: bool,
+        (batch, index): (&Batch<'_>, usize),
         encoder: &E,
         rows: &mut E::Rows,
         tally: &mut Tally,
     ) -> Fallible<Fate> {
         tally.start_record();
-        let warnings = tally.warnings;
+        let warnings = tally.warnings + encoder.warnings(rows);
         let (verdict, rule) =
             if self.fixed_date.as_ref().is_some_and(|date| self.in_range(date, scope).0 == Some(false)) {
                 (Verdict::OutsideDates, None)
@@ -178,12 +183,16 @@ impl<'t> Plan<'t> {
         if let Some(width) = self.width.filter(|width| *width != scope.record.width())
             && !rule.is_some_and(|rule| self.actions[rule].is_explained)
         {
-            let is_cut_short = is_unterminated
+            let is_cut_short = batch.is_unterminated(index)
                 && verdict.filtered_reason().is_none()
                 && scope.record.width() < self.least_width;
             check_shape(scope.record, width, is_cut_short, tally);
         }
-        Ok((RowStatus { verdict, warned: tally.warnings != warnings }, rule))
+        if let Some(statement) = &self.statement {
+            let is_odd = verdict == Verdict::Unmatched || tally.warnings + encoder.warnings(rows) != warnings;
+            statement.check(scope, (batch, index), is_odd, tally)?;
+        }
+        Ok((RowStatus { verdict, warned: tally.warnings + encoder.warnings(rows) != warnings }, rule))
     }
 
     #[inline]
@@ -317,7 +326,7 @@ fn too_much_output(line: u64) -> Box<Diagnostic> {
         .into()
 }
 
-fn joins<'t>(frame: &'t Frame, columns: &Columns) -> Vec<(&'t Table, usize)> {
+fn joins<'t>(frame: &'t Frame, columns: &Columns) -> Vec<(Scout<'t>, usize)> {
     let Environment { tables, default_table, .. } = &frame.environment;
     let calls = frame.template.formulas().flat_map(|formula| formula.expression.calls());
     let joins: IndexSet<_> = (calls.filter(|(call, _)| call.builtin.needs == Needs::PrePass))
@@ -329,7 +338,7 @@ fn joins<'t>(frame: &'t Frame, columns: &Columns) -> Vec<(&'t Table, usize)> {
             Some((table, columns.index(key)?))
         })
         .collect();
-    joins.into_iter().map(|(table, column)| (&*tables[table], column)).collect()
+    joins.into_iter().map(|(table, column)| (Scout::new(&tables[table]), column)).collect()
 }
 
 fn raise_warning<'a>(warn: &'a Node, formula: &Formula, rule: usize, scope: &Scope<'a>, tally: &mut Tally) {
@@ -340,17 +349,5 @@ fn raise_warning<'a>(warn: &'a Node, formula: &Formula, rule: usize, scope: &Sco
             tally.note(Topic::RuleWarning(rule), scope.record.line, describe);
         }
         Err(failure) => tally.failure(formula, failure, Consequence::NoWarning, scope.record.line),
-    }
-}
-
-fn check_shape(record: Record<'_>, width: usize, is_cut_short: bool, tally: &mut Tally) {
-    if record.spans_lines() {
-        tally.irregular(Irregularity::SpansLines, record.line);
-    } else if record.width() == 1 && crate::frame::holds_whole_row(record.raw(0), width) {
-        tally.irregular(Irregularity::InOneCell, record.line);
-    } else if !record.is_blank_from(width) {
-        tally.irregular(Irregularity::ExtraFields, record.line);
-    } else if is_cut_short {
-        tally.irregular(Irregularity::CutShort, record.line);
     }
 }

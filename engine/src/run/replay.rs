@@ -253,7 +253,7 @@ impl<'t> Viewer<'t> {
         let plan = self.plans.get(batch.columns(at), |columns| Plan::bind(self.conversion, columns));
         self.arena.reset();
         let (scope, mut outputs) = (plan.scopes.scope(batch.record(at), &self.arena), Vec::new());
-        let (_, rule) = plan.convert(&scope, false, &Cells, &mut outputs, &mut self.tally)?;
+        let (_, rule) = plan.convert(&scope, (batch, at), &Cells, &mut outputs, &mut self.tally)?;
         Ok((rule, outputs))
     }
 }

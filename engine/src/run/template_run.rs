@@ -22,7 +22,6 @@ pub trait Writer {
     /// Without a `name`, the rows go only to the combined file.
     fn convert(
         &mut self,
-        run: &Run<'_>,
         job: &Job<'_>,
         input: &Input,
         name: Option<String>,
@@ -149,7 +148,7 @@ fn convert_all(
                 continue;
             }
         }
-        let file = writer.convert(run, &job, input, name, &mut outputs);
+        let file = writer.convert(&job, input, name, &mut outputs);
         is_complete &= !file.failed();
         run.tell(Event::FileFinished(&file));
         report.files.push(file);

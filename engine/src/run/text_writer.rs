@@ -2,7 +2,7 @@
 
 use super::outputs::{OpenOutput, Outputs};
 use super::template_run::{Writer, combined_name};
-use super::{FileReport, Job, Run, Storage, TemplateReport};
+use super::{FileReport, Job, TemplateReport};
 use crate::config::Template;
 use crate::diagnostic::{Diagnostic, Fallible, Lines};
 use crate::sink::{TextEncoder, TextRows};
@@ -54,7 +54,7 @@ impl TextWriter {
         findings.extend(encoder.header_is_lossy.then(|| lossy(template, "a header's character")));
         let combined = template
             .combined_output
-            .then(|| RowFile::start(outputs.create(combined_name(template), true)?, &encoder));
+            .then(|| RowFile::start(outputs.create(&combined_name(template), "", None)?, &encoder));
         Ok(Self { combined: combined.transpose()?, encoder })
     }
 }
@@ -62,7 +62,6 @@ impl TextWriter {
 impl Writer for TextWriter {
     fn convert(
         &mut self,
-        run: &Run<'_>,
         job: &Job<'_>,
         input: &Input,
         name: Option<String>,
@@ -71,10 +70,11 @@ impl Writer for TextWriter {
         let Self { encoder, combined } = self;
         let mut report = FileReport { input: input.label.clone(), ..FileReport::default() };
         let written = (|| -> Fallible<()> {
-            let mut own =
-                name.map(|name| RowFile::start(outputs.create(name, !run.fresh)?, encoder)).transpose()?;
+            let mut own = name
+                .map(|name| RowFile::start(outputs.create(&name, "", Some(input))?, encoder))
+                .transpose()?;
             let mut lines = Lines::default();
-            if !matches!(run.storage, Storage::ListOnly) {
+            if !outputs.are_only_listed() {
                 report = job.convert(input, encoder, |rows: &mut TextRows| {
                     own.iter_mut()
                         .chain(&mut *combined)
@@ -90,13 +90,8 @@ impl Writer for TextWriter {
                     .push(Diagnostic { lines, ..lossy(&job.template, "a character").in_file(&input.label) });
             }
             if let Some(own) = own.filter(|_| !report.failed()) {
-                let source = format!("'{}' by template '{}'", input.label, job.template.id);
-                let output = outputs.commit(
-                    own.end(encoder)?,
-                    report.counts.rows,
-                    &source,
-                    &mut report.diagnostics,
-                )?;
+                let output =
+                    outputs.commit(own.end(encoder)?, report.counts.rows, &mut report.diagnostics)?;
                 report.outputs.push(output);
             }
             Ok(())
@@ -107,13 +102,8 @@ impl Writer for TextWriter {
 
     fn finish(self: Box<Self>, report: &mut TemplateReport, outputs: &mut Outputs<'_>) -> Fallible<()> {
         if let Some(combined) = self.combined {
-            let (rows, source) = (report.counts().rows, format!("template '{}'", report.id));
-            report.combined.push(outputs.commit(
-                combined.end(&self.encoder)?,
-                rows,
-                &source,
-                &mut report.diagnostics,
-            )?);
+            let (file, rows) = (combined.end(&self.encoder)?, report.counts().rows);
+            report.combined.push(outputs.commit(file, rows, &mut report.diagnostics)?);
         }
         Ok(())
     }

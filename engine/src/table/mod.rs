@@ -3,17 +3,17 @@
 mod entry;
 mod slots;
 
+use std::cell::Cell;
 use std::hash::BuildHasher;
 
 use self::entry::{Entry, Part, WORD, merge, sum_of, write_entry};
 use self::slots::Slots;
 use crate::config::Keep;
+use crate::cpu::prefetch;
 use crate::expression::Value;
 
-/// How many keys are worth [warming](Table::warm) at once.
-pub const WARMED_TOGETHER: usize = 64;
-
-const ADDED_AHEAD: usize = 16;
+/// How many keys before its turn a key's memory is asked for.
+pub const KEYS_AHEAD: usize = 16;
 
 /// The entries of one batch, written by a worker and then added to the table in order.
 #[derive(Default)]
@@ -95,7 +95,7 @@ impl Table {
         let (mut rest, mut merged) = (&pending.entries[..], Vec::new());
         self.slots.reserve(pending.origins.len());
         for (index, &(hash, line)) in pending.origins.iter().enumerate() {
-            pending.origins.get(index + ADDED_AHEAD).inspect(|(coming, _)| self.slots.prefetch(*coming));
+            pending.origins.get(index + KEYS_AHEAD).inspect(|(coming, _)| self.slots.prefetch(*coming));
             let new = Entry { bytes: rest, parts };
             rest = &rest[new.whole().len()..];
             let mut report =
@@ -155,7 +155,7 @@ impl Table {
         Entry { bytes: &self.entries[row as usize * WORD..], parts: self.fields.len() + 1 }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn row(&self, key: &str) -> Option<Row<'_>> {
         let is_wanted = |row| self.entry(row).part(0) == Some(key.as_bytes());
         let row = self.slots.find(self.hasher.hash_one(key) as u32, is_wanted).1?;
@@ -166,21 +166,30 @@ impl Table {
     pub fn is_large(&self) -> bool {
         self.entries.len() > 1 << 20
     }
+}
 
-    /// Brings what these keys will need into the cache. Asked for together, the loads overlap;
-    /// one lookup after another would wait for each in turn.
-    #[inline]
-    pub fn warm<'a>(&self, keys: impl Iterator<Item = &'a str>) {
+/// Has a table's memory fetched for the keys that are about to be looked up, one after another.
+pub struct Scout<'t> {
+    table: &'t Table,
+    /// Of the keys whose slots are on their way.
+    hashes: [Cell<u32>; KEYS_AHEAD / 2],
+}
+
+impl<'t> Scout<'t> {
+    pub fn new(table: &'t Table) -> Self {
+        Self { table, hashes: Default::default() }
+    }
+
+    /// `number` counts the keys. This key's slot is fetched, and the entry of one whose slot has come.
+    #[inline(always)]
+    pub fn announce(&self, number: usize, key: &str) {
         const USUAL_ENTRY_BYTES: usize = 48;
-        let mut hashes = [0; WARMED_TOGETHER];
-        for (hash, key) in hashes.iter_mut().zip(keys) {
-            *hash = self.hasher.hash_one(key) as u32;
-            self.slots.prefetch(*hash);
-        }
-        for start in hashes.map(|hash| self.slots.likely_row(hash) as usize * WORD) {
-            prefetch(&self.entries, start);
-            prefetch(&self.entries, start + USUAL_ENTRY_BYTES);
-        }
+        let Table { slots, entries, hasher, .. } = self.table;
+        let hash = hasher.hash_one(key) as u32;
+        slots.prefetch(hash);
+        let start = slots.likely_row(self.hashes[number % self.hashes.len()].replace(hash)) as usize * WORD;
+        prefetch(entries, start);
+        prefetch(entries, start + USUAL_ENTRY_BYTES);
     }
 }
 
@@ -203,13 +212,4 @@ impl<'a> Row<'a> {
             (_, Some(text)) => Value::Text(unsafe { str::from_utf8_unchecked(text) }),
         }
     }
-}
-
-/// Has an item's memory fetched. Where the processor can, nothing waits for it.
-#[inline(always)]
-fn prefetch<T: Copy>(items: &[T], index: usize) {
-    #[cfg(target_arch = "x86_64")]
-    crate::cpu::prefetch(items.as_ptr().wrapping_add(index));
-    #[cfg(not(target_arch = "x86_64"))]
-    std::hint::black_box(items.get(index).copied());
 }

@@ -1,7 +1,7 @@
 //! The table's hash index. It is our own because library maps cannot be asked to fetch a key's memory
 //! ahead of time, and that wait is most of a large join.
 
-use super::prefetch;
+use crate::cpu::prefetch;
 
 const EMPTY: (u32, u32) = (0, u32::MAX);
 
@@ -31,7 +31,7 @@ impl Slots {
 
     #[inline]
     pub fn prefetch(&self, hash: u32) {
-        prefetch(&self.slots, self.home(hash));
+        prefetch(&self.slots, self.home(hash) * size_of_val(&EMPTY));
     }
 
     /// Nearly always the row with that hash, if there is one. It takes no branch that waits for memory.

@@ -21,7 +21,7 @@ use crate::diagnostic::Diagnostic;
 use crate::frame::Pace;
 
 /// One file for the tracker.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Output {
     /// What tells a further file from the first, which has none.
     pub suffix: &'static str,

@@ -106,10 +106,12 @@ pub(super) fn write(stretches: &mut Stretches, locale: Locale) -> Vec<Output> {
 }
 
 fn rates_before(ledger: &Ledger, place: usize) -> HashMap<(Currency, Currency), Figure> {
-    let (earlier, later) = (ledger.activities().take(place).rev(), ledger.activities().skip(place));
     let mut rates = HashMap::default();
-    for (currencies, rate) in earlier.chain(later).filter_map(rate) {
-        rates.entry(currencies).or_insert(rate);
+    for (at, activity) in ledger.activities().enumerate() {
+        if let Some((currencies, rate)) = rate(activity) {
+            let known = rates.entry(currencies).or_insert(rate);
+            *known = if at < place { rate } else { *known };
+        }
     }
     rates
 }

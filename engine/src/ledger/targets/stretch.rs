@@ -15,8 +15,7 @@ pub(super) struct Stretch<'a> {
 
 impl<'a> Stretch<'a> {
     pub fn entries(&self) -> impl Iterator<Item = Entry<'a>> + Clone + use<'a> {
-        let ledger = self.ledger;
-        ledger.order[self.places.clone()].iter().map(move |&index| ledger.entry(index))
+        self.ledger.entries_at(self.places.clone())
     }
 }
 

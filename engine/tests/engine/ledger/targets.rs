@@ -1,7 +1,7 @@
 use bxp_engine::ledger::Target::{self, *};
-use bxp_engine::ledger::{Tally, Written};
+use bxp_engine::ledger::{Ledger, Tally, Written};
 
-use super::{columns, convert, convert_mapped, findings, trackers};
+use super::{columns, convert, convert_mapped, export, findings, trackers};
 
 const FOREIGN: &str = "
     2024-01-02T14:30:00Z buy symbol=ORCH quantity=10 price=150 price_currency=USD amount=-1205 fee=4 tax=1
@@ -163,4 +163,29 @@ fn a_european_fund_in_dollars_is_not_taken_for_an_american_one() {
         one("2024-01-02 buy symbol=MOSD isin=IE0000000010 quantity=1 price=5 currency=USD", Ghostfolio);
     assert_eq!(columns(&written, "Code"), ["IE0000000010"]);
     assert_eq!(written.summary.unmapped[0].symbol, "MOSD");
+}
+
+#[test]
+fn a_ledger_is_written_the_same_in_any_number_of_stretches() {
+    let records = format!(
+        "{FOREIGN}{REVERSED}
+        2024-01-06 dividend symbol=ORCH amount=10
+        2024-01-06 deposit amount=1
+        2024-01-06 tax symbol=ORCH amount=-1.5
+        2024-01-07 buy symbol=ORCH quantity=1 price=150 price_currency=USD amount=-140
+        2024-01-08 dividend symbol=B amount=-3
+        2024-01-09 transfer_in symbol=ORCH quantity=2
+        2024-01-10 dividend symbol=ORCH amount=7
+        2024-01-11 dividend symbol=B amount=-4"
+    );
+    let ledger = Ledger::new(vec![export("1.csv", &records).0], &Default::default());
+    assert_eq!(ledger.entries().len(), 14);
+    for (&target, count) in Target::ALL.iter().flat_map(|target| (2..17).map(move |count| (target, count))) {
+        let [whole, cut] = [1, count].map(|count| {
+            let Written { outputs, summary, diagnostics } = ledger.write_in_stretches(target, count);
+            let files: Vec<_> = outputs.iter().map(|file| (file.suffix, file.rows, file.bytes())).collect();
+            (files, summary.lines(), diagnostics)
+        });
+        assert_eq!(whole, cut, "{target} in {count}");
+    }
 }

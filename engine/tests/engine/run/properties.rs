@@ -122,6 +122,34 @@ proptest! {
     }
 
     #[test]
+    fn a_cell_is_the_same_number_as_its_text(
+        cells in prop::collection::vec("-?[0-9]{0,4}(\\.[0-9]{3}){0,3}([.,][0-9]{0,9})?|[-0-9., e]{0,10}", 40),
+        mark in "[.,]",
+    ) {
+        // `'' &` keeps a value from being read straight from its cell.
+        let run = |value: &str| {
+            let keys = format!(r#"csv_delimiter_in: ';', csv_decimal_separator_in: '{mark}',
+                input_schema: {{ $n: "IFERROR({value} * 1, 'no')", $low: "IFERROR({value} < 5, 'no')" }},
+                output_schema: {{ n: '$n', low: '$low' }}"#);
+            convert(&keys, format!("A;B\n{};x\n", cells.join(";x\n"))).output.unwrap()
+        };
+        prop_assert_eq!(run("[A]"), run("('' & [A])"));
+    }
+
+    #[test]
+    fn a_fixed_date_format_gives_what_a_computed_one_does(
+        cells in prop::collection::vec("[0-3][0-9][./][01][0-9]\\.[012][09][0-9]{2} [0-2][0-9]:[0-6][0-9x]:[0-6][0-9]", 60),
+        from in prop::sample::select(&["DD.MM.YYYY hh:mm:ss", "DD.MM.YYYY", "DD/MM.YYYY hh"][..]),
+        to in prop::sample::select(&["YYYY-MM-DD hh:mm:ss", "YYYYMMDD", "hh:mm:ss"][..]),
+    ) {
+        let run = |from: &str| {
+            let keys = format!(r#"input_schema: {{ $d: "DATE_CONVERT([A], {from}, '{to}')" }}, output_schema: {{ d: '$d' }}"#);
+            convert(&keys, format!("A,B\n{},\n", cells.join(",\n"))).output.unwrap()
+        };
+        prop_assert_eq!(run(&format!("'{from}'")), run(&format!("[B] & '{from}'")));
+    }
+
+    #[test]
     fn csv_results_do_not_depend_on_threads_or_blocks(
         body in pieces(&["a", "1", "é", "😀😀😀", ",", ",", "\"", "\n", "\n", "\r\n", "\r", "\nB,A,C\n", "\na,1,x\n", "\n,more\n"], 150),
         layout in prop::sample::select(&LAYOUTS[..]),

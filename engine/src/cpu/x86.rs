@@ -1,5 +1,4 @@
 //! Proof that this processor has some vector instructions, and a way to have code compiled with them.
-#![expect(unsafe_code, reason = "calls code that needs the features which were just detected")]
 
 #[derive(Clone, Copy, Debug)]
 pub struct Avx2(());
@@ -45,11 +44,4 @@ impl Avx512 {
         // SAFETY: `self` proves that the features are there.
         unsafe { compiled(work) }
     }
-}
-
-#[inline(always)]
-pub fn prefetch<T>(place: *const T) {
-    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-    // SAFETY: every x86-64 processor has the instruction, and it is harmless at any address.
-    unsafe { _mm_prefetch::<_MM_HINT_T0>(place.cast()) }
 }
