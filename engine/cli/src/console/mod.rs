@@ -7,11 +7,11 @@ mod render;
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Stdout, Write};
 use std::process::ExitCode;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use bxp_engine::diagnostic::Diagnostic;
 use bxp_engine::run::Control;
 use bxp_engine::run::narration::Transcript;
+use parking_lot::Mutex;
 
 pub use self::escape::harmless_json;
 use self::progress::Bar;
@@ -48,10 +48,6 @@ impl<W: Write> Stream<W> {
     }
 }
 
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl Transcript for Console {
     fn say(&self, line: impl Display) {
         Self::say(self, line);
@@ -79,7 +75,7 @@ impl Console {
 
     /// Prints bytes on stdout as they are.
     pub fn write(&self, bytes: &[u8]) {
-        let mut stdout = lock(&self.stdout);
+        let mut stdout = self.stdout.lock();
         if !self.stdout_is_terminal {
             return stdout.write(bytes);
         }
@@ -91,7 +87,7 @@ impl Console {
 
     /// Stdout is buffered unless it is a terminal: call this before work that may take a while.
     pub fn flush(&self) {
-        _ = lock(&self.stdout).flush();
+        _ = self.stdout.lock().flush();
     }
 
     /// Prints a finding on stderr, with the config's line if it is about one.
@@ -115,7 +111,7 @@ impl Console {
     /// A reader that has left is no failure; any other loss of what was printed is.
     pub fn finish(self, mut exit_code: u8) -> ExitCode {
         let lost =
-            lock(&self.stdout).flush().err().filter(|it| it.kind() != ErrorKind::BrokenPipe).map(|error| {
+            self.stdout.lock().flush().err().filter(|it| it.kind() != ErrorKind::BrokenPipe).map(|error| {
                 Diagnostic::error("output.unwritable", format!("cannot write to standard output: {error}"))
             });
         if let Some(lost) = lost {

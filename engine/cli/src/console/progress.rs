@@ -1,15 +1,13 @@
 //! A progress bar on stderr, for runs that take long enough to need one.
 
 use std::io::{self, IsTerminal};
-use std::sync::Mutex;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
 use bxp_engine::run::{Control, Progress};
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
-
-use super::lock;
+use parking_lot::Mutex;
 
 const SHOWN_AFTER: Duration = Duration::from_millis(400);
 const REDRAWN_EVERY: Duration = Duration::from_millis(100);
@@ -34,14 +32,14 @@ impl Bar {
                     self.draw(control.progress());
                     pause = REDRAWN_EVERY;
                 }
-                lock(&self.0).take().inspect(ProgressBar::finish_and_clear);
+                self.0.lock().take().inspect(ProgressBar::finish_and_clear);
             });
             work()
         })
     }
 
     fn draw(&self, progress: Progress) {
-        let mut shown = lock(&self.0);
+        let mut shown = self.0.lock();
         let bar = shown.get_or_insert_with(ProgressBar::no_length);
         if bar.length() != Some(progress.bytes_expected) || progress.bytes_read < bar.position() {
             let template = if progress.bytes_expected > 0 { WITH_LENGTH } else { WITHOUT_LENGTH };
@@ -56,7 +54,7 @@ impl Bar {
 
     /// Takes the bar off the screen while something is printed.
     pub fn aside(&self, print: impl FnOnce()) {
-        match &*lock(&self.0) {
+        match &*self.0.lock() {
             Some(bar) => bar.suspend(print),
             None => print(),
         }

@@ -1,12 +1,11 @@
 //! The lines that `--debug` adds.
 
-use std::sync::Mutex;
-
 use bxp_engine::config::{Config, DEFAULT_PRE_PASS, Template};
 use bxp_engine::diagnostic::Diagnostic;
 use bxp_engine::run::{Event, RowDetail, RowFailure, Verdict};
+use parking_lot::Mutex;
 
-use crate::console::{Console, lock};
+use crate::console::Console;
 
 pub struct Lines<'a> {
     console: &'a Console,
@@ -20,7 +19,7 @@ impl<'a> Lines<'a> {
     }
 
     pub fn event(&self, event: Event<'_>) {
-        let mut running = lock(&self.running);
+        let mut running = self.running.lock();
         match (event, *running) {
             (Event::TemplateStarted(template), _) => {
                 *running = self.config.template(&template.id).map(|it| &**it)

@@ -3,14 +3,14 @@
 use std::fs::File;
 use std::io;
 use std::path::Path;
-use std::sync::Mutex;
 
 use bxp_engine::diagnostic::{Diagnostic, Fallible};
 use bxp_engine::run::{Counts, Event, Output, RowDetail, Run};
+use parking_lot::Mutex;
 use serde::Serialize;
 
 use super::Outcome;
-use crate::console::{Console, Stream, harmless_json, lock};
+use crate::console::{Console, Stream, harmless_json};
 
 #[derive(Serialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
@@ -83,7 +83,7 @@ impl<'a> Trace<'a> {
         self.write(&Line::Finished { counts: outcome.report.counts(), exit_code: outcome.exit_code() });
         self.file
             .iter()
-            .try_for_each(|(path, file)| lock(file).flush().map_err(|error| unwritable(path, error)))
+            .try_for_each(|(path, file)| file.lock().flush().map_err(|error| unwritable(path, error)))
     }
 
     fn write(&self, line: &Line<'_>) {
@@ -91,7 +91,7 @@ impl<'a> Trace<'a> {
             let json = serde_json::to_string(line).expect("every key is a string") + "\n";
             let json = harmless_json(&json);
             self.stdout.inspect(|console| console.write(json.as_bytes()));
-            self.file.as_ref().inspect(|(_, file)| lock(file).write(json.as_bytes()));
+            self.file.as_ref().inspect(|(_, file)| file.lock().write(json.as_bytes()));
         }
     }
 }
