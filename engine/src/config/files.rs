@@ -18,24 +18,28 @@ use crate::source::{Content, Workbook};
 /// A drive that does not answer within `limit` gives only the warning `fs.timeout`.
 pub fn check_files(loaded: &Loaded, folder: &Path, limit: Duration) -> Vec<Diagnostic> {
     let Some(document) = &loaded.document else { return Vec::new() };
-    let (sender, receiver) = mpsc::channel();
     let (templates, folder) = (loaded.config.templates.clone(), Path::new(".").join(folder));
     let maps = map_files(document, &templates);
-    // A call into the file system cannot be interrupted, so the thread may outlive the wait.
-    _ = thread::Builder::new().spawn(move || {
+    let mut found = within(limit, move || {
         let unfed =
             (0..templates.len()).filter(|&index| !is_fed(&templates[index], &templates[..index], &folder));
-        let found = (unfed.filter_map(|index| inputs(&templates[index], &folder)))
-            .chain(maps.iter().filter_map(|(path, file)| missing_map(path, file, &folder)));
-        _ = sender.send(found.collect::<Vec<_>>());
-    });
-    let mut found = receiver.recv_timeout(limit).unwrap_or_else(|_| {
-        let warning =
-            Diagnostic::warning("fs.timeout", format!("the folders did not answer within {limit:?}"));
-        vec![warning.with_hint("check that the drives they are on are connected")]
+        (unfed.filter_map(|index| inputs(&templates[index], &folder)))
+            .chain(maps.iter().filter_map(|(path, file)| missing_map(path, file, &folder)))
+            .collect()
     });
     found.iter_mut().for_each(|finding| document.place(finding));
     found
+}
+
+/// A call into the file system cannot be interrupted, so the thread may outlive the wait.
+fn within(limit: Duration, check: impl FnOnce() -> Vec<Diagnostic> + Send + 'static) -> Vec<Diagnostic> {
+    let (sender, receiver) = mpsc::channel();
+    _ = thread::Builder::new().spawn(move || _ = sender.send(check()));
+    receiver.recv_timeout(limit).unwrap_or_else(|_| {
+        let warning =
+            Diagnostic::warning("fs.timeout", format!("the folders did not answer within {limit:?}"));
+        vec![warning.with_hint("check that the drives they are on are connected")]
+    })
 }
 
 fn ends_with(name: &str, suffix: &str) -> bool {
@@ -120,4 +124,18 @@ fn missing_map(path: &[String], file: &str, folder: &Path) -> Option<Diagnostic>
             .with_hint("the path starts from the config's folder")
             .at_path(path)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::diagnostic::Severity;
+
+    #[test]
+    fn a_check_that_hangs_gives_only_a_warning() {
+        let (_still_hanging, drive) = mpsc::channel();
+        let found = within(Duration::ZERO, move || drive.iter().collect());
+        let found: Vec<_> = found.iter().map(|finding| (finding.severity, finding.code.as_str())).collect();
+        assert_eq!(found, [(Severity::Warning, "fs.timeout")]);
+    }
 }
