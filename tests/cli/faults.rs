@@ -15,9 +15,13 @@ const RECORDS: usize = 6000;
 const UNTOUCHED: [&str; 2] = ["in.csv", "in.out"];
 
 /// Each record draws a warning, and so a kilobyte of `--debug` lines.
+fn job(keys: &str, records: usize) -> Folder {
+    let input = format!("A,B\n{}", format!("1,{}\n", "x".repeat(1000)).repeat(records));
+    Folder::with(keys, &[("a", "[A]"), ("b", "[A] * [B]")]).file("in.csv", input).file("in.out", "earlier")
+}
+
 fn long_job() -> Folder {
-    let input = format!("A,B\n{}", format!("1,{}\n", "x".repeat(1000)).repeat(RECORDS));
-    Folder::with("", &[("a", "[A]"), ("b", "[A] * [B]")]).file("in.csv", input).file("in.out", "earlier")
+    job("", RECORDS)
 }
 
 fn whole_output() -> String {
@@ -67,17 +71,20 @@ fn a_killed_run_leaves_the_earlier_output_and_the_next_run_tidies_up() {
 
 #[test]
 fn an_input_that_changes_while_it_is_read_is_an_error() {
-    let (folder, log) = (long_job(), tempfile::NamedTempFile::new().unwrap());
-    let held = Held::start(&folder, log.reopen().unwrap());
-    let folder = folder.file("in.csv", "A,B\n1,2\n".repeat(RECORDS * 200));
-    assert_eq!(held.release().code(), Some(1));
-    assert!(fs::read_to_string(log).unwrap().contains("has changed"));
-    assert_eq!(folder.read("in.out"), "earlier");
+    for keys in ["", "csv_input_encoding: 'windows-1252'"] {
+        let (folder, log) = (job(keys, RECORDS), tempfile::NamedTempFile::new().unwrap());
+        let held = Held::start(&folder, log.reopen().unwrap());
+        let folder = folder.file("in.csv", "A,B\n1,2\n");
+        assert_eq!(held.release().code(), Some(1), "{keys}");
+        assert!(fs::read_to_string(log).unwrap().contains("has changed"));
+        assert_eq!(folder.read("in.out"), "earlier");
+    }
 }
 
 #[test]
 fn ctrl_c_leaves_nothing_behind() {
-    let folder = long_job();
+    // More than any number of workers reads ahead, so that the signal finds work left to cancel.
+    let folder = job("", 64_000);
     for signal in [Signal::SIGINT, Signal::SIGTERM] {
         assert_eq!(
             Held::start(&folder, Stdio::null()).signal(signal).release().signal(),

@@ -9,7 +9,7 @@ use std::time::SystemTime;
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::Content;
+use super::{Container, Content};
 use crate::diagnostic::{Diagnostic, Fallible};
 
 pub type Reader = Box<dyn Read + Send>;
@@ -95,7 +95,7 @@ impl Bytes {
 
     /// Whether it starts as an archive or a workbook does.
     pub fn is_container(&self) -> Fallible<bool> {
-        Ok(matches!(&self.start(4)?[..], b"PK\x03\x04" | b"\xD0\xCF\x11\xE0"))
+        Ok(Container::of(&self.start(Container::SIGNATURE_BYTES)?).is_some())
     }
 
     /// At most `length` bytes from the start.
@@ -116,6 +116,8 @@ pub enum Spill {
 #[derive(Clone)]
 pub struct Text {
     bytes: Bytes,
+    /// The file that `bytes` are, or are decoded from.
+    file: Option<Snapshot>,
     /// The length of a byte-order mark that is still in `bytes`.
     skipped: u64,
     /// What it was decoded from.
@@ -128,8 +130,9 @@ impl Text {
     /// A byte-order mark wins over `encoding`.
     pub fn decode(bytes: Bytes, encoding: &'static Encoding) -> Fallible<Self> {
         let (encoding, skipped) = Encoding::for_bom(&bytes.start(3)?).unwrap_or((encoding, 0));
+        let file = if let Bytes::File(snapshot) = &bytes { Some(snapshot.clone()) } else { None };
         if encoding == UTF_8 {
-            return Ok(Self { bytes, skipped: skipped as u64, encoding, is_sheet: false });
+            return Ok(Self { bytes, file, skipped: skipped as u64, encoding, is_sheet: false });
         }
         let decoded = move || -> Fallible<Reader> {
             let (reader, buffer) = (bytes.read_from(skipped as u64)?, vec![0; 1 << 16]);
@@ -137,11 +140,11 @@ impl Text {
                 DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build_with_buffer(reader, buffer);
             Ok(Box::new(decoder.map_err(unreadable)?))
         };
-        Ok(Self { bytes: Bytes::Stream(Arc::new(decoded)), skipped: 0, encoding, is_sheet: false })
+        Ok(Self { bytes: Bytes::Stream(Arc::new(decoded)), file, skipped: 0, encoding, is_sheet: false })
     }
 
     pub fn sheet(open: impl Fn() -> Fallible<Reader> + Send + Sync + 'static) -> Self {
-        Self { bytes: Bytes::Stream(Arc::new(open)), skipped: 0, encoding: UTF_8, is_sheet: true }
+        Self { bytes: Bytes::Stream(Arc::new(open)), file: None, skipped: 0, encoding: UTF_8, is_sheet: true }
     }
 
     pub fn read_from(&self, offset: u64) -> Fallible<Reader> {
@@ -161,6 +164,8 @@ impl Text {
     pub fn make_seekable(&mut self, spill: Spill) -> Fallible<()> {
         if matches!(self.bytes, Bytes::Stream(_)) {
             self.bytes = Bytes::Content(self.bytes.content(spill)?);
+            // The copy stays as it is, whatever becomes of the file.
+            self.file.take().as_ref().map_or(Ok(()), Snapshot::verify)?;
         }
         Ok(())
     }
@@ -175,10 +180,7 @@ impl Text {
     }
 
     pub fn verify_unchanged(&self) -> Fallible<()> {
-        match &self.bytes {
-            Bytes::File(snapshot) => snapshot.verify(),
-            _ => Ok(()),
-        }
+        self.file.as_ref().map_or(Ok(()), Snapshot::verify)
     }
 
     /// Checks a piece of the text. An error gives the offset of the first bytes that did not decode.

@@ -15,13 +15,9 @@ use self::cell::Context;
 use self::grid::Grid;
 use self::package::Package;
 use self::sheet::SheetReader;
-use super::{Archive, Content};
+use super::{Archive, Container, Content};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::number::DecimalMark;
-
-const ZIP_SIGNATURE: [u8; 4] = *b"PK\x03\x04";
-/// The container of both `.xls` files and encrypted `.xlsx` files.
-const COMPOUND_FILE_SIGNATURE: [u8; 4] = [0xD0, 0xCF, 0x11, 0xE0];
 
 #[derive(Clone)]
 pub struct Workbook(Arc<Parts>);
@@ -35,21 +31,23 @@ struct Parts {
 impl Workbook {
     /// Also true of the spreadsheets that [`Self::open`] refuses, so that they get its explanation.
     pub fn is_workbook(content: &Content) -> bool {
-        match signature(content) {
-            ZIP_SIGNATURE => Archive::open(content.clone()).is_ok_and(|it| package::is_spreadsheet(&it)),
-            other => other == COMPOUND_FILE_SIGNATURE,
+        match container(content) {
+            Some(Container::Zip) => {
+                Archive::open(content.clone()).is_ok_and(|it| package::is_spreadsheet(&it))
+            }
+            other => other.is_some(),
         }
     }
 
     pub fn open(content: Content) -> Fallible<Self> {
-        match signature(&content) {
-            ZIP_SIGNATURE => {}
-            COMPOUND_FILE_SIGNATURE => {
+        match container(&content) {
+            Some(Container::Zip) => {}
+            Some(Container::CompoundFile) => {
                 return Err(other_format(
                     "an old binary .xls workbook, or one that is encrypted with a password",
                 ));
             }
-            _ => return Err(other_format("no .xlsx workbook, whatever its name")),
+            None => return Err(other_format("no .xlsx workbook, whatever its name")),
         }
         let package = Package::open(Archive::open(content)?)?;
         Ok(Self(Arc::new(Parts { package, context: OnceLock::new() })))
@@ -87,9 +85,9 @@ impl Workbook {
     }
 }
 
-fn signature(content: &Content) -> [u8; 4] {
-    let mut signature = [0; 4];
-    content.cursor(0).read_exact(&mut signature).map_or([0; 4], |()| signature)
+fn container(content: &Content) -> Option<Container> {
+    let mut start = [0; Container::SIGNATURE_BYTES];
+    content.cursor(0).read_exact(&mut start).ok().and_then(|()| Container::of(&start))
 }
 
 fn other_format(what: &str) -> Box<Diagnostic> {
