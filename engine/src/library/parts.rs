@@ -4,7 +4,9 @@ use crate::config::ZipInput;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::source::{Archive, Input, Member, Spill, Workbook};
 
-const TABLE_EXTENSIONS: [&str; 5] = [".csv", ".tsv", ".txt", ".json", ".xlsx"];
+const TABLE_EXTENSIONS: [&str; 6] = [".csv", ".tsv", ".txt", ".json", ".xlsx", ".xlsm"];
+/// These hold rows too, which must not be passed over as a PDF is.
+const REFUSED_EXTENSIONS: [&str; 4] = [".xls", ".xlsb", ".ods", ".zip"];
 
 /// Never none.
 pub(super) fn parts(input: &Input, spill: Spill) -> Fallible<Vec<Input>> {
@@ -34,9 +36,19 @@ pub(super) fn files(input: &Input, spill: Spill) -> Fallible<Vec<Input>> {
         let label = within(input, &member.name);
         Input::member(archive.clone(), member).labelled(label)
     };
-    let is_table =
-        |file: &Input| TABLE_EXTENSIONS.iter().any(|extension| file.name.to_lowercase().ends_with(extension));
-    Ok(members.into_iter().map(file).filter(|file| is_table(file) && !file.is_lock_file()).collect())
+    let files: Vec<_> = members.into_iter().map(file).filter(|file| !file.is_lock_file()).collect();
+    if let Some(refused) = files.iter().find(|file| has_extension(file, &REFUSED_EXTENSIONS)) {
+        let error =
+            Diagnostic::error("library.unreadable_member", "this kind of file is not read in an archive")
+                .with_hint("unpack the archive and give its files, with any workbook saved as .xlsx or CSV");
+        return Err(error.in_file(&refused.label).into());
+    }
+    Ok(files.into_iter().filter(|file| has_extension(file, &TABLE_EXTENSIONS)).collect())
+}
+
+fn has_extension(file: &Input, extensions: &[&str]) -> bool {
+    let name = file.name.to_lowercase();
+    extensions.iter().any(|extension| name.ends_with(extension))
 }
 
 /// The sheets of a workbook, or else the file itself.

@@ -97,6 +97,19 @@ fn another_encoding_is_named_and_not_guessed() {
 }
 
 #[test]
+fn an_archive_is_refused_if_it_holds_rows_that_cannot_be_read() {
+    let beside = |name: &str| {
+        let archive = zipped(&[("a.csv".into(), old_text().into()), (name.into(), b"rows".into())]);
+        library::import(&[input("all.zip", archive)], &Options::default()).write(Activities)
+    };
+    assert_eq!(problems(&beside("terms.pdf").diagnostics), [""; 0]);
+    for name in ["2023.XLS", "2023.ods", "2023.zip"] {
+        let written = beside(name);
+        assert!(written.outputs.is_empty() && problems(&written.diagnostics)[0].contains(name), "{name}");
+    }
+}
+
+#[test]
 fn what_is_no_table_gets_an_error() {
     for bytes in
         [&b""[..], b"\0\x01\xff", b"PK\x03\x04 broken", b"[{", b"\"", &zipped(&[("a.pdf".into(), vec![])])]
