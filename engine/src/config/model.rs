@@ -6,6 +6,7 @@ use encoding_rs::Encoding;
 use indexmap::{IndexMap, IndexSet};
 use regex::Regex;
 
+use crate::date::Format;
 use crate::expression::Expression;
 use crate::ledger::Target;
 use crate::map::Map;
@@ -214,6 +215,8 @@ pub struct ZipInput {
 pub struct ColumnAlias {
     pub sources: Vec<ColumnSource>,
     pub optional: bool,
+    /// How the source itself writes the column's dates, the usual way first.
+    pub date_formats: Vec<Format>,
 }
 
 impl ColumnAlias {

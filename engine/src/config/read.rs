@@ -9,6 +9,7 @@ use super::findings::{Findings, in_expression};
 use super::model::*;
 use super::names::{FIELD_GROUPS, blocks};
 use super::{DEFAULT_PRE_PASS, TEMPLATES, encoding, target};
+use crate::date::Format;
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::document::{Node, Value};
 use crate::expression::{ExprError, Expression, lint};
@@ -231,7 +232,10 @@ impl<'a> Reader<'a, '_> {
         if sources.is_empty() {
             sources.push(ColumnSource::Name(node.name().to_owned()));
         }
-        ColumnAlias { sources, optional: flag(node, "optional") }
+        let formats =
+            node.get("date_format").into_iter().flat_map(|one| [one].into_iter().chain(one.elements()));
+        let date_formats = formats.filter_map(Node::as_str).map(Format::new).collect();
+        ColumnAlias { sources, optional: flag(node, "optional"), date_formats }
     }
 
     fn sources(&mut self, node: &Node, path: &[String], sources: &mut Vec<ColumnSource>) {

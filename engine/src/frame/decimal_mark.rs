@@ -55,7 +55,7 @@ fn is_ambiguous(cell: &str) -> bool {
 impl Frame {
     /// In the columns that the template reads, and in the others.
     fn evidence(&self, pace: &Pace) -> Fallible<[Evidence; 2]> {
-        let reads_any = self.template.calls("FIELDS");
+        let reads_any = self.reads_by_position;
         let examine = |batch: &Batch<'_>, evidence: &mut [Evidence; 2]| {
             let arena = Bump::new();
             for (columns, records) in batch.sections() {

@@ -1,5 +1,7 @@
 //! Settles how one input is read: its format, header and decimal mark.
 
+mod respelled;
+
 use std::collections::HashSet;
 use std::io::{BufReader, Read};
 use std::sync::Arc;
@@ -32,6 +34,8 @@ pub struct Frame {
     pub(super) format: Format,
     /// Just past the header.
     pub(super) start: Checkpoint,
+    /// Whether the template calls `FIELDS`, and so may read any column.
+    pub(super) reads_by_position: bool,
     named: IndexSet<String>,
 }
 
@@ -46,9 +50,9 @@ impl Frame {
         findings: &mut Vec<Diagnostic>,
     ) -> Fallible<Self> {
         let start = Checkpoint { offset: 0, line: 1, records: 0, section: Arc::default(), in_footer: false };
-        let named = template.named_columns();
-        let mut frame =
-            Self { text, template, environment, format: Format::Csv(Dialect::STANDARD), start, named };
+        let (named, reads_by_position) = (template.named_columns(), template.calls("FIELDS"));
+        let format = Format::Csv(Dialect::STANDARD);
+        let mut frame = Self { text, template, environment, format, start, reads_by_position, named };
         if frame.template.input.file_type == FileType::Json && !frame.text.is_sheet {
             frame.open_json(every_column, pace)?;
         } else {
@@ -69,9 +73,7 @@ impl Frame {
 
     /// Whether a row's fields are expected to line up with the header.
     pub fn is_tabular(&self) -> bool {
-        matches!(self.format, Format::Csv(_))
-            && !self.columns().headers.is_empty()
-            && !self.template.calls("FIELDS")
+        matches!(self.format, Format::Csv(_)) && !self.columns().headers.is_empty() && !self.reads_by_position
     }
 
     pub(super) fn find_columns(&self, headers: Vec<String>) -> Columns {
@@ -94,7 +96,7 @@ impl Frame {
             None
         };
         self.environment.decimal_mark = mark.unwrap_or(self.environment.decimal_mark);
-        Ok(())
+        self.check_date_spelling(pace, findings)
     }
 
     /// Moves the start to the first record, and tells whether the records are in an array.
@@ -133,7 +135,7 @@ impl Frame {
             keys: None,
             depth,
             read: Vec::new(),
-            keeps_unread: every_column || self.template.calls("FIELDS"),
+            keeps_unread: every_column || self.reads_by_position,
             decimal_mark,
         };
         self.format = Format::Json(shape.clone());

@@ -5,8 +5,9 @@ use std::sync::{Arc, LazyLock};
 use rust_embed::Embed;
 
 use crate::config::{self, Loaded, TEMPLATES, Template};
-use crate::diagnostic::{Diagnostic, Fallible, closest, quoted};
-use crate::document::{Document, Edit, Slot};
+use crate::date::Order;
+use crate::diagnostic::{Diagnostic, Fallible, Span, closest, quoted};
+use crate::document::{Document, Edit, Slot, Splices};
 use crate::ledger::Target;
 
 #[derive(Embed)]
@@ -27,6 +28,22 @@ pub struct Source {
 pub struct Layout {
     pub source: &'static Source,
     pub template: &'static Arc<Template>,
+}
+
+impl Layout {
+    /// Its template, with `order` given to each `PARSE_DATE` that has none. `None` if they all have one.
+    pub(super) fn with_date_order(self, order: Order) -> Option<Arc<Template>> {
+        let document = self.source.loaded().document.as_ref()?;
+        let (mut splices, ending) = (Splices::new(document), format!(", '{}')", order.name()));
+        for formula in self.template.formulas() {
+            for (call, Span { end, .. }) in formula.expression.calls() {
+                if call.builtin.name == "PARSE_DATE" && call.args.len() == 1 {
+                    splices.replace_token(document.node(&formula.path)?, Span::new(end - 1, end), &ending);
+                }
+            }
+        }
+        config::load(&splices.finish(Vec::new()).ok()?.text).config.template(&self.template.id).cloned()
+    }
 }
 
 /// In the order of their ids.

@@ -8,11 +8,14 @@ use super::parts::parts;
 use super::recognise::{self, Fit};
 use super::{Layout, layouts, select};
 use crate::config::Template;
+use crate::date::Order;
 use crate::diagnostic::{Diagnostic, Fallible, Severity, quoted};
 use crate::ledger::{Currency, Export, Field, Ledger, Target, Written};
 use crate::map::Map;
-use crate::run::{Control, Counts, Job};
+use crate::run::{Control, Counts, FileReport, Job};
 use crate::source::{Input, Spill};
+
+const INVALID_DATE: &str = "expr.InvalidDate";
 
 #[derive(Clone)]
 pub struct Options {
@@ -56,8 +59,27 @@ impl Options {
         self.source.as_deref().map_or_else(|| Ok(layouts().collect()), select)
     }
 
-    fn job(&self, layout: Layout) -> Job<'static> {
-        let mut template = Template::clone(layout.template);
+    /// A spreadsheet respells dates such as `2024-03-06` in one order throughout. Where single ones do not
+    /// show it, the file as a whole may.
+    fn convert(&self, part: &Input, layout: Layout) -> (FileReport, Export) {
+        let reads_dates =
+            |report: &FileReport| report.diagnostics.iter().all(|found| found.code != INVALID_DATE);
+        let as_given = self.job(layout.template).activities(part);
+        if reads_dates(&as_given.0) {
+            return as_given;
+        }
+        let mut fitting = Order::ALL.into_iter().filter_map(|order| {
+            let (mut report, export) = self.job(&*layout.with_date_order(order)?).activities(part);
+            let message =
+                format!("its dates are read as {}, the only order that fits them all", order.name());
+            report.diagnostics.push(Diagnostic::note("library.date_order", message).in_file(&part.label));
+            reads_dates(&report).then_some((report, export))
+        });
+        fitting.next().filter(|_| fitting.next().is_none()).unwrap_or(as_given)
+    }
+
+    fn job(&self, template: &Template) -> Job<'static> {
+        let mut template = template.clone();
         template.input.encoding = self.encoding.unwrap_or(template.input.encoding);
         if let Some(account) = &self.account {
             template.account.clone_from(account);
@@ -168,7 +190,7 @@ impl Importer<'_> {
 
         self.import.files.pop();
         for (part, layout) in &recognised {
-            let (report, export) = self.options.job(*layout).activities(part);
+            let (report, export) = self.options.convert(part, *layout);
             self.import.files.push(ImportedFile {
                 layout: Some(*layout),
                 counts: report.counts,
@@ -209,15 +231,11 @@ fn address_to_user(diagnostic: &mut Diagnostic) {
             "use the file as the broker exports it, not as a spreadsheet saves it"
         }
         // The file's other dates would be booked with day and month swapped.
-        "expr.InvalidDate"
-            if ["read as DMY", "read as MDY"].iter().any(|it| diagnostic.message.contains(it)) =>
-        {
+        INVALID_DATE if ["read as DMY", "read as MDY"].iter().any(|it| diagnostic.message.contains(it)) => {
             diagnostic.severity = Severity::Error;
             "a spreadsheet may have swapped day and month: use the file as the broker exports it"
         }
-        "expr.InvalidDate" => {
-            "if a spreadsheet has respelled the dates, use the file as the broker exports it"
-        }
+        INVALID_DATE => "if a spreadsheet has respelled the dates, use the file as the broker exports it",
         code if code.starts_with("expr.") => {
             "check that line of the file, or customise the source's template"
         }

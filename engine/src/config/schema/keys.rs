@@ -212,6 +212,14 @@ const COLUMN_KEYS: &[Key] = &[
     .filled(),
     PATTERN,
     key("optional", Boolean, "A file may lack the column, which then reads as empty.").or("false"),
+    key(
+        "date_format",
+        Either(&[Text, List(&key("*", Text, "A format, as for `DATE_CONVERT`.").filled())]),
+        "How the source writes this column's dates; or a list, the usual format first. Dates in another \
+         spelling are reported if a spreadsheet may have swapped their day and month.",
+    )
+    .filled()
+    .starts("'DD/MM/YYYY'"),
 ];
 
 const NEW_BLOCK: &str = r#"{ when: "[Id] != ''", key: '[Id]', values: { amount: '[Amount]' } }"#;

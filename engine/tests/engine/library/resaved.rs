@@ -79,6 +79,66 @@ fn one_date_with_day_and_month_swapped_stops_the_import() {
     assert_reports(&[text], Error, "expr.InvalidDate");
 }
 
+/// Schwab writes `03/06/2024` for the 6th of March.
+fn wires(dates: &[&str]) -> String {
+    let rows = dates.iter().map(|date| format!("{date},Wire Sent,,WIRE,,,,-$5.00\n"));
+    "Date,Action,Symbol,Description,Quantity,Price,Fees & Comm,Amount\n".to_owned() + &String::from_iter(rows)
+}
+
+#[track_caller]
+fn assert_days(file: &str, days: &[&str]) {
+    let written = import(&[file]);
+    assert_eq!(problems(&written.diagnostics), [""; 0]);
+    assert_eq!(Vec::from_iter(columns(&written, "date").iter().map(|date| &date[..10])), days);
+}
+
+#[test]
+fn respelled_dates_are_doubted_unless_a_day_shows_their_order() {
+    for respelled in ["6/3/2024", "06/03/24", "03.06.2024", "2024-06-03 00:00:00", "3-Jun-24"] {
+        assert_reports(&[&wires(&[respelled])], Warning, "input.respelled_dates");
+    }
+    assert_days(&wires(&["03/06/2024"]), &["2024-03-06"]);
+    assert_days(&wires(&["3/3/2024"]), &["2024-03-03"]);
+    for dates in [
+        ["3/6/2024", "06/20/2024"],
+        ["3/6/24", "6/20/24"],
+        ["06.03.2024", "20.06.2024"],
+        ["2024-03-06", "2024-06-20"],
+    ] {
+        assert_days(&wires(&dates), &["2024-03-06", "2024-06-20"]);
+    }
+}
+
+#[test]
+fn dates_that_were_converted_only_up_to_the_twelfth_are_swapped() {
+    for converted in ["03.06.2024", "2024-06-03 00:00:00"] {
+        assert_reports(&[&wires(&["06/20/2024", converted])], Error, "input.swapped_dates");
+    }
+    let far_down = [vec!["06/20/2024"; 2000], vec!["03.06.2024"]].concat();
+    assert_reports(&[&wires(&far_down)], Error, "input.swapped_dates");
+}
+
+#[test]
+fn a_short_year_in_front_is_not_taken_for_the_day_in_silence() {
+    let file =
+        |time| format!("User ID,Time,Account,Operation,Coin,Change,Remark\n1,{time},Spot,Deposit,EUR,5,\n");
+    assert_days(&file("24-01-10 10:00:00"), &["2024-01-10"]);
+    assert_reports(&[&file("24/01/2010 10:00")], Warning, "input.respelled_dates");
+}
+
+#[test]
+fn a_file_as_a_whole_shows_the_order_that_a_spreadsheet_gave_its_dates() {
+    let file = |dates: [&str; 2]| {
+        HEADER.to_owned() + &dates.map(|date| format!("Deposit,{date} 08:00,100,EUR,\n")).concat()
+    };
+    for dates in [["06/03/2024", "20/06/2024"], ["3/6/2024", "6/20/2024"], ["03/06/24", "06/20/24"]] {
+        assert_days(&file(dates), &["2024-03-06", "2024-06-20"]);
+    }
+    for unclear in [["06/03/2024", "07/03/2024"], ["06/03/24", "20/06/24"]] {
+        assert_reports(&[&file(unclear)], Warning, "expr.InvalidDate");
+    }
+}
+
 #[test]
 fn a_day_as_a_sheet_gives_it_joins_its_time() {
     let text = text_of("scalable-capital/transactions.csv");
