@@ -88,6 +88,9 @@ const FILLERS: &[&str] = &[
     "alle", "ore", "um", "om", "uhr", "kl", "klo", "r", "o", "v", "h", "feira", "年", "月", "日", "년", "월", "일",
 ];
 
+/// What a sheet gives as the day of a cell that holds only a time, in its two calendars.
+const DAYS_OF_A_BARE_TIME: [&str; 2] = ["1899-12-30 ", "1904-01-01 "];
+
 /// What a text holds, in whatever order.
 #[derive(Default)]
 struct Pieces<'a> {
@@ -128,6 +131,9 @@ impl<'a> Pieces<'a> {
     }
 
     fn digits(&mut self, cursor: &mut Cursor<'a>) -> Option<()> {
+        if self.has_date() && cursor.any_of(DAYS_OF_A_BARE_TIME).is_some() {
+            return Some(());
+        }
         let start = *cursor;
         let digits = cursor.digits();
         if self.count == 0 && matches!(digits.len(), 12 | 14) {
@@ -135,7 +141,9 @@ impl<'a> Pieces<'a> {
             cursor.rest = &start.rest[8..];
         } else if self.has_date() || cursor.rest.starts_with(':') {
             *cursor = start;
-            self.clock.replace(clock(cursor, self.numbers[0].len() == 8)?).is_none().then_some(())?;
+            // A sheet gives a day with midnight, which a time from another cell may follow.
+            let earlier = self.clock.replace(clock(cursor, self.numbers[0].len() == 8)?);
+            earlier.is_none_or(|earlier| earlier == [0; 4]).then_some(())?;
             self.afternoon = cursor.attempt(is_afternoon);
             self.offset = cursor.loose_offset();
         } else {

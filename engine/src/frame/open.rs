@@ -53,7 +53,11 @@ impl Frame {
         let (named, reads_by_position) = (template.named_columns(), template.calls("FIELDS"));
         let format = Format::Csv(Dialect::STANDARD);
         let mut frame = Self { text, template, environment, format, start, reads_by_position, named };
-        if frame.template.input.file_type == FileType::Json && !frame.text.is_sheet {
+        let is_json = match frame.template.input.file_type {
+            FileType::Json => !frame.text.is_sheet,
+            FileType::Csv => frame.template.input.json_records.is_some() && frame.text.looks_like_json(),
+        };
+        if is_json {
             frame.open_json(every_column, pace)?;
         } else {
             frame.open_csv(pace, findings)?;

@@ -5,7 +5,6 @@ use std::fmt::Write;
 use indexmap::IndexSet;
 
 use super::parts::parts;
-use super::recognise::is_json;
 use super::{Options, Tailoring};
 use crate::config::{InputFormat, TEMPLATES};
 use crate::date::{Order, read_any};
@@ -178,7 +177,7 @@ pub fn draft(input: &Input, options: &Options, tailoring: Tailoring) -> Fallible
     let mut tables = Vec::new();
     for part in parts(input, options.spill)? {
         for text in part.texts(&format, options.spill)? {
-            if is_json(&text).unwrap_or(false) {
+            if text.looks_like_json() {
                 let error =
                     Diagnostic::error("library.no_table", "a draft needs a CSV file or a workbook, not JSON");
                 return Err(error

@@ -180,7 +180,7 @@ impl Importer<'_> {
         if recognised.is_empty() {
             let nearest = recognise::nearest(unknown.drain(..).flat_map(|(_, fits)| fits).collect());
             if self.options.source.is_none() {
-                let error = recognise::unknown(&nearest);
+                let error = recognise::unknown(input, &nearest);
                 self.import.files.last_mut().into_iter().for_each(|file| file.nearest = nearest.clone());
                 return Err(error.into());
             }
@@ -210,7 +210,7 @@ impl Importer<'_> {
                     ),
                     false => Diagnostic {
                         severity: Severity::Warning,
-                        ..recognise::unknown(&recognise::nearest(fits))
+                        ..recognise::unknown(&part, &recognise::nearest(fits))
                     },
                 }
                 .in_file(part.label),

@@ -1,7 +1,6 @@
 //! Tells which layout a file has, by the columns that each template requires.
 
 use std::cmp::Reverse;
-use std::io::{BufReader, Read};
 use std::sync::Arc;
 
 use encoding_rs::Encoding;
@@ -167,11 +166,6 @@ impl Search {
     }
 }
 
-pub(super) fn is_json(text: &Text) -> Fallible<bool> {
-    let mut bytes = BufReader::new(text.read_from(0)?).bytes().map_while(Result::ok);
-    Ok(!text.is_sheet && matches!(bytes.find(|byte| !byte.is_ascii_whitespace()), Some(b'[' | b'{')))
-}
-
 /// The layouts that one table has or comes near to, best first.
 pub(super) fn fits(input: &Input, layouts: &[Layout], options: &Options) -> Fallible<Vec<Fit>> {
     let mut by_format = IndexMap::<(&'static Encoding, bool), Vec<Layout>>::new();
@@ -183,11 +177,16 @@ pub(super) fn fits(input: &Input, layouts: &[Layout], options: &Options) -> Fall
     let (mut search, mut fault) = (Search::default(), None);
     for ((encoding, wants_json), layouts) in by_format {
         for text in input.texts(&InputFormat { encoding, ..InputFormat::default() }, options.spill)? {
+            if text.looks_like_json() {
+                for &layout in
+                    layouts.iter().filter(|layout| wants_json || layout.template.input.json_records.is_some())
+                {
+                    // JSON that one layout cannot read is no fault of the file.
+                    _ = search.read_keys(input, layout);
+                }
+            }
             if !wants_json {
                 fault = fault.or(search.read_lines(&text, &layouts).err());
-            } else if is_json(&text).unwrap_or(false) {
-                // JSON that one layout cannot read is no fault of the file.
-                layouts.iter().for_each(|&layout| _ = search.read_keys(input, layout));
             }
         }
     }
@@ -233,19 +232,29 @@ pub(super) fn nearest(mut fits: Vec<Fit>) -> Vec<Fit> {
     fits.into_iter().filter(|fit| seen.insert(fit.layout.source.id.as_str())).take(NEAREST).collect()
 }
 
-pub(super) fn unknown(nearest: &[Fit]) -> Diagnostic {
+/// Why no source reads `input`.
+pub(super) fn unknown(input: &Input, nearest: &[Fit]) -> Diagnostic {
     let describe = |fit: &Fit| {
         format!("{}, which also needs \"{}\"", fit.layout.template.id, fit.missing.join("\", \""))
     };
-    let message = match nearest {
-        [] => "no source in the library has this file's columns, and none comes near".to_owned(),
-        _ => format!(
-            "no source in the library has this file's columns; the nearest: {}",
-            nearest.iter().map(describe).collect::<Vec<_>>().join("; ")
+    let error = |message: &str, hint| Diagnostic::error("library.unknown_file", message).with_hint(hint);
+    let text = input.bytes().and_then(|bytes| Text::decode(bytes, encoding_rs::UTF_8));
+    match (text, nearest) {
+        (Ok(text), _) if text.size() == Some(0) => error("the file is empty", "export it again"),
+        (Ok(text), []) if text.looks_like_json() => error(
+            "no source in the library reads this JSON",
+            "export it as CSV, or write a template with file_type_in: \"json\"",
         ),
-    };
-    let hint = "export it again with those columns, or start a template from `bxp-cli library --draft FILE`";
-    let hint =
-        if nearest.is_empty() { "start a template for it from `bxp-cli library --draft FILE`" } else { hint };
-    Diagnostic::error("library.unknown_file", message).with_hint(hint)
+        (_, []) => error(
+            "no source in the library has this file's columns, and none comes near",
+            "start a template for it from `bxp-cli library --draft FILE`",
+        ),
+        _ => error(
+            &format!(
+                "no source in the library has this file's columns; the nearest: {}",
+                nearest.iter().map(describe).collect::<Vec<_>>().join("; ")
+            ),
+            "export it again with those columns, or start a template from `bxp-cli library --draft FILE`",
+        ),
+    }
 }

@@ -1,7 +1,7 @@
 //! An input as UTF-8 text that can be read from any offset, any number of times.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, BufReader, Read};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::SystemTime;
@@ -168,6 +168,13 @@ impl Text {
             self.file.take().as_ref().map_or(Ok(()), Snapshot::verify)?;
         }
         Ok(())
+    }
+
+    /// Whether it starts with an array or an object.
+    pub fn looks_like_json(&self) -> bool {
+        let bytes = self.read_from(0).into_iter().flat_map(|reader| BufReader::new(reader).bytes());
+        let first = bytes.map_while(Result::ok).find(|byte| !byte.is_ascii_whitespace());
+        !self.is_sheet && matches!(first, Some(b'[' | b'{'))
     }
 
     pub fn size(&self) -> Option<u64> {

@@ -20,12 +20,6 @@ pub fn check(template: &Template, findings: &mut Findings) {
             "make it differ from file_pattern_in, or set output_dir",
         ),
         (
-            reads_csv && input.json_records.is_some(),
-            "json_records",
-            "it names a key of JSON, but the input is CSV",
-            "set file_type_in to json",
-        ),
-        (
             template.date_filter_from_filename && !template.variables.contains_key("$date"),
             "date_filter_from_filename",
             "the date filter needs $date in input_schema",

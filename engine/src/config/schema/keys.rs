@@ -84,7 +84,7 @@ const TEMPLATE_KEYS: &[Key] = &[
         .starts("'converted'"),
     key("file_type_in", FILE_TYPE, "The inputs' format, whatever their extension. `json` includes JSON Lines.")
         .or("'csv'"),
-    key("json_records", Text, "For JSON that is one object: the key whose array holds the records.")
+    key("json_records", Text, "For JSON that is one object: the key whose array holds the records. A template for CSV then reads such files too.")
         .filled()
         .starts("'records'"),
     key("file_type_out", FILE_TYPE, "The outputs' format.").or("'csv'"),

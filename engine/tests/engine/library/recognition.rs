@@ -110,6 +110,14 @@ fn an_archive_is_refused_if_it_holds_rows_that_cannot_be_read() {
 }
 
 #[test]
+fn an_empty_file_and_unknown_json_are_named_as_such() {
+    for (bytes, cause) in [("", "the file is empty"), (r#"{"Orders": []}"#, "export it as CSV")] {
+        let written = library::import(&[input("odd", bytes)], &Options::default()).write(Activities);
+        assert!(problems(&written.diagnostics)[0].contains(cause), "{:?}", written.diagnostics);
+    }
+}
+
+#[test]
 fn what_is_no_table_gets_an_error() {
     for bytes in
         [&b""[..], b"\0\x01\xff", b"PK\x03\x04 broken", b"[{", b"\"", &zipped(&[("a.pdf".into(), vec![])])]

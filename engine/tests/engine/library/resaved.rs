@@ -140,10 +140,17 @@ fn a_file_as_a_whole_shows_the_order_that_a_spreadsheet_gave_its_dates() {
 }
 
 #[test]
-fn a_day_as_a_sheet_gives_it_joins_its_time() {
-    let text = text_of("scalable-capital/transactions.csv");
-    let dates = |text: &str| columns(&import(&[text]), "date,amount");
-    assert_eq!(dates(&text.replace("2024-09-03;", "2024-09-03 00:00:00;")), dates(&text));
+fn a_day_and_a_time_as_a_sheet_gives_them_are_joined() {
+    let day = regex::Regex::new(r"(?m)(^|[,;])(\d{4}-\d\d-\d\d)([,;])").unwrap();
+    let time = regex::Regex::new(r"(?m)(^|[,;])(\d\d:\d\d)").unwrap();
+    for fixture in ["scalable-capital/transactions.csv", "bitvavo/history.csv", "rabobank/mutaties.csv"] {
+        let text = text_of(fixture);
+        let saved = time.replace_all(&text, "${1}1899-12-30 $2");
+        assert_ne!(saved, text);
+        let saved = day.replace_all(&saved, "$1$2 00:00:00$3");
+        let dates = |text: &str| columns(&import(&[text]), "date,amount");
+        assert_eq!(dates(&saved), dates(&text), "{fixture}");
+    }
 }
 
 #[test]
