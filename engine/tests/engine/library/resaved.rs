@@ -154,6 +154,15 @@ fn a_day_and_a_time_as_a_sheet_gives_them_are_joined() {
 }
 
 #[test]
+fn a_time_that_has_lost_its_hour_is_left_off_its_day() {
+    let text = text_of("bitvavo/euro-only.csv");
+    for saved in ["05:00.4", "39:02.5"] {
+        let dates = columns(&import(&[&text.replace("05:00.4", saved)]), "date");
+        assert_eq!(dates, ["2022-02-02T09:05:00", "2022-02-03"]);
+    }
+}
+
+#[test]
 fn a_statement_of_sections_that_is_cut_off_is_named() {
     let text = text_of("ibkr/activity.csv");
     let cut = text.find("OFEN AG").expect("an instrument is listed");
