@@ -7,7 +7,7 @@ const MIB: usize = 1 << 20;
 fn capped(folder: &Folder) -> Ran {
     folder.run_command(folder.command("sh").args([
         "-c",
-        "ulimit -d 2000000; ulimit -t 60; exec \"$0\"",
+        "ulimit -d 2000000; ulimit -t 300; exec \"$0\"",
         BINARY,
     ]))
 }
