@@ -84,7 +84,7 @@ const TEMPLATE_KEYS: &[Key] = &[
         .starts("'converted'"),
     key("file_type_in", FILE_TYPE, "The inputs' format, whatever their extension. `json` includes JSON Lines.")
         .or("'csv'"),
-    key("json_records", Text, "For JSON that is one object: the key whose array holds the records.")
+    key("json_records", Text, "For JSON that is one object: the key whose array holds the records. A template for CSV then reads such files too.")
         .filled()
         .starts("'records'"),
     key("file_type_out", FILE_TYPE, "The outputs' format.").or("'csv'"),
@@ -212,6 +212,14 @@ const COLUMN_KEYS: &[Key] = &[
     .filled(),
     PATTERN,
     key("optional", Boolean, "A file may lack the column, which then reads as empty.").or("false"),
+    key(
+        "date_format",
+        Either(&[Text, List(&key("*", Text, "A format, as for `DATE_CONVERT`.").filled())]),
+        "How the source writes this column's dates; or a list, the usual format first. Dates in another \
+         spelling are reported if a spreadsheet may have swapped their day and month.",
+    )
+    .filled()
+    .starts("'DD/MM/YYYY'"),
 ];
 
 const NEW_BLOCK: &str = r#"{ when: "[Id] != ''", key: '[Id]', values: { amount: '[Amount]' } }"#;
