@@ -1,5 +1,7 @@
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
 
 const KEPT_BYTES: usize = 64 << 20;
 const KEPT_ENTRIES: usize = 1024;
@@ -20,13 +22,12 @@ impl<T> Recent<T> {
         is_wanted: impl Fn(&T) -> bool,
         build: impl FnOnce() -> Result<T, E>,
     ) -> Result<Arc<T>, E> {
-        let lock = || self.entries.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(found) = lock().iter().find(|entry| is_wanted(entry)) {
+        if let Some(found) = self.entries.lock().iter().find(|entry| is_wanted(entry)) {
             return Ok(found.clone());
         }
         // Off the lock, so that one slow build holds up nobody else.
         let built = Arc::new(build()?);
-        let mut entries = lock();
+        let mut entries = self.entries.lock();
         let mut total = 0;
         entries.retain(|entry| {
             total += (self.bytes)(entry).max(KEPT_BYTES / KEPT_ENTRIES);

@@ -1,10 +1,10 @@
 //! Hands out a text in blocks that end where a row probably does.
 
 use std::io::{self, Read};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::ordered::lock;
+use parking_lot::Mutex;
+
 use super::rows::End;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::limits;
@@ -107,7 +107,7 @@ impl Feed {
                 Some((number, self.read_share(content, *start, *size, number, buffer)))
             }
             Source::Stream(stream) => {
-                let mut stream = lock(stream);
+                let mut stream = stream.lock();
                 let mut reader = stream.reader.take().filter(|_| stream.next < self.blocks)?;
                 let block = self.read_on(&mut reader, &mut stream.rest, buffer);
                 if matches!(block, Ok((_, End::Open))) {
@@ -123,7 +123,7 @@ impl Feed {
         match &self.source {
             Source::Seekable { next, .. } => next.load(Ordering::Relaxed) < self.blocks,
             Source::Stream(stream) => {
-                Some(lock(stream)).is_some_and(|it| it.reader.is_some() && it.next < self.blocks)
+                Some(stream.lock()).is_some_and(|it| it.reader.is_some() && it.next < self.blocks)
             }
         }
     }

@@ -14,6 +14,7 @@ mod layout;
 mod open;
 mod ordered;
 mod record;
+mod respelled;
 mod rows;
 mod sweep;
 

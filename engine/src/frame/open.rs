@@ -1,7 +1,5 @@
 //! Settles how one input is read: its format, header and decimal mark.
 
-mod respelled;
-
 use std::collections::HashSet;
 use std::io::{BufReader, Read};
 use std::sync::Arc;

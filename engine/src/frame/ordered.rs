@@ -2,12 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-/// A worker's panic reaches the caller when the threads are joined, so poison adds nothing.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
+use parking_lot::{Condvar, Mutex};
 
 /// A count of finished blocks that workers can wait for.
 #[derive(Default)]
@@ -24,9 +20,10 @@ impl Turns {
         let ready = || self.finished.load(Ordering::Acquire) >= count || self.closed.load(Ordering::Acquire);
         // The wait is usually shorter than going to sleep and waking would take.
         if !(0..2000).any(|_| ready() || (std::hint::spin_loop(), false).1) {
-            let mut sleepers = lock(&self.sleepers);
+            let mut sleepers = self.sleepers.lock();
             *sleepers += 1;
-            *self.changed.wait_while(sleepers, |_| !ready()).unwrap_or_else(PoisonError::into_inner) -= 1;
+            self.changed.wait_while(&mut sleepers, |_| !ready());
+            *sleepers -= 1;
         }
         !self.closed.load(Ordering::Acquire)
     }
@@ -42,7 +39,7 @@ impl Turns {
     }
 
     fn wake(&self) {
-        if *lock(&self.sleepers) > 0 {
+        if *self.sleepers.lock() > 0 {
             self.changed.notify_all();
         }
     }
@@ -61,7 +58,7 @@ impl<T> Reorder<T> {
 
     /// Calls `deliver` on every result whose turn has come. No two calls overlap.
     pub fn put(&self, number: usize, result: T, mut deliver: impl FnMut(T)) {
-        let mut queue = lock(&self.queue);
+        let mut queue = self.queue.lock();
         queue.1.insert(number, result);
         loop {
             let (next, waiting) = &mut *queue;
@@ -69,7 +66,7 @@ impl<T> Reorder<T> {
             drop(queue);
             deliver(result);
             self.delivered.finish_one();
-            queue = lock(&self.queue);
+            queue = self.queue.lock();
             queue.0 += 1;
         }
     }

@@ -7,13 +7,15 @@
 use std::io::Read;
 use std::num::NonZero;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock, Mutex};
+use std::sync::{Arc, LazyLock};
 use std::thread;
+
+use parking_lot::Mutex;
 
 use super::feed::{Block, Buffer, Feed, record_too_long};
 use super::layout::Arranger;
 use super::open::Format;
-use super::ordered::{Reorder, Turns, lock};
+use super::ordered::{Reorder, Turns};
 use super::rows::{End, Rows, count_lines};
 use super::{Batch, Checkpoint, Frame, csv, json};
 use crate::diagnostic::{Diagnostic, Fallible};
@@ -166,8 +168,8 @@ impl Frame {
         });
         // A change is the likely cause of any other fault.
         self.text.verify_unchanged()?;
-        std::mem::replace(&mut lock(&sweep.delivery).1, Ok(()))?;
-        let is_whole = lock(&sweep.handover).reached_end;
+        std::mem::replace(&mut sweep.delivery.lock().1, Ok(()))?;
+        let is_whole = sweep.handover.lock().reached_end;
         Ok(Swept { is_whole })
     }
 }
@@ -196,7 +198,7 @@ impl<R: Default, D: FnMut(&mut R) -> Fallible<()>> Sweep<'_, R, D> {
             }
             let Some(cut) = self.cut(number, block, &mut joined, &mut cutter) else { return };
             let result = cut.and_then(|(start, text)| {
-                let mut result = lock(&self.spare).pop().unwrap_or_default();
+                let mut result = self.spare.lock().pop().unwrap_or_default();
                 let batch =
                     Batch { start: &start, text, rows: &cutter.rows, sections: &cutter.arranger.sections };
                 worker(&batch, &mut result).map(|()| result)
@@ -226,7 +228,7 @@ impl<R: Default, D: FnMut(&mut R) -> Fallible<()>> Sweep<'_, R, D> {
         if !self.handed_over.wait_for(number) {
             return None;
         }
-        let mut handover = lock(&self.handover);
+        let mut handover = self.handover.lock();
         let joined_length = handover.unfinished.len() + block.len();
         let is_put_off = end == End::Open && joined_length < handover.tried * 3 / 2;
         if is_put_off {
@@ -252,10 +254,10 @@ impl<R: Default, D: FnMut(&mut R) -> Fallible<()>> Sweep<'_, R, D> {
     }
 
     fn deliver(&self, result: Fallible<R>) {
-        let (deliver, outcome) = &mut *lock(&self.delivery);
+        let (deliver, outcome) = &mut *self.delivery.lock();
         if outcome.is_ok() {
             *outcome =
-                result.and_then(|mut result| deliver(&mut result).map(|()| lock(&self.spare).push(result)));
+                result.and_then(|mut result| deliver(&mut result).map(|()| self.spare.lock().push(result)));
         }
         if outcome.is_err() {
             self.give_up();

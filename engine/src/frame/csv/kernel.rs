@@ -10,7 +10,7 @@ pub struct Masks {
 }
 
 impl Masks {
-    pub fn within(self, length: usize) -> Self {
+    fn within(self, length: usize) -> Self {
         let kept = (1 << length) - 1;
         Self {
             delimiters: self.delimiters & kept,
@@ -30,6 +30,22 @@ pub trait Kernel: Copy {
             delimiters: self.equal(block, dialect.delimiter),
             line_ends: self.equal(block, b'\n') | self.equal(block, b'\r'),
             quotes: self.equal(block, dialect.quote),
+        }
+    }
+
+    /// Of the first 64 bytes, or of as many as there are.
+    #[inline(always)]
+    fn masks_from(self, bytes: &[u8], dialect: Dialect) -> Masks {
+        #[cold]
+        #[inline(never)]
+        fn of_last(bytes: &[u8], dialect: Dialect) -> Masks {
+            let mut block = [0; 64];
+            block[..bytes.len()].copy_from_slice(bytes);
+            Portable.masks(&block, dialect).within(bytes.len())
+        }
+        match bytes.first_chunk() {
+            Some(block) => self.masks(block, dialect),
+            None => of_last(bytes, dialect),
         }
     }
 
@@ -132,12 +148,13 @@ mod x86 {
             unsafe {
                 let mut packed =
                     _mm512_maskz_compress_epi8(bits, _mm512_loadu_si512(POSITIONS.as_ptr().cast()));
-                for group in
-                    out.as_chunks_mut::<16>().0.iter_mut().take(bits.count_ones().div_ceil(16) as usize)
-                {
+                for (group, written) in out.as_chunks_mut::<16>().0.iter_mut().zip([16, 32, 48, 64]) {
                     let positions = _mm512_cvtepu8_epi32(_mm512_castsi512_si128(packed));
                     let offsets = _mm512_add_epi32(positions, _mm512_set1_epi32(base as i32));
                     _mm512_storeu_si512(group.as_mut_ptr().cast(), offsets);
+                    if bits.count_ones() <= written {
+                        break;
+                    }
                     packed = _mm512_alignr_epi32::<4>(packed, packed);
                 }
             }

@@ -4,8 +4,10 @@
 //! that one row is read again byte by byte.
 
 mod kernel;
+mod quoting;
 
-use self::kernel::{Kernel, Masks};
+use self::kernel::Kernel;
+use self::quoting::Quoting;
 use super::NO_QUOTE;
 use super::rows::{End, Irregularity, Oddity, RowSpan, Rows, count_lines};
 use crate::limits;
@@ -64,6 +66,17 @@ pub(super) fn cut(bytes: &[u8]) -> Option<usize> {
     memchr::memrchr2(b'\n', b'\r', bytes.strip_suffix(b"\r").unwrap_or(bytes)).map(|at| at + 1)
 }
 
+const BLOCKS_AT_ONCE: usize = 32;
+
+/// A block of 64 bytes whose bounds have been written, from the index `first` on.
+#[derive(Clone, Copy, Default)]
+struct Indexed {
+    at: u32,
+    first: u32,
+    separators: u64,
+    line_ends: u64,
+}
+
 struct Scanner<'a> {
     dialect: Dialect,
     text: &'a str,
@@ -90,15 +103,15 @@ impl<'a> Scanner<'a> {
     }
 
     #[inline(always)]
-    fn room(&mut self) -> &mut [u32; 64] {
-        if self.rows.bounds.len() < self.used + 64 {
-            self.rows.bounds.resize((self.used + 64).max(self.used * 3 / 2), 0);
+    fn room(&mut self, count: usize) -> &mut [u32] {
+        if self.rows.bounds.len() < self.used + count {
+            self.rows.bounds.resize((self.used + count).max(self.used * 3 / 2), 0);
         }
-        self.rows.bounds[self.used..].first_chunk_mut().expect("just made room")
+        &mut self.rows.bounds[self.used..]
     }
 
     fn push_bound(&mut self, bound: u32) {
-        self.room()[0] = bound;
+        self.room(1)[0] = bound;
         self.used += 1;
     }
 
@@ -130,49 +143,34 @@ impl<'a> Scanner<'a> {
     #[inline(always)]
     fn index_regular_rows(&mut self, kernel: impl Kernel) {
         let bytes = self.text.as_bytes();
-        let (mut at, mut lines) = (self.row_start(), self.row_line);
-        // What the block before leaves behind: all ones inside quotes, and a bit for its last byte.
-        let (mut in_quotes, mut after_separator, mut after_closing) = (0_u64, 1, 0);
-        while at < bytes.len() {
-            let Masks { delimiters, mut line_ends, quotes } = match bytes[at..].first_chunk() {
-                Some(block) => kernel.masks(block, self.dialect),
-                None => {
-                    let (mut block, length) = ([0; 64], bytes.len() - at);
-                    block[..length].copy_from_slice(&bytes[at..]);
-                    kernel.masks(&block, self.dialect).within(length)
-                }
-            };
-            let mut separators = delimiters | line_ends;
-            let mut misplaced = 0;
-            if quotes | in_quotes | after_closing != 0 {
-                let inside = kernel.prefix_xor(quotes) ^ in_quotes;
-                let closing = quotes & !inside;
-                let follows_closing = closing << 1 | after_closing;
-                separators &= !inside;
-                misplaced = quotes & inside & !(separators << 1 | after_separator | follows_closing)
-                    | follows_closing & !(separators | quotes);
-                let regular = misplaced.wrapping_sub(1) & !misplaced;
-                separators &= regular;
-                line_ends &= regular;
-                (in_quotes, after_closing) = (((inside as i64) >> 63) as u64, closing >> 63);
+        let (mut at, mut lines, dialect) = (self.row_start(), self.row_line, self.dialect);
+        let (mut quoting, mut with_line_ends) = (Quoting::AT_ROW_START, [Indexed::default(); BLOCKS_AT_ONCE]);
+        while at < bytes.len() && quoting.is_regular {
+            // Rows are ended afterwards: a branch for the blocks that end one would be mispredicted.
+            let (end, first) = (bytes.len().min(at + 64 * BLOCKS_AT_ONCE), self.used);
+            let (room, mut written, mut count) = (self.room(end - at + 64), 0, 0);
+            while at < end && quoting.is_regular {
+                let (separators, line_ends) =
+                    quoting.separate(kernel.masks_from(&bytes[at..], dialect), kernel);
+                let offsets = room[written..].first_chunk_mut().expect("each byte makes at most one bound");
+                kernel.write_offsets(separators, at as u32, offsets);
+                with_line_ends[count % BLOCKS_AT_ONCE] =
+                    Indexed { at: at as u32, first: (first + written) as u32, separators, line_ends };
+                count += usize::from(line_ends != 0);
+                written += separators.count_ones() as usize;
+                at += 64;
             }
-            after_separator = separators >> 63;
-
-            let first = self.used;
-            kernel.write_offsets(separators, at as u32, self.room());
-            self.used += separators.count_ones() as usize;
-            while line_ends != 0 {
-                let bit = line_ends & line_ends.wrapping_neg();
-                line_ends ^= bit;
-                lines += ends_line(bytes, at + bit.trailing_zeros() as usize);
-                if separators & bit != 0 {
-                    self.end_row(first + (separators & (bit - 1)).count_ones() as usize, lines);
+            self.used += written;
+            for &Indexed { at, first, separators, mut line_ends } in &with_line_ends[..count] {
+                while line_ends != 0 {
+                    let bit = line_ends & line_ends.wrapping_neg();
+                    line_ends ^= bit;
+                    lines += ends_line(bytes, (at + bit.trailing_zeros()) as usize);
+                    if separators & bit != 0 {
+                        self.end_row((first + (separators & (bit - 1)).count_ones()) as usize, lines);
+                    }
                 }
             }
-            if misplaced != 0 {
-                break;
-            }
-            at += 64;
         }
         self.used = self.row_first + 1;
     }

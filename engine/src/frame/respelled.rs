@@ -5,10 +5,10 @@
 
 use bumpalo::Bump;
 
+use super::{Batch, Frame, Pace};
 use crate::config::ColumnAlias;
 use crate::date::{Format, Order, ShortMonths, read_any};
 use crate::diagnostic::{Diagnostic, Fallible, quoted};
-use crate::frame::{Batch, Frame, Pace};
 
 const SAMPLED_BYTES: usize = 1 << 16;
 
