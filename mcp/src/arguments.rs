@@ -11,8 +11,11 @@ use serde_json::Value;
 use serde_path_to_error::Segment;
 
 use crate::schema;
+use crate::text::shortened;
 
 const MISSING: &str = "missing";
+/// serde quotes the whole of an offending string, which may be a file.
+const CAUSE_CHARACTERS: usize = 200;
 
 /// A call that the tool cannot make sense of, as opposed to one whose answer is bad news.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,14 +52,14 @@ pub fn decode<A: DeserializeOwned + JsonSchema>(arguments: JsonObject) -> Result
         if let Some(name) = required.find(is_missing) {
             return BadCall::missing(name);
         }
-        let cause = error.inner().to_string();
+        let cause = shortened(&error.inner().to_string(), CAUSE_CHARACTERS);
         match error.path().iter().next() {
             Some(Segment::Map { key }) if cause == MISSING => BadCall::missing(key),
             Some(Segment::Map { key }) => {
                 let wanted = shape(&schema["properties"][key], false);
-                BadCall(format!("'{key}' must be {wanted} (at {}: {})", error.path(), shortened(&cause)))
+                BadCall(format!("'{key}' must be {wanted} (at {}: {cause})", error.path()))
             }
-            _ => BadCall(shortened(&cause)),
+            _ => BadCall(cause),
         }
     })
 }
@@ -73,12 +76,6 @@ fn shape(schema: &Value, plural: bool) -> String {
     };
     let inner = schema.get("items").or(schema.get("additionalProperties")).filter(|inner| inner.is_object());
     inner.map_or(noun.clone(), |inner| format!("{noun} of {}", shape(inner, true)))
-}
-
-/// serde quotes the whole of an offending string, which may be a file.
-fn shortened(cause: &str) -> String {
-    const KEPT: usize = 200;
-    cause.char_indices().nth(KEPT).map_or(cause.to_owned(), |(end, _)| format!("{}…", &cause[..end]))
 }
 
 /// For a string that most calls need: it may be left out, but a value of another type is missing.

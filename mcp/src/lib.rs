@@ -3,6 +3,7 @@
 pub mod arguments;
 pub mod schema;
 pub mod stdio;
+pub mod text;
 pub mod tools;
 
 use rmcp::model::ProtocolVersion;

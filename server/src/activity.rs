@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::time::SystemTime;
 
+use bxp_mcp::text::shortened;
 use parking_lot::Mutex;
 use serde::Serialize;
 
@@ -58,10 +59,7 @@ impl Activity {
     }
 
     pub fn record(&self, tool: &'static str, summary: &str, outcome: Outcome) {
-        let summary = match summary.char_indices().nth(SUMMARY_CHARACTERS) {
-            Some((end, _)) => format!("{}…", &summary[..end]),
-            None => summary.to_owned(),
-        };
+        let summary = shortened(summary, SUMMARY_CHARACTERS);
         let mut entries = self.entries.lock();
         entries.push_front(Entry { time: SystemTime::now(), tool, summary, outcome });
         entries.truncate(KEPT);

@@ -63,8 +63,6 @@ pub enum Detail {
     None,
     /// A unified diff, without file headers.
     Diff(String),
-    /// A piece of the config.
-    Text(String),
     Files(Vec<TouchedFile>),
 }
 

@@ -153,7 +153,8 @@ impl Registration {
     pub(crate) fn new(private_folder: &Path, secrets: &Secrets) -> io::Result<Self> {
         let id = private::secret()[..12].to_owned();
         let file = private_folder.join(FOLDER).join(&id).with_extension("json");
-        let lock = private::write(&file.with_extension("lock"), "")?;
+        private::write(&file.with_extension("lock"), "")?;
+        let lock = File::open(file.with_extension("lock"))?;
         lock.lock()?;
         private::write(&file.with_extension("key"), secrets.editor_key())?;
         let token = secrets.agent_token().to_owned();
@@ -170,7 +171,7 @@ impl Registration {
             identity: self.identity.clone(),
             started: self.started,
         };
-        private::write(&self.file, serde_json::to_vec_pretty(&listing)?).map(drop)
+        private::write(&self.file, serde_json::to_vec_pretty(&listing)?)
     }
 
     pub(crate) fn prove(&self, address: SocketAddr, challenge: &str) -> String {

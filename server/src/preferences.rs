@@ -154,7 +154,7 @@ impl Preferences {
         *stored = Stored::read(&self.file).unwrap_or_default();
         change(&mut stored);
         self.events.send(Event::Settings);
-        private::write(&self.file, serde_json::to_vec_pretty(&stored.0)?).map(drop)
+        private::write(&self.file, serde_json::to_vec_pretty(&stored.0)?)
     }
 
     pub fn note_recent(&self, config: &Path) {

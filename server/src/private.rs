@@ -6,6 +6,11 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
+use crate::atomic;
+
+/// As in `configs/<digest>/drafts`.
+const DEPTH: usize = 3;
+
 /// Found from the home folder alone, because agent hosts strip the environment.
 pub fn folder() -> io::Result<PathBuf> {
     let data = cfg_select! {
@@ -17,13 +22,14 @@ pub fn folder() -> io::Result<PathBuf> {
     Ok(home.join(data).join("bxp-gui"))
 }
 
-/// Creates the folder, or closes one that was there already to other users.
+/// Creates the folder, or tidies one that was there already and closes it to other users.
 pub fn prepare() -> io::Result<PathBuf> {
     let folder = folder()?;
     let close = || {
         fs::create_dir_all(&folder)?;
         #[cfg(unix)]
         fs::set_permissions(&folder, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
+        atomic::clear_leftovers(&folder, DEPTH);
         fs::canonicalize(&folder)
     };
     close().map_err(|error| io::Error::other(format!("cannot use '{}': {error}", folder.display())))
@@ -38,12 +44,22 @@ pub fn create_folder(folder: &Path) -> io::Result<()> {
 }
 
 /// Replaces a file whole, with one that only this user can read.
-pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<fs::File> {
-    let folder = path.parent().unwrap_or(path);
-    create_folder(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(bytes.as_ref())?;
-    Ok(file.persist(path)?)
+pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
+    write_with(path, |file| file.write_all(bytes.as_ref()))
+}
+
+/// The same, and waits for the disk: for what the person could not get back after a power cut.
+pub fn write_durably(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
+    write_with(path, |file| file.write_all(bytes.as_ref()).and_then(|()| file.sync_all()))
+}
+
+fn write_with(path: &Path, fill: impl FnOnce(&mut fs::File) -> io::Result<()>) -> io::Result<()> {
+    create_folder(path.parent().unwrap_or(path))?;
+    atomic::replace(path, |file| {
+        #[cfg(unix)]
+        file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
+        fill(file)
+    })
 }
 
 /// The files of `folder` with this extension, by name. A missing folder has none.

@@ -4,7 +4,7 @@ use bxp_engine::config::encoding_named;
 use bxp_engine::diagnostic::quoted;
 use bxp_engine::ledger::Target;
 use bxp_engine::library::{self, Layout, Options, Tailoring};
-use bxp_engine::source::{Input, Spill, Workbook};
+use bxp_engine::source::{Bytes, Content, Input, Spill, Workbook};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -46,9 +46,9 @@ pub fn rank(sample: Vec<u8>, encoding: Option<&str>) -> Result<(Vec<BuiltIn>, Op
     let named =
         |label| encoding_named(label).ok_or_else(|| format!("there is no encoding {}", quoted(label)));
     let encoding = encoding.map(named).transpose()?;
-    let (is_container, content) = (sample.starts_with(b"PK\x03\x04"), sample.into());
+    let content = Content::from(sample);
     // A draft takes its file_pattern_in from the name.
-    let name = match is_container {
+    let name = match Bytes::Content(content.clone()).is_container().map_err(|error| error.to_string())? {
         false => "sample.csv",
         true if Workbook::is_workbook(&content) => "sample.xlsx",
         true => "sample.zip",

@@ -9,7 +9,6 @@ use tokio::time::Instant;
 
 use super::{Credentials, Peer};
 use crate::approvals::{Asker, PATIENCE, Question};
-use crate::http::Nonce;
 use crate::screen::WindowRequest;
 use crate::{App, pages};
 
@@ -45,9 +44,9 @@ pub fn enter(app: &App, peer: Peer, credentials: Credentials, ticket: &str) -> R
 }
 
 /// The page on which to ask to be let in. Its code tells the person which request is theirs.
-pub fn locked_page(nonce: Nonce) -> Response {
+pub fn locked_page() -> Response {
     let code = getrandom::u32().unwrap_or_default() % 10_000;
-    pages::locked(nonce, &format!("{code:04}"))
+    pages::locked(&format!("{code:04}"))
 }
 
 #[derive(Deserialize)]

@@ -4,6 +4,8 @@ mod admission;
 mod origin;
 mod peer;
 mod secrets;
+#[cfg(target_os = "linux")]
+mod socket_owner;
 
 use axum::extract::{ConnectInfo, Request, State};
 use axum::http::{HeaderMap, StatusCode, header};

@@ -39,12 +39,6 @@ impl App {
     pub async fn execute<C: Command>(&self, command: C) -> Result<C::Reply, Refusal> {
         Call::new(self.clone(), Caller::Person, None).execute(command).await
     }
-
-    /// The same, for an edit that a page made while showing `revision`. It is declined if what it names
-    /// has changed or moved since.
-    pub async fn execute_at<C: Command>(&self, revision: u64, command: C) -> Result<C::Reply, Refusal> {
-        Call::new(self.clone(), Caller::Person, Some(revision)).execute(command).await
-    }
 }
 
 impl Call {

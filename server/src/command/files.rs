@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{About, Call, Command, Done, Effect, Refusal};
 use crate::example;
-use crate::workspace::{create_file, unused_name};
+use crate::workspace::{create_file, is_named_json, unused_name};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct CreateDirectory {
@@ -84,9 +84,7 @@ impl Command for ShowFile {
     async fn run(self, call: &Call) -> Result<Done, Refusal> {
         let snapshot = call.open_config()?;
         // An agent chooses which file is open, and the system would run a program.
-        let is_json =
-            |path: &&PathBuf| path.extension().is_some_and(|own| own.to_string_lossy().contains("json"));
-        let path = snapshot.path.as_ref().filter(is_json);
+        let path = snapshot.path.as_ref().filter(|path| is_named_json(path));
         open::that_detached(path.map_or(snapshot.folder(), PathBuf::as_path))
             .map_err(|error| Refusal::failed(format!("no program could open the file: {error}")))?;
         Ok(Done {})

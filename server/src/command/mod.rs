@@ -1,19 +1,25 @@
 //! Every action, declared once. Buttons, `/mcp`, the bridge and the activity log all go through here.
 
+mod additions;
 mod call;
-mod drafting;
-mod edits;
+mod editing;
+mod eval;
 mod files;
+mod help;
+mod history;
 mod imports;
-mod inspect;
+mod located;
+mod nodes;
 mod opening;
+mod process;
 mod refusal;
 mod registry;
-mod rows;
-mod rules;
+mod row_detail;
 mod runs;
 mod saving;
+mod screen;
 mod settings;
+mod state;
 mod trace;
 
 use std::time::Duration;
@@ -22,20 +28,25 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 
+pub use self::additions::*;
 pub use self::call::{Call, Caller};
-pub use self::drafting::*;
-pub use self::edits::*;
+pub use self::editing::*;
+pub use self::eval::*;
 pub use self::files::*;
+pub use self::help::*;
+pub use self::history::*;
 pub use self::imports::*;
-pub use self::inspect::*;
+pub use self::nodes::*;
 pub use self::opening::*;
+pub use self::process::*;
 pub use self::refusal::Refusal;
 pub use self::registry::{Answer, Entry, offered_to};
-pub use self::rows::*;
-pub use self::rules::*;
+pub use self::row_detail::*;
 pub use self::runs::*;
 pub use self::saving::*;
+pub use self::screen::*;
 pub use self::settings::*;
+pub use self::state::*;
 pub use self::trace::*;
 
 /// The fields are the arguments, and their doc comments the schema's descriptions. A new command also
@@ -120,4 +131,10 @@ pub fn node_path<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Strin
         Segment::Index(index) => index.to_string(),
     });
     Ok(segments.collect())
+}
+
+fn optional_path<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Vec<String>>, D::Error> {
+    #[derive(Deserialize)]
+    struct Given(#[serde(deserialize_with = "node_path")] Vec<String>);
+    Ok(Option::deserialize(from)?.map(|Given(path)| path))
 }

@@ -1,8 +1,7 @@
-//! Opening and leaving a config.
+//! Opening a config in place of the open one.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -10,12 +9,9 @@ use serde::{Deserialize, Serialize};
 use super::{About, Call, Caller, Command, Done, Effect, Refusal};
 use crate::approvals::{Detail, Question};
 use crate::events::Place;
-use crate::screen::WindowRequest;
 use crate::workspace::{Snapshot, create_file};
 
 const STARTER: &str = "{\n  conversion_templates: {\n  },\n}\n";
-/// Lets the answer to `exit` get out.
-const EXIT_DELAY: Duration = Duration::from_millis(250);
 
 /// Asks before unsaved edits are lost, and gives the state that may be dropped.
 async fn agree_to_drop_edits(call: &Call, action: &str) -> Result<Arc<Snapshot>, Refusal> {
@@ -27,7 +23,7 @@ async fn agree_to_drop_edits(call: &Call, action: &str) -> Result<Arc<Snapshot>,
     }
 }
 
-fn loss_question(call: &Call, action: &str, shown: &Snapshot) -> Question {
+pub(super) fn loss_question(call: &Call, action: &str, shown: &Snapshot) -> Question {
     let text = format!("These unsaved edits to {} will be lost.", shown.path_text());
     call.question(action, "Discard edits", text).showing(Detail::diff(&shown.saved, &shown.draft.text))
 }
@@ -163,86 +159,5 @@ impl Command for NewConfig {
             None => drop(open(call, &path, "start a new config").await?),
         }
         Ok(Done {})
-    }
-}
-
-#[derive(Deserialize, JsonSchema)]
-pub struct Exit {}
-
-#[derive(Serialize, JsonSchema)]
-pub struct Exiting {
-    pub exiting: bool,
-}
-
-impl Command for Exit {
-    const ABOUT: About = About::new(
-        "exit",
-        Effect::Destructive,
-        "Closes the app, once the person has allowed it. Unsaved edits are lost.",
-    )
-    .offered_to(Caller::Agent, "Close the app")
-    .verb("exiting");
-    type Reply = Exiting;
-
-    async fn run(self, call: &Call) -> Result<Exiting, Refusal> {
-        const ACTION: &str = "close the editor";
-        loop {
-            let shown = call.app.workspace.snapshot();
-            let question = match (shown.is_dirty(), call.is_agent()) {
-                (true, _) => loss_question(call, ACTION, &shown),
-                (false, true) => call.question(ACTION, "Close", "There are no unsaved edits."),
-                (false, false) => break,
-            };
-            if call.confirm(&shown, question).await? {
-                break;
-            }
-        }
-        call.app.workspace.forget_draft();
-        let (closing, delay) = (call.app.closing.clone(), call.is_agent().then_some(EXIT_DELAY));
-        tokio::spawn(async move {
-            tokio::time::sleep(delay.unwrap_or_default()).await;
-            closing.cancel();
-        });
-        Ok(Exiting { exiting: true })
-    }
-}
-
-#[derive(Serialize, Deserialize, JsonSchema)]
-pub struct HandOver {
-    pub config: Option<PathBuf>,
-    /// Bring the window to the front, if there is one.
-    pub raise: bool,
-}
-
-#[derive(Serialize, Deserialize, JsonSchema)]
-pub struct HandedOver {
-    /// Given when no window was raised.
-    pub link: Option<String>,
-}
-
-impl Command for HandOver {
-    const ABOUT: About = About::new("hand_over", Effect::Edits, "Takes over from a second `bxp-gui`.");
-    type Reply = HandedOver;
-
-    async fn run(self, call: &Call) -> Result<HandedOver, Refusal> {
-        let (app, current) = (call.app.clone(), call.app.workspace.snapshot());
-        let raised = self.raise && app.screen.tell_window(WindowRequest::Raise);
-        let link = (!raised).then(|| app.new_link());
-        if let Some(path) = self.config.filter(|path| Some(path) != current.path.as_ref()) {
-            app.workspace.read(&path)?;
-            if app
-                .workspace
-                .open(&path, &Snapshot::default())?
-                .inspect(|now| note_recent(call, now))
-                .is_none()
-            {
-                // There are edits to ask about, in a page that may only open with this link.
-                tokio::spawn(async move {
-                    let _page = app.events.watch();
-                    app.execute(OpenConfig { path }).await
-                });
-            }
-        }
-        Ok(HandedOver { link })
     }
 }

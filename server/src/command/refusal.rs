@@ -49,11 +49,6 @@ impl Refusal {
         self
     }
 
-    /// The person said no themselves, and needs no message about it.
-    pub fn is_cancel(&self) -> bool {
-        self.kind == Kind::Rejected(Rejection::Declined)
-    }
-
     pub(super) fn outcome(&self) -> Outcome {
         match self.kind {
             Kind::BadCall | Kind::Failed => Outcome::Error,

@@ -3,8 +3,10 @@
 use std::io::{self, ErrorKind};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 
+use axum::Extension;
 use parking_lot::Mutex;
 use tokio::net::TcpListener;
+use tokio::sync::watch;
 use tokio::task::JoinHandle;
 
 use crate::App;
@@ -50,6 +52,8 @@ impl Status {
 pub struct Listener {
     status: Mutex<Status>,
     accepting: tokio::sync::Mutex<Option<JoinHandle<()>>>,
+    /// Each open connection holds a receiver.
+    connections: watch::Sender<()>,
 }
 
 fn explain(address: SocketAddr, error: &io::Error) -> String {
@@ -116,11 +120,18 @@ impl Listener {
         }
     }
 
+    /// Stops listening, and waits until the answers that are under way have gone out.
+    pub(crate) async fn finish(&self) {
+        stop(self.accepting.lock().await.take()).await;
+        self.connections.closed().await;
+    }
+
     fn serve(&self, app: &App, socket: TcpListener, problem: Option<String>) -> io::Result<JoinHandle<()>> {
         let status = Status { address: socket.local_addr()?, problem };
         app.registration.publish(status.reachable_at())?;
         *self.status.lock() = status;
-        let service = super::router(app.clone()).into_make_service_with_connect_info::<Peer>();
+        let router = super::router(app.clone()).layer(Extension(self.connections.subscribe()));
+        let service = router.into_make_service_with_connect_info::<Peer>();
         Ok(tokio::spawn(async move {
             // It never ends by itself: a failed accept is retried.
             let _ = axum::serve(socket, service).await;

@@ -41,9 +41,6 @@ fn refuse(status: StatusCode, error: impl ToString) -> Response {
 }
 
 pub async fn serve(State(app): State<App>, request: Request) -> Response {
-    if !app.agent_control().enabled {
-        return refuse(StatusCode::NOT_FOUND, "the agent server is off; see Settings, Agent control");
-    }
     let (mut parts, body) = request.into_parts();
     // rmcp wants both types spelled out, which a client such as curl does not do.
     if parts.headers.get(header::ACCEPT).is_none_or(|accepted| accepted == "*/*") {
@@ -52,19 +49,24 @@ pub async fn serve(State(app): State<App>, request: Request) -> Response {
     let Ok(body) = axum::body::to_bytes(body, BODY_BYTES).await else {
         return StatusCode::PAYLOAD_TOO_LARGE.into_response();
     };
+    if !app.agent_control().enabled {
+        return refuse(StatusCode::NOT_FOUND, "the agent server is off; see Settings, Agent control");
+    }
     if parts.method == Method::POST
         && let Err(error) = serde_json::from_slice::<IgnoredAny>(&body)
     {
         return refuse(StatusCode::BAD_REQUEST, format!("the body is not JSON: {error}"));
     }
     let session = session_id(&parts.headers);
+    // A stream of notices ends with the app, but the answer to `exit` has to outlast it.
+    let ending = if parts.method == Method::GET { app.closing.child_token() } else { Default::default() };
     let config = StreamableHttpServerConfig::default()
         // `access` has checked `Host` and `Origin`, by rules that can change while the app runs.
         .disable_allowed_hosts()
         .with_max_request_body_bytes(BODY_BYTES)
         .with_sse_retry(None)
         .with_json_response(true)
-        .with_cancellation_token(app.closing.child_token());
+        .with_cancellation_token(ending);
     let tools = Tools(app.clone());
     let service =
         StreamableHttpService::new(move || Ok(tools.clone()), Arc::clone(&app.sessions.manager), config);

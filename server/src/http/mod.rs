@@ -96,7 +96,6 @@ async fn front_door(
     State(app): State<App>,
     ConnectInfo(peer): ConnectInfo<Peer>,
     Extension(credentials): Extension<Credentials>,
-    Extension(nonce): Extension<Nonce>,
     request: Request,
     next: Next,
 ) -> Response {
@@ -116,7 +115,7 @@ async fn front_door(
         app.events.expect_page();
         next.run(request).await
     } else {
-        access::locked_page(nonce)
+        access::locked_page()
     }
 }
 

@@ -38,7 +38,7 @@ impl SymbolFile {
             "" => stored.symbols.remove(key),
             _ => stored.symbols.insert(key.to_owned(), ticker.to_owned()),
         };
-        private::write(&self.0, serde_json::to_vec_pretty(&stored).map_err(Refusal::failed)?)?;
+        private::write_durably(&self.0, serde_json::to_vec_pretty(&stored).map_err(Refusal::failed)?)?;
         Ok(())
     }
 

@@ -15,8 +15,8 @@ use crate::App;
 use crate::command::OpenConfig;
 use crate::events::Event;
 
-/// Lets the last answers and events get out before the process ends.
-const FAREWELL: Duration = Duration::from_millis(200);
+/// The longest that the last answers and events may take to get out before the process ends.
+const FAREWELL: Duration = Duration::from_secs(2);
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -70,9 +70,7 @@ fn run(options: &Options) -> io::Result<()> {
     app.registration.withdraw();
     app.events.send(Event::Closing);
     app.workspace.wind_down();
-    if app.events.open_pages() > 0 {
-        std::thread::sleep(FAREWELL);
-    }
+    let _ = runtime.block_on(async { tokio::time::timeout(FAREWELL, app.listener.finish()).await });
     runtime.shutdown_background();
     outcome
 }

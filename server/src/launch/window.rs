@@ -14,7 +14,6 @@ use super::transfers::with_transfers;
 use crate::App;
 use crate::command::Exit;
 use crate::screen::WindowRequest;
-use crate::workspace::Snapshot;
 
 /// Returns when the app closes, or at once with false when there is no window to be had.
 pub fn show(app: &App, runtime: &Handle) -> bool {
@@ -137,19 +136,12 @@ fn open_in_browser(url: &str) {
 async fn follow(app: App) {
     loop {
         let snapshot = app.workspace.snapshot();
-        app.screen.tell_window(WindowRequest::Title(title(&snapshot)));
+        app.screen.tell_window(WindowRequest::Title(snapshot.title()));
         if app.closing.run_until_cancelled(app.workspace.changed_since(&snapshot)).await.is_none() {
             app.screen.tell_window(WindowRequest::Close);
             return;
         }
     }
-}
-
-fn title(snapshot: &Snapshot) -> String {
-    let Some(name) = snapshot.path.as_ref().and_then(|path| path.file_name()) else {
-        return "BXP".to_owned();
-    };
-    format!("{}{} – BXP", if snapshot.is_dirty() { "• " } else { "" }, name.display())
 }
 
 /// Asks before dropping edits. Closing again while the question stands, as one would if the page had

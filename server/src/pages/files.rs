@@ -13,6 +13,7 @@ use super::off_thread;
 use super::parts::{count, icon, json};
 use crate::App;
 use crate::command::Refusal;
+use crate::workspace::is_named_json;
 
 const MOST_LISTED: usize = 500;
 
@@ -136,12 +137,14 @@ fn list(folder: &Path, filter: &str, all: bool) -> std::io::Result<Vec<Item>> {
     let mut items = Vec::new();
     for entry in fs::read_dir(folder)?.flatten() {
         let (name, path) = (entry.file_name().display().to_string(), entry.path());
-        let is_json =
-            path.extension().is_some_and(|own| own.to_string_lossy().to_lowercase().contains("json"));
         let is_hidden = name.starts_with('.') && !filter.starts_with('.');
         if !is_hidden && name.to_lowercase().contains(filter) {
             let is_folder = path.is_dir();
-            items.extend((is_folder || is_json || all).then_some(Item { name, path, is_folder }));
+            items.extend((is_folder || all || is_named_json(&path)).then_some(Item {
+                name,
+                path,
+                is_folder,
+            }));
         }
     }
     items.sort_by_cached_key(|item| {

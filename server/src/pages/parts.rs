@@ -64,6 +64,11 @@ pub fn counted(number: impl Display, noun: &str) -> String {
     format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
 }
 
+/// An input's name without its folder.
+pub fn file_name(input: &str) -> &str {
+    input.rsplit(std::path::is_separator).next().unwrap_or(input)
+}
+
 /// The class that colours a cell of a grid.
 pub fn kind_of(cell: &str) -> &'static str {
     let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());

@@ -49,6 +49,6 @@ struct Locked<'a> {
     code: &'a str,
 }
 
-pub fn locked(_nonce: Nonce, code: &str) -> Response {
+pub fn locked(code: &str) -> Response {
     Locked { code }.into_response()
 }

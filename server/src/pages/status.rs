@@ -60,9 +60,12 @@ impl Figures {
 }
 
 pub fn run_state(snapshot: &Snapshot) -> Labelled {
+    let was_cancelled =
+        snapshot.last_run.as_ref().and_then(|run| run.report()).is_some_and(|report| report.cancelled);
     match (snapshot.run.status, snapshot.run.exit_code) {
         (RunStatus::Idle, _) => ("idle", ""),
         (RunStatus::Running, _) => ("running", ""),
+        (RunStatus::Done, _) if was_cancelled => ("done - cancelled", "warning"),
         (RunStatus::Done, Some(0)) => ("done - OK", "ok"),
         (RunStatus::Done, Some(2)) => ("done - WARN", "warning"),
         (RunStatus::Done, _) => ("done - ERR", "error"),

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use atomic_write_file::AtomicWriteFile;
 use bxp_engine::limits::CONFIG_BYTES;
 
 use super::reach::resolve;
 use super::{History, RunState, Snapshot, Workspace};
+use crate::atomic;
 use crate::command::Refusal;
 
 pub(super) const TOO_LARGE: &str = "a config can be at most 16 MiB";
@@ -39,6 +39,11 @@ pub fn read_existing(path: &Path) -> Result<Option<Vec<u8>>, Refusal> {
     }
 }
 
+/// Whether its extension is `json`, `json5` or the like.
+pub fn is_named_json(path: &Path) -> bool {
+    path.extension().is_some_and(|own| own.to_string_lossy().to_lowercase().contains("json"))
+}
+
 /// Never replaces a file.
 pub fn create_file(path: &Path, text: &str) -> Result<(), Refusal> {
     let written = File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes()));
@@ -59,13 +64,28 @@ pub fn unused_name(folder: &Path, stem: &str, extension: &str) -> PathBuf {
 
 /// Through a link, whole or not at all, and flushed to the disk.
 fn replace(path: &Path, text: &str) -> io::Result<()> {
-    let target = resolve(path);
-    if fs::metadata(&target).is_ok_and(|metadata| metadata.permissions().readonly()) {
+    let existing = fs::metadata(path).ok();
+    if existing.as_ref().is_some_and(|metadata| metadata.permissions().readonly()) {
         return Err(io::Error::other("the file is read-only; allow writing, or use Save As"));
     }
-    let mut file = AtomicWriteFile::open(target)?;
-    file.write_all(text.as_bytes())?;
-    file.commit()
+    atomic::replace(&resolve(path), |file| {
+        #[cfg(unix)]
+        if let Some(existing) = existing {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            // Only root may give a file away.
+            let _ = fchown(&*file, Some(existing.uid()), Some(existing.gid()));
+        }
+        file.write_all(text.as_bytes())?;
+        file.sync_all()
+    })?;
+    // Not every system can flush a folder.
+    let _ = File::open(real_folder(path)).and_then(|folder| folder.sync_all());
+    Ok(())
+}
+
+/// The folder that holds the file itself, if `path` is a link to it.
+fn real_folder(path: &Path) -> PathBuf {
+    resolve(path).with_file_name("")
 }
 
 impl Workspace {
@@ -91,6 +111,7 @@ impl Workspace {
     /// Replaces the open config. `None` means that it has edits other than those of `expendable`.
     pub fn open(&self, path: &Path, expendable: &Snapshot) -> Result<Option<Arc<Snapshot>>, Refusal> {
         let (path, text) = (self.locate(path)?, self.read(path)?);
+        atomic::clear_leftovers(&real_folder(&path), 0);
         self.change(|next, history| {
             if next.is_dirty() && !next.is_same_work(expendable) {
                 return Ok(None);
@@ -132,8 +153,7 @@ impl Workspace {
             let kept = replaced.map_or(Ok(()), |bytes| self.store(&path).keep_version(bytes));
             replace(&path, &next.draft.text).map_err(|error| cannot("save to", &path, error))?;
             self.load(next, history, path, Arc::clone(&next.draft.text));
-            next.save_error =
-                kept.err().map(|error| format!("saved, but the old version was not kept: {error}"));
+            next.save_error = kept.err().map(|error| format!("the old version was not kept: {error}"));
             Ok(true)
         });
         saved.inspect_err(|refusal| self.amend(|next| next.save_error = Some(refusal.to_string())))

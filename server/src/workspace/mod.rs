@@ -15,10 +15,10 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use tokio::sync::watch;
 
-pub use self::disk::{create_file, read_existing, unused_name};
+pub use self::disk::{create_file, is_named_json, read_existing, unused_name};
 use self::history::History;
 pub use self::history::{Basis, Step};
-pub use self::reach::resolve;
+pub use self::reach::{map_files, resolve};
 pub use self::runs::{RunMode, RunState, RunStatus, Trace, TracedFile};
 pub use self::snapshot::{Draft, Snapshot, explained};
 use self::store::Store;

@@ -72,7 +72,7 @@ fn unusual_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
         .filter(|path| path.is_file())
 }
 
-pub(super) fn map_files(template: &Template) -> impl Iterator<Item = &str> {
+pub fn map_files(template: &Template) -> impl Iterator<Item = &str> {
     template.maps.values().filter_map(|source| match source {
         MapSource::File(path) => Some(path.as_str()),
         MapSource::Inline(_) => None,

@@ -87,6 +87,13 @@ impl Snapshot {
         self.path.as_ref().map(|path| path.display().to_string()).unwrap_or_default()
     }
 
+    /// Of the window and of a browser's tab.
+    pub fn title(&self) -> String {
+        let name = self.path.as_ref().and_then(|path| path.file_name());
+        let mark = if self.is_dirty() { "• " } else { "" };
+        name.map_or("BXP".to_owned(), |name| format!("{mark}{} – BXP", name.display()))
+    }
+
     /// Where the config's relative paths start.
     pub fn folder(&self) -> &Path {
         self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))

@@ -73,7 +73,7 @@ impl<'a> Store<'a> {
             text: text.to_owned(),
             file: self.own_draft(),
         };
-        private::write(&draft.file, serde_json::to_vec(&draft)?).map(drop)
+        private::write(&draft.file, serde_json::to_vec(&draft)?)
     }
 
     pub fn drop_draft(&self) {
@@ -112,7 +112,7 @@ impl<'a> Store<'a> {
         let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64;
         // The order has to hold when two saves share a millisecond, or the clock is set back.
         let id = earlier.first().map_or(now, |newest| now.max(newest.id + 1));
-        private::write(&self.folder.join("versions").join(format!("{id:015}.json5")), bytes)?.sync_all()?;
+        private::write_durably(&self.folder.join("versions").join(format!("{id:015}.json5")), bytes)?;
         earlier.iter().skip(VERSIONS_KEPT - 1).try_for_each(|oldest| fs::remove_file(&oldest.file))
     }
 }

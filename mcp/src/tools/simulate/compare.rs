@@ -101,53 +101,31 @@ impl Comparison {
         let wanted = expected.project(shared.iter().map(|places| places.0));
         let got = actual.project(shared.iter().map(|places| places.1));
 
-        let mut comparison = Self::default();
-        for pair in unequal_rows(&wanted, &got) {
-            match pair {
-                (Some(old), Some(new)) => {
-                    for (((place, _), wanted), got) in shared.iter().zip(&wanted[old]).zip(&got[new]) {
-                        if wanted != got {
-                            let column = expected.headers.get(*place).cloned().unwrap_or_default();
-                            let (expected, actual) = ((*wanted).to_owned(), (*got).to_owned());
-                            comparison.add(
-                                Difference::Cell {
-                                    row: new + 1,
-                                    expected_row: old + 1,
-                                    column,
-                                    expected,
-                                    actual,
-                                },
-                                limit,
-                            );
-                        }
-                    }
-                }
-                (Some(old), None) => {
-                    comparison.add(
-                        Difference::MissingRow {
-                            expected_row: old + 1,
-                            expected: expected.rows[old].clone(),
-                        },
-                        limit,
-                    );
-                }
-                (None, Some(new)) => {
-                    comparison
-                        .add(Difference::ExtraRow { row: new + 1, actual: actual.rows[new].clone() }, limit);
-                }
-                (None, None) => {}
-            }
-        }
+        let cells = |old: usize, new: usize| {
+            let pairs = shared.iter().zip(wanted[old].iter().zip(&got[new]));
+            let unequal = pairs.filter(|(_, (wanted, got))| wanted != got);
+            Vec::from_iter(unequal.map(|((place, _), (wanted, got))| Difference::Cell {
+                row: new + 1,
+                expected_row: old + 1,
+                column: expected.headers.get(*place).cloned().unwrap_or_default(),
+                expected: (*wanted).to_owned(),
+                actual: (*got).to_owned(),
+            }))
+        };
+        let missing = |old: usize| Difference::MissingRow {
+            expected_row: old + 1,
+            expected: expected.rows[old].clone(),
+        };
+        let extra = |new: usize| Difference::ExtraRow { row: new + 1, actual: actual.rows[new].clone() };
+        let mut all = unequal_rows(&wanted, &got).into_iter().flat_map(|pair| match pair {
+            (Some(old), Some(new)) => cells(old, new),
+            (old, new) => old.map(missing).into_iter().chain(new.map(extra)).collect(),
+        });
+        let differences: Vec<_> = all.by_ref().take(limit).collect();
+        let count = differences.len() + all.count();
         let headers = (!is_alike)
             .then(|| Headers { expected: expected.headers.clone(), actual: actual.headers.clone() });
-        Self { equal: is_alike && comparison.count == 0, headers, ..comparison }
-    }
-
-    fn add(&mut self, difference: Difference, limit: usize) {
-        self.count += 1;
-        if self.differences.len() < limit {
-            self.differences.push(difference);
-        }
+        Self { equal: is_alike && count == 0, headers, count, differences, ..Self::default() }
     }
 }
 

@@ -7,13 +7,14 @@ mod trace;
 
 use std::fmt::{Display, Write};
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use bxp_engine::config::{self, Loaded, TEMPLATES};
 use bxp_engine::diagnostic::{Severity, count};
 use bxp_engine::ledger::Summary;
 use bxp_engine::run::narration::{self, Transcript};
 use bxp_engine::run::{Detail, Event, Report, Run, Storage};
+use parking_lot::Mutex;
 use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Serialize};
 
@@ -167,7 +168,7 @@ impl Tool for Simulate {
         let (summary, trace) = (Lines::default(), Mutex::new(Trace::new(limit)));
         let observer = |event: Event<'_>| {
             narration::event(event, false, &summary);
-            lock(&trace).observe(event);
+            trace.lock().observe(event);
         };
         let run = Run {
             template: Some(&self.template),
@@ -183,7 +184,7 @@ impl Tool for Simulate {
         let is_idle = report.templates.iter().any(|template| template.files.is_empty());
         let hint =
             is_idle.then(|| format!("no input was read: the template takes names that end in \"{pattern}\""));
-        let trace = std::mem::take(&mut *lock(&trace)).finish(&report);
+        let trace = trace.into_inner().finish(&report);
         let outcome = self.outcome(&loaded, &report, &summary, trace);
         Ok(Simulation { ok: true, refusal: None, outcome: Some(outcome), hint })
     }
@@ -216,7 +217,7 @@ impl Simulate {
             },
             output_records: report.outputs().map(|output| output.rows).sum(),
             outputs: report.outputs().filter_map(shown).collect(),
-            summary: std::mem::take(&mut lock(&summary.0)),
+            summary: std::mem::take(&mut summary.0.lock()),
             diagnostics: findings
                 .iter()
                 .map(|finding| finding.one_line("config", loaded.document.as_ref()) + "\n")
@@ -256,10 +257,6 @@ struct Lines(Mutex<String>);
 impl Transcript for Lines {
     fn say(&self, line: impl Display) {
         // Writing to a string cannot fail.
-        let _ = writeln!(lock(&self.0), "{line}");
+        let _ = writeln!(self.0.lock(), "{line}");
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -36,8 +36,3 @@ pub fn router() -> Router<App> {
 fn template_at(path: &[String]) -> Option<&str> {
     path.get(1).filter(|_| path[0] == TEMPLATES).map(String::as_str)
 }
-
-/// An input's name without its folder.
-fn file_name(input: &str) -> &str {
-    input.rsplit(['/', std::path::MAIN_SEPARATOR]).next().unwrap_or(input)
-}

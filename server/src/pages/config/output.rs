@@ -11,12 +11,11 @@ use bxp_engine::diagnostic::Diagnostic;
 use bxp_engine::run::Counts;
 use serde::Deserialize;
 
-use super::file_name;
 use crate::App;
 use crate::command::Refusal;
 use crate::pages::coverage::UnmatchedRows;
 use crate::pages::off_thread;
-use crate::pages::parts::{Findings, count, counted, json, kind_of};
+use crate::pages::parts::{Findings, count, counted, file_name, json, kind_of};
 use crate::preview::{Excerpt, Obstacle, Outcome, Preview};
 use crate::workspace::Snapshot;
 

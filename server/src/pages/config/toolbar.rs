@@ -27,12 +27,6 @@ impl Toolbar {
             Some((found.count() + 1, first))
         })
     }
-
-    fn title(&self) -> String {
-        let name = self.snapshot.path.as_ref().and_then(|path| path.file_name());
-        let mark = if self.snapshot.is_dirty() { "• " } else { "" };
-        name.map_or("BXP".to_owned(), |name| format!("{mark}{} – BXP", name.display()))
-    }
 }
 
 pub async fn show(State(app): State<App>) -> Toolbar {

@@ -19,11 +19,11 @@ use tokio_util::sync::CancellationToken;
 
 use super::expression::Typed;
 use super::output::preview_of;
-use super::{file_name, template_at};
+use super::template_at;
 use crate::App;
 use crate::command::Refusal;
 use crate::pages::off_thread;
-use crate::pages::parts::{Code, count, counted, icon, kind_of};
+use crate::pages::parts::{Code, count, counted, file_name, icon, kind_of};
 use crate::preview::{Obstacle, Outcome};
 use crate::workspace::{Snapshot, explained};
 
@@ -135,10 +135,11 @@ fn with_candidate(
     let edit = Edit::Set { path, value: source.into() };
     let edited =
         snapshot.document().and_then(|document| document.apply(&edit).ok()).ok_or_else(mend_first)?;
-    let config = config::load(&edited.text).config;
-    let template = config.template(&id).ok_or_else(mend_first)?;
-    app.workspace.may_read(snapshot, template).map_err(|reason| explained(&reason))?;
-    Ok(Arc::new(Outcome::of_sample(&config, snapshot, template)))
+    match app.sample_of(&config::load(&edited.text).config, snapshot, &id) {
+        Ok(outcome) => Ok(Arc::new(outcome)),
+        Err(Obstacle::HasErrors) => Err(mend_first()),
+        Err(Obstacle::MayNotRead(reason)) => Err(explained(&reason)),
+    }
 }
 
 impl Starters {

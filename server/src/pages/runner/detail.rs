@@ -9,9 +9,10 @@ use axum::response::{IntoResponse, NoContent, Response};
 use bxp_engine::config;
 use bxp_engine::expression::{CallValue, Evaluation};
 use bxp_engine::run::{RowDetail, VariableDetail, Verdict};
+use bxp_mcp::text::shortened;
 use serde::Deserialize;
 
-use super::{RunFile, column_name, off_thread, shortened};
+use super::{RunFile, column_name, off_thread};
 use crate::App;
 use crate::command::Refusal;
 use crate::pages::parts::{Code, count, counted, icon, json, kind_of};

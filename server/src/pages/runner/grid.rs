@@ -10,11 +10,12 @@ use axum::response::{IntoResponse, NoContent, Response};
 use bxp_engine::diagnostic::Fallible;
 use bxp_engine::frame::Pace;
 use bxp_engine::run::{Replay, RowFilter, RowView};
+use bxp_mcp::text::shortened;
 use serde::Deserialize;
 
 use super::filter::{self, Found, StopOnDrop};
 use super::status::{STATUSES, Status};
-use super::{RunFile, column_name, off_thread, shortened};
+use super::{RunFile, column_name, off_thread};
 use crate::App;
 use crate::command::Refusal;
 use crate::pages::parts::{count, icon, kind_of};

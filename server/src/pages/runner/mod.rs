@@ -13,6 +13,7 @@ use askama_web::WebTemplate;
 use axum::routing::get;
 use axum::{Extension, Router};
 use bxp_engine::run::Replay;
+use bxp_mcp::text::shortened;
 use serde::Deserialize;
 
 use super::off_thread;
@@ -46,14 +47,6 @@ impl RunFile {
     fn replay(self, app: &App) -> Option<Arc<Replay>> {
         let run = app.workspace.snapshot().last_run.clone().filter(|run| run.id == self.run)?;
         run.files().get(self.file)?.report.replay.clone()
-    }
-}
-
-/// The start of a text that may be megabytes long.
-fn shortened(text: &str, characters: usize) -> String {
-    match text.char_indices().nth(characters) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
     }
 }
 

@@ -9,7 +9,7 @@ use axum::extract::{Query, State};
 use bxp_engine::config::TEMPLATES;
 use bxp_engine::diagnostic::{self, Diagnostic, Severity};
 use bxp_engine::ledger::Summary;
-use bxp_engine::run::{Counts, FileReport, Output, TemplateReport};
+use bxp_engine::run::{Counts, FileReport, Output, Report, TemplateReport};
 use serde::Deserialize;
 
 use super::off_thread;
@@ -17,7 +17,7 @@ use crate::App;
 use crate::command::Refusal;
 use crate::pages::coverage::UnmatchedRows;
 use crate::pages::import::figures::{money, quantity};
-use crate::pages::parts::{Findings, count, counted, json};
+use crate::pages::parts::{Findings, count, counted, file_name, json};
 use crate::workspace::{RunMode, Snapshot, Trace, TracedFile, explained};
 
 #[derive(Deserialize)]
@@ -40,8 +40,7 @@ impl File {
     }
 
     fn name(&self) -> &str {
-        let input = &self.traced.report.input;
-        input.rsplit(std::path::is_separator).next().unwrap_or(input)
+        file_name(&self.traced.report.input)
     }
 
     fn findings(&self, severity: Severity) -> usize {
@@ -133,13 +132,18 @@ impl Overview {
         self.snapshot.run.error.as_ref().filter(|_| self.snapshot.run.exit_code.is_none())
     }
 
+    /// A run may end while this is drawn. Its report then waits, so as not to stand beside an earlier list of files.
+    fn report(&self) -> Option<&Report> {
+        self.run.as_ref()?.report().filter(|_| !self.snapshot.is_running())
+    }
+
     fn template_reports(&self) -> impl Iterator<Item = &TemplateReport> {
-        self.run.iter().filter_map(|run| run.report()).flat_map(|report| &report.templates)
+        self.report().into_iter().flat_map(|report| &report.templates)
     }
 
     /// Those that belong to no one file.
     fn run_findings(&self) -> Vec<Diagnostic> {
-        let own = self.run.iter().filter_map(|run| run.report()).flat_map(|report| &report.diagnostics);
+        let own = self.report().into_iter().flat_map(|report| &report.diagnostics);
         own.chain(self.template_reports().flat_map(|template| &template.diagnostics)).cloned().collect()
     }
 

@@ -41,6 +41,8 @@ struct Tree<'a> {
     snapshot: &'a Snapshot,
     lines: Vec<Line<'a>>,
     search: &'a str,
+    /// Counts and findings of the rows are still to come.
+    is_reading: bool,
 }
 
 pub async fn show(State(app): State<App>, Json(view): Json<View>) -> Result<Html<String>, Refusal> {
@@ -53,11 +55,14 @@ pub async fn show(State(app): State<App>, Json(view): Json<View>) -> Result<Html
     let outcomes = join_all(outcomes.into_iter().map(|id| {
         let (app, snapshot) = (&app, &snapshot);
         async move {
-            let outcome = preview_of(app, snapshot, &id).await.ok()?.ok()?.soon().await?;
-            Some((id, outcome))
+            let preview = preview_of(app, snapshot, &id).await.ok()?.ok()?;
+            Some((id, preview.soon().await))
         }
     }));
-    let outcomes: HashMap<_, _> = outcomes.await.into_iter().flatten().collect();
+    let outcomes: Vec<_> = outcomes.await.into_iter().flatten().collect();
+    let is_reading = outcomes.iter().any(|(_, outcome)| outcome.as_ref().is_none_or(|own| own.is_sample()));
+    let outcomes: HashMap<_, _> =
+        outcomes.into_iter().filter_map(|(id, outcome)| Some((id, outcome?))).collect();
     let rendered = off_thread(move || {
         let on_rows = outcomes.values().flat_map(|outcome| outcome.findings());
         let is_new = |finding: &&Diagnostic| {
@@ -71,7 +76,7 @@ pub async fn show(State(app): State<App>, Json(view): Json<View>) -> Result<Html
             let name = snapshot.path.as_ref().and_then(|path| path.file_name()).unwrap_or_default();
             Walk::new(document, &folds, &search, &outcomes).lines(name.display().to_string(), findings)
         });
-        Tree { snapshot: &snapshot, lines: lines.unwrap_or_default(), search: &search }.render()
+        Tree { snapshot: &snapshot, lines: lines.unwrap_or_default(), search: &search, is_reading }.render()
     });
     rendered.await?.map(Html).map_err(Refusal::failed)
 }

@@ -1,26 +1,11 @@
-//! The editor's further changes to the draft: history, text, comments and kept copies.
+//! Replacing the draft's whole text: by another, by an earlier one, or by a kept copy.
 
-use bxp_engine::document::{Edit, Side, Slot};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
-use super::{About, Applied, Call, Caller, Command, Done, Effect, Refusal};
+use super::{About, Call, Caller, Changed, Command, Done, Effect, Refusal};
 use crate::events::Place;
 use crate::workspace::{Basis, Snapshot, Step};
-
-#[derive(Serialize, JsonSchema)]
-pub struct Changed {
-    /// Where the node is now.
-    pub path: Vec<String>,
-    pub revision: u64,
-}
-
-impl From<Applied> for Changed {
-    fn from(applied: Applied) -> Self {
-        Self { path: applied.path, revision: applied.snapshot.revision }
-    }
-}
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -149,57 +134,5 @@ impl Command for RecoverDraft {
 
     async fn run(self, call: &Call) -> Result<Done, Refusal> {
         call.app.workspace.settle_recovered_draft(self.recover).map(|()| Done {})
-    }
-}
-
-#[derive(Deserialize, JsonSchema)]
-pub struct AddChild {
-    pub path: Vec<String>,
-    pub key: Option<String>,
-    pub value: Value,
-}
-
-impl Command for AddChild {
-    const ABOUT: About =
-        About::new("add_child", Effect::Edits, "Adds an entry where the schema's order puts it.");
-    type Reply = Changed;
-
-    async fn run(self, call: &Call) -> Result<Changed, Refusal> {
-        let Self { path, key, value } = self;
-        Ok(call.apply(&Edit::Insert { path, key, slot: Slot::InSchemaOrder, value })?.into())
-    }
-}
-
-#[derive(Deserialize, JsonSchema)]
-pub struct DuplicateNode {
-    pub path: Vec<String>,
-}
-
-impl Command for DuplicateNode {
-    const ABOUT: About =
-        About::new("duplicate_node", Effect::Edits, "Puts a copy of an entry or a comment right after it.");
-    type Reply = Changed;
-
-    async fn run(self, call: &Call) -> Result<Changed, Refusal> {
-        Ok(call.apply(&Edit::Duplicate { path: self.path })?.into())
-    }
-}
-
-/// A comment is then edited, moved and deleted like a node, by a path that ends in `$comm_<N>`.
-#[derive(Deserialize, JsonSchema)]
-pub struct AddComment {
-    pub path: Vec<String>,
-    pub text: String,
-    /// Otherwise at the end of the entry's line.
-    pub above: bool,
-}
-
-impl Command for AddComment {
-    const ABOUT: About = About::new("add_comment", Effect::Edits, "Adds a comment to an entry.");
-    type Reply = Changed;
-
-    async fn run(self, call: &Call) -> Result<Changed, Refusal> {
-        let side = if self.above { Side::Above } else { Side::LineEnd };
-        Ok(call.apply(&Edit::AddComment { path: self.path, text: self.text, side })?.into())
     }
 }

@@ -1,12 +1,64 @@
-//! Starting a rule for rows that no rule took.
+//! The person's ways to add to the tree: a child, a copy, a comment or a rule.
 
 use bxp_engine::config::TEMPLATES;
-use bxp_engine::document::{Edit, Node, Slot};
+use bxp_engine::document::{Edit, Node, Side, Slot};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::{About, Call, Changed, Command, Effect, Refusal};
+
+#[derive(Deserialize, JsonSchema)]
+pub struct AddChild {
+    pub path: Vec<String>,
+    pub key: Option<String>,
+    pub value: Value,
+}
+
+impl Command for AddChild {
+    const ABOUT: About =
+        About::new("add_child", Effect::Edits, "Adds an entry where the schema's order puts it.");
+    type Reply = Changed;
+
+    async fn run(self, call: &Call) -> Result<Changed, Refusal> {
+        let Self { path, key, value } = self;
+        Ok(call.apply(&Edit::Insert { path, key, slot: Slot::InSchemaOrder, value })?.into())
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct DuplicateNode {
+    pub path: Vec<String>,
+}
+
+impl Command for DuplicateNode {
+    const ABOUT: About =
+        About::new("duplicate_node", Effect::Edits, "Puts a copy of an entry or a comment right after it.");
+    type Reply = Changed;
+
+    async fn run(self, call: &Call) -> Result<Changed, Refusal> {
+        Ok(call.apply(&Edit::Duplicate { path: self.path })?.into())
+    }
+}
+
+/// A comment is then edited, moved and deleted like a node, by a path that ends in `$comm_<N>`.
+#[derive(Deserialize, JsonSchema)]
+pub struct AddComment {
+    pub path: Vec<String>,
+    pub text: String,
+    /// Otherwise at the end of the entry's line.
+    pub above: bool,
+}
+
+impl Command for AddComment {
+    const ABOUT: About = About::new("add_comment", Effect::Edits, "Adds a comment to an entry.");
+    type Reply = Changed;
+
+    async fn run(self, call: &Call) -> Result<Changed, Refusal> {
+        let side = if self.above { Side::Above } else { Side::LineEnd };
+        Ok(call.apply(&Edit::AddComment { path: self.path, text: self.text, side })?.into())
+    }
+}
 
 #[derive(Deserialize, JsonSchema)]
 pub struct StartRule {

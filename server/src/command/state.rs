@@ -1,11 +1,11 @@
-//! Commands that tell an agent how things stand.
+//! How the open config stands: its state and its findings.
 
 use bxp_engine::diagnostic::{Diagnostic, Severity};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use super::{About, Call, Caller, Command, Effect, Refusal, node_path, offered_to};
+use super::{About, Call, Caller, Command, Effect, Refusal, optional_path};
 use crate::workspace::{RunMode, RunStatus, Snapshot, explained};
 
 const FINDINGS_LISTED: usize = 10;
@@ -83,14 +83,6 @@ pub struct GetState {
     /// Also give the value at this path, as `node`. `[]` is the whole config.
     #[serde(deserialize_with = "optional_path")]
     pub path: Option<Vec<String>>,
-}
-
-pub(super) fn optional_path<'de, D: serde::Deserializer<'de>>(
-    from: D,
-) -> Result<Option<Vec<String>>, D::Error> {
-    #[derive(Deserialize)]
-    struct Given(#[serde(deserialize_with = "node_path")] Vec<String>);
-    Ok(Option::deserialize(from)?.map(|Given(path)| path))
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -181,84 +173,5 @@ impl Command for Validate {
         call.open_config()?;
         let snapshot = call.app.workspace.validate();
         Ok(Validated { has_errors: snapshot.has_errors(), validation: Validation::of(&snapshot) })
-    }
-}
-
-#[derive(Deserialize, JsonSchema)]
-pub struct Help {
-    /// The command whose schemas to give. Without it, all commands are listed.
-    pub command: Option<String>,
-}
-
-#[derive(Serialize, JsonSchema)]
-pub struct Manual {
-    pub commands: Vec<ManualEntry>,
-}
-
-#[derive(Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct ManualEntry {
-    pub name: &'static str,
-    pub description: &'static str,
-    pub effect: Effect,
-    pub time_limit_seconds: u64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub input_schema: Option<Map<String, Value>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub output_schema: Option<Map<String, Value>>,
-}
-
-impl Command for Help {
-    const ABOUT: About =
-        About::new("help", Effect::Reads, "Lists the commands, or gives the full schema of the one named.")
-            .offered_to(Caller::TokenHolder, "Describe the commands");
-    type Reply = Manual;
-
-    async fn run(self, call: &Call) -> Result<Manual, Refusal> {
-        let named = self.command.map(|name| call.find(&name)).transpose()?;
-        let entries = named.map_or_else(|| offered_to(call.caller).collect(), |entry| vec![entry]);
-        let commands = entries.into_iter().map(|entry| ManualEntry {
-            name: entry.about.name,
-            description: entry.about.description,
-            effect: entry.about.effect,
-            time_limit_seconds: entry.about.time_limit.as_secs(),
-            input_schema: named.map(|entry| (entry.argument_schema)()),
-            output_schema: named.map(|entry| entry.result_schema()),
-        });
-        Ok(Manual { commands: commands.collect() })
-    }
-}
-
-#[derive(Deserialize, JsonSchema)]
-pub struct Screenshot {}
-
-#[derive(Serialize, JsonSchema)]
-pub struct Picture {
-    /// `window` or `browser`.
-    pub source: &'static str,
-    #[serde(skip)]
-    png: Vec<u8>,
-}
-
-impl Command for Screenshot {
-    const ABOUT: About = About::new(
-        "screenshot",
-        Effect::Reads,
-        "A PNG of what the person sees in the window or a browser tab.",
-    )
-    .offered_to(Caller::TokenHolder, "Take a screenshot")
-    .within(30);
-    type Reply = Picture;
-
-    async fn run(self, call: &Call) -> Result<Picture, Refusal> {
-        let may_look = || call.app.workspace.snapshot().open_to(call.caller);
-        may_look()?;
-        let (png, source) = call.app.screen.capture(&call.app.events).await.map_err(Refusal::bad_call)?;
-        may_look()?;
-        Ok(Picture { source, png })
-    }
-
-    fn take_image(reply: &mut Picture) -> Option<Vec<u8>> {
-        Some(std::mem::take(&mut reply.png))
     }
 }

@@ -1,0 +1,89 @@
+//! An agent and the person's screen: showing a place on it, and seeing it.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::located::{last_run, locate};
+use super::{About, Call, Caller, Command, Effect, Refusal, find_node, optional_path};
+use crate::events::Place;
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Reveal {
+    /// A node of the config.
+    #[serde(deserialize_with = "optional_path")]
+    pub path: Option<Vec<String>>,
+    /// Or a row of the last run, from 1.
+    #[serde(alias = "row")]
+    pub file_row: Option<i64>,
+    /// With `file_row`: the end of an input's path, or a template's id.
+    pub file: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Revealed {
+    pub revealed: bool,
+}
+
+impl Command for Reveal {
+    const ABOUT: About = About::new(
+        "reveal",
+        Effect::Reads,
+        "Shows the person a node (`path`) or a row of the last run (`file_row`).",
+    )
+    .offered_to(Caller::TokenHolder, "Show the person")
+    .verb("revealed");
+    type Reply = Revealed;
+
+    async fn run(self, call: &Call) -> Result<Revealed, Refusal> {
+        let place = match (self.path, self.file_row) {
+            (Some(path), None) => {
+                let snapshot = call.open_config()?;
+                snapshot.open_to(call.caller)?;
+                find_node(&snapshot, &path)?;
+                Place::Node(path)
+            }
+            (None, Some(row)) => {
+                let located = locate(&*last_run(call)?, self.file.as_deref(), row)?;
+                Place::Row { file: located.position, row: located.index as u64 + 1 }
+            }
+            _ => return Err(Refusal::bad_call("Give either `path` or `file_row`.")),
+        };
+        call.reveal(place);
+        Ok(Revealed { revealed: true })
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Screenshot {}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Picture {
+    /// `window` or `browser`.
+    pub source: &'static str,
+    #[serde(skip)]
+    png: Vec<u8>,
+}
+
+impl Command for Screenshot {
+    const ABOUT: About = About::new(
+        "screenshot",
+        Effect::Reads,
+        "A PNG of what the person sees in the window or a browser tab.",
+    )
+    .offered_to(Caller::TokenHolder, "Take a screenshot")
+    .within(30);
+    type Reply = Picture;
+
+    async fn run(self, call: &Call) -> Result<Picture, Refusal> {
+        let may_look = || call.app.workspace.snapshot().open_to(call.caller);
+        may_look()?;
+        let (png, source) = call.app.screen.capture(&call.app.events).await.map_err(Refusal::bad_call)?;
+        may_look()?;
+        Ok(Picture { source, png })
+    }
+
+    fn take_image(reply: &mut Picture) -> Option<Vec<u8>> {
+        Some(std::mem::take(&mut reply.png))
+    }
+}
