@@ -10,7 +10,7 @@ const WHEEL_PAUSE_MILLISECONDS = 120;
 
 const root = document.documentElement;
 const current = () => ({ theme: root.dataset.theme ?? "", zoom: Number(getComputedStyle(root).getPropertyValue("--zoom")) });
-let unsaved = 0;
+let choices = 0;
 
 /** @param {{ theme: string, zoom: number }} appearance */
 function apply({ theme, zoom }) {
@@ -26,9 +26,8 @@ const save = coalesced(() => command("set_appearance", current()));
 /** @param {{ theme?: string, zoom?: number }} change */
 async function choose(change) {
   apply({ ...current(), ...change });
-  unsaved += 1;
+  choices += 1;
   await save();
-  unsaved -= 1;
 }
 
 /** @param {number} direction 1 is in, -1 is out and 0 is back to 100 %. */
@@ -55,7 +54,10 @@ document.addEventListener("wheel", zoomByWheel, { passive: false });
 when(
   "settings",
   coalesced(async () => {
+    // An answer from before the person's latest choice would take that back.
+    const known = choices;
+    await save.pending();
     const stored = await ask("/appearance", undefined, { method: "GET" });
-    if (stored && !unsaved) apply(stored);
+    if (stored && choices === known) apply(stored);
   }),
 );

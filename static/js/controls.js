@@ -1,8 +1,12 @@
 // Controls that need no script of their own. Their attributes say what they do.
 
 import { announce, elements, on } from "./dom.js";
-import { command, sendUnsent } from "./requests.js";
+import { beforeActing, command, sendUnsent } from "./requests.js";
 import { toast } from "./toast.js";
+
+/** What a drop-down has chosen must be in effect before a button acts on it. */
+let choosing = Promise.resolve();
+beforeActing(() => choosing);
 
 /**
  * Runs the control's `data-command`. Then the event `done:<command>` carries its reply.
@@ -11,23 +15,28 @@ import { toast } from "./toast.js";
  */
 async function act(control, values = {}) {
   const { command: name = "", arguments: given = "{}", revision } = control.dataset;
-  // An answer is about the draft as the question showed it.
-  if (name !== "approve") await sendUnsent();
   const reply = await command(name, { ...JSON.parse(given), ...values }, revision);
   if (reply) announce(`done:${name}`, reply);
 }
 
-on("click", "button[data-command]", (button) => act(button));
+on("click", "button[data-command]", async (button) => {
+  // An answer is about the draft as the question showed it.
+  if (button.dataset.command !== "approve") await sendUnsent();
+  await act(button);
+});
 
 on("change", "select[data-command]", (target) => {
   const select = /** @type {HTMLSelectElement} */ (target);
-  act(select, { [select.name]: select.value });
+  const values = { [select.name]: select.value };
+  choosing = choosing.then(() => act(select, values));
 });
 
-on("submit", "form[data-command]", (form, event) => {
+on("submit", "form[data-command]", async (form, event) => {
   event.preventDefault();
   const fields = /** @type {HTMLInputElement[]} */ (elements("[name]", form));
-  act(form, Object.fromEntries(fields.map((field) => [field.name, valueOf(field)])));
+  const values = Object.fromEntries(fields.map((field) => [field.name, valueOf(field)]));
+  await sendUnsent();
+  await act(form, values);
 });
 
 /**

@@ -21,7 +21,10 @@ const refresh = coalesced(async () => {
   const html = await get(`/files?${new URLSearchParams({ purpose, folder, all, filter: filter().value })}`);
   if (destination === folder) destination = "";
   if (html === undefined || !document.querySelector("#files")) return;
+  const focused = document.activeElement;
   await show(element("#dialog > .dialog"), html);
+  // htmx gives the focus to the field with `autofocus`, even in the middle of a word in another.
+  if (focused instanceof HTMLInputElement) focused.focus();
   choose(options()[0]);
 });
 

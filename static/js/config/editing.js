@@ -28,7 +28,9 @@ let editing;
 export async function editTree(name, values, revision = shownRevision()) {
   const reply = await command(name, values, revision);
   const place = reply && name !== "delete_node" && (reply.newPath ?? reply.path);
-  await (place ? reveal(place, true) : refreshTree());
+  const shown = place ? reveal(place, true) : refreshTree();
+  // After a refusal the field has to take keys again at once.
+  if (reply) await shown;
   return reply;
 }
 

@@ -8,6 +8,7 @@ import { CodeInput, isTyped } from "./code-input.js";
 import { completion } from "./completion.js";
 import { follow } from "./following.js";
 import { previewedTemplate, previewTemplateAt } from "./output.js";
+import { openConfig, refreshToolbar } from "./toolbar.js";
 import { selected } from "./tree.js";
 import { showValues } from "./values.js";
 
@@ -16,13 +17,15 @@ import { showValues } from "./values.js";
 /** Half-typed text is nearly always invalid, so an error waits for the typing to stop. */
 const PAUSE_BEFORE_ERROR_MILLISECONDS = 450;
 
+const STORAGE_KEY = "unapplied-expressions";
+
 const conflict = element("#expression-conflict");
 /** @type {HTMLButtonElement} */
 const applyButton = element("#expression-apply");
 /** The config's expression as it was when the typing started. @type {Opened | undefined} */
 let opened;
 /** Text that was left unapplied, by path, to come back to. @type {Map<string, { opened?: Opened, text: string }>} */
-const setAside = new Map();
+let setAside = new Map();
 /** The text that was last found valid, and what `Apply` stores for it. @type {{ typed: string, value: string } | undefined} */
 let applicable;
 let lastTyped = 0;
@@ -88,11 +91,19 @@ function evaluate() {
 }
 
 /** @param {Opened | undefined} expression */
+const keyOf = (expression) => JSON.stringify(expression?.path ?? null);
+
+/** What is set aside, and the panel's own text if it is unapplied. */
+function unapplied() {
+  const all = new Map(setAside);
+  return isChanged() || (!opened && input.text) ? all.set(keyOf(opened), { opened, text: input.text }) : all;
+}
+
+/** @param {Opened | undefined} expression */
 function load(expression) {
-  const [leaving, coming] = [opened, expression].map((own) => JSON.stringify(own?.path ?? null));
-  if (isChanged() || !opened) setAside.set(leaving, { opened, text: input.text });
-  const earlier = setAside.get(coming);
-  setAside.delete(coming);
+  setAside = unapplied();
+  const earlier = setAside.get(keyOf(expression));
+  setAside.delete(keyOf(expression));
   opened = earlier?.opened ?? expression;
   input.load(earlier?.text ?? opened?.source ?? "");
   element("#expression-title").textContent = opened ? "EXPRESSION" : "PLAYGROUND";
@@ -193,3 +204,16 @@ when("another-config", () => {
 });
 when("done:save", () => isChanged() && toast("The text in the expression panel was not saved: Apply it first.", "warning"));
 follow(["workspace", "returned"], catchUp);
+
+// Unapplied text outlasts a reload of the page.
+const left = JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "null");
+refreshToolbar().then(() => {
+  if (left && left.config === openConfig) {
+    setAside = new Map(left.texts);
+    if (left.opened) previewTemplateAt(left.opened.path);
+    load(left.opened);
+  }
+  window.addEventListener("pagehide", () => {
+    sessionStorage.setItem(STORAGE_KEY, JSON.stringify({ config: openConfig, opened: isChanged() ? opened : undefined, texts: [...unapplied()] }));
+  });
+});

@@ -9,7 +9,7 @@ import { openExpression } from "./expression.js";
 import "./reference.js";
 import "./row-actions.js";
 import { goToError, refreshText } from "./text.js";
-import "./toolbar.js";
+import { refreshToolbar } from "./toolbar.js";
 import { refreshTree, reveal } from "./tree.js";
 
 /** @param {string} view `tree` or `text` */
@@ -50,7 +50,11 @@ async function jumpTo(path) {
 }
 
 on("click", "[data-jump]", (control) => jumpTo(JSON.parse(control.dataset.jump ?? "[]")));
-when("done:customize", ({ path }) => jumpTo(path));
+when("done:customize", async ({ path }) => {
+  // The toolbar tells the page that another config is open, which closes any expression.
+  await refreshToolbar();
+  await jumpTo(path);
+});
 
 for (const command of ["add_child", "start_rule"]) {
   when(`done:${command}`, async ({ path }) => {

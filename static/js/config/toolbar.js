@@ -4,8 +4,8 @@ import { toast } from "../toast.js";
 
 const toolbar = element("#config-toolbar");
 const render = region(toolbar, "/config/toolbar");
-/** @type {string | undefined} */
-let openConfig;
+/** The path of the config on show. @type {string | undefined} */
+export let openConfig;
 
 export const refreshToolbar = coalesced(async () => {
   await render();
