@@ -1,13 +1,12 @@
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
-import { createServer } from "node:net";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { connectAgent, SHOP, shop, shopConfig } from "../support/agent.js";
+import { freePort } from "../support/app.js";
 import { checkAccessibility, useBrowser } from "../support/browser.js";
-import { button, draft, node, openExpression, retype, setValue, shows } from "../support/editor.js";
-import { eventually } from "../support/page.js";
+import { button, clickValue, draft, node, openExpression, retype, setValue, shows } from "../support/editor.js";
+import { eventually, settled } from "../support/page.js";
 
 const browser = useBrowser();
 
@@ -21,7 +20,7 @@ async function openWithAgent(t, config = shopConfig()) {
 test("an agent's save and full run wait for Allow, and Cancel refuses them", async (t) => {
   const { page, app, agent, config, question } = await openWithAgent(t);
   await agent.call("edit_node", { path: shop("description"), value: "By an agent" });
-  await node(page, shop("data_dir")).locator(".value").click();
+  await clickValue(page, shop("data_dir"));
   await page.locator("#in-place").fill("half a wo");
   const refused = agent.call("save");
   await shows(question, /An agent wants to save[^]*- +description: "Orders",\n\+ +description: "By an agent"/);
@@ -68,6 +67,7 @@ test("two tabs and an agent share one draft, and a stale edit never lands on ano
   assert.doesNotMatch(await draft(app), /typed/);
   await shows(page.locator("#expression .cm-content"), "[Kind] = 'typed'");
 
+  await settled(page);
   await button(other, "UNDO").click();
   await page.locator("#expression-conflict").waitFor({ state: "hidden" });
   await button(page, "Apply").click();
@@ -100,6 +100,7 @@ test("Agent control turns auto-approve on under a red chip, logs calls, and carr
   await checkAccessibility(page);
   await button(page, "Clear").click();
   await page.getByText("No agent has called yet").waitFor();
+  await settled(page);
 
   await page.getByLabel("Origin allow-list").fill("not an origin");
   await button(page.locator("#settings"), "Apply").click();
@@ -114,25 +115,16 @@ test("Agent control turns auto-approve on under a red chip, logs calls, and carr
   assert.equal(app.url, `http://127.0.0.1:${port}`);
 });
 
-async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
-}
-
 test("a browser without the key is let in once the person allows its code", async (t) => {
   const { page, app } = await browser.open(t, { config: shopConfig() });
-  const { page: stranger } = await browser.newPage(t);
+  const { page: stranger } = await browser.newPage(t, app);
   await stranger.goto(app.url);
   await stranger.getByText("bxp-gui --browser").waitFor();
   await checkAccessibility(stranger);
   const code = await stranger.getByLabel("Code").innerText();
-  const asked = button(stranger, "Ask to be let in").click();
+  await button(stranger, "Ask to be let in").click({ noWaitAfter: true });
   await shows(page.locator("#question"), new RegExp(`shows the code ${code}`));
   await button(page.locator("#question"), "Allow").click();
-  await asked;
   await node(stranger, shop()).waitFor();
 });
 

@@ -5,8 +5,8 @@ import { test } from "node:test";
 import { SHOP, shop, shopConfig } from "../support/agent.js";
 import { scratch } from "../support/app.js";
 import { checkAccessibility, useBrowser } from "../support/browser.js";
-import { button, draft, node, setValue, shows } from "../support/editor.js";
-import { eventually } from "../support/page.js";
+import { button, clickValue, draft, node, setValue, shows } from "../support/editor.js";
+import { eventually, settled } from "../support/page.js";
 
 const browser = useBrowser();
 const read = (file) => readFileSync(file, "utf8");
@@ -46,7 +46,7 @@ test("the file dialog lists, filters, pins and opens by keyboard, and copies the
 test("saving changes only the edited bytes, and an earlier version can be restored", async (t) => {
   const config = shopConfig();
   const { page, app } = await browser.open(t, { config });
-  await node(page, DESCRIPTION).locator(".value").click();
+  await clickValue(page, DESCRIPTION);
   await page.locator("#in-place").fill("Saved");
   await page.keyboard.press("Control+S");
   await eventually(() => read(config), SHOP.replace("Orders", "Saved"));
@@ -59,6 +59,9 @@ test("saving changes only the edited bytes, and an earlier version can be restor
   await eventually(() => draft(app), SHOP);
 
   await button(page, "SAVE AS").click();
+  await page.getByRole("combobox", { name: "Filter" }).fill("bxp");
+  await eventually(() => page.locator("#file-list [role=option]").allInnerTexts(), ["bxp-cli.json"]);
+  assert.equal(await page.locator(":focus").getAttribute("id"), "file-filter", "typing goes on in the filter");
   await page.getByLabel("Name", { exact: true }).fill("copy.json");
   await page.keyboard.press("Enter");
   await shows(page.locator(".status-bar"), /copy\.json/);
@@ -68,6 +71,7 @@ test("saving changes only the edited bytes, and an earlier version can be restor
   await page.getByLabel("Name", { exact: true }).fill("fresh.json");
   await page.keyboard.press("Enter");
   await shows(page.locator(".status-bar"), /fresh\.json/);
+  await settled(page);
   await button(page, "Add a template").click();
   await page.getByLabel("Name", { exact: true }).fill("mine");
   await page.keyboard.press("Enter");

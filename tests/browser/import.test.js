@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { binary, privateFolder, scratch } from "../support/app.js";
 import { checkAccessibility, useBrowser } from "../support/browser.js";
-import { eventually, expectTexts, texts } from "../support/page.js";
+import { eventually, expectTexts, settled, texts } from "../support/page.js";
 import { workbook, zip } from "../support/zip.js";
 
 const browser = useBrowser();
@@ -32,7 +32,6 @@ async function drop(page, files) {
   await settled(page);
 }
 
-const settled = (page) => page.locator("#import:not([aria-busy=true])").waitFor();
 const verdict = (page, text) => page.locator("#import-verdict h2", { hasText: text }).waitFor();
 
 async function download(page, link = page.getByRole("link", { name: "Download" })) {
@@ -84,6 +83,8 @@ test("tickers and the tracker are remembered, in a private file that keeps what 
   writeFileSync(file, JSON.stringify({ version: 1, symbols: { OLD: "OLD.L" }, later: true }));
   await drop(first.page, { "history.csv": HISTORY });
   await first.page.getByLabel("Tracker").selectOption("ghostfolio");
+  await verdict(first.page, "Ghostfolio");
+  await settled(first.page);
   await first.page.getByLabel("Ticker for IE00B3RBWM25").fill("VWRL.AS");
   await first.page.keyboard.press("Enter");
   await expectTexts(first.page, "#import-holdings td:first-child", ["VWRL.AS"]);
@@ -99,6 +100,7 @@ test("tickers and the tracker are remembered, in a private file that keeps what 
   await page.keyboard.press("Enter");
   await eventually(() => JSON.parse(readFileSync(file, "utf8")).symbols, { IE00B3RBWM25: "VWRL.AS" });
 
+  await settled(page);
   writeFileSync(file, "{ broken");
   await page.getByLabel("Ticker for IE00B3RBWM25").fill("OTHER");
   await page.keyboard.press("Enter");
@@ -123,7 +125,7 @@ test("a missing currency or a wrong encoding blocks the download until it is giv
   await eventually(() => currency.inputValue(), "");
   await currency.fill("chf");
   await currency.press("Enter");
-  await verdict(page, "Ready");
+  await verdict(page, "Ready for");
   assert.match((await download(page)).text, /CHF.*café/);
 
   await page.getByLabel("Source").selectOption("anycoin");
@@ -156,6 +158,7 @@ test("Customize opens the source's template on copies of the files, with the tic
   const folder = join(app.home, "BXP/trading212");
   assert.deepEqual(readdirSync(join(folder, "exports")), ["early.csv", "late.TXT.csv"]);
 
+  await settled(page);
   await page.getByRole("tab", { name: "RUNNER" }).click();
   await page.getByRole("button", { name: "dry-run" }).click();
   const combined = page.locator(".ledger-summary", { hasText: "All files" });
@@ -165,6 +168,7 @@ test("Customize opens the source's template on copies of the files, with the tic
   // Keeping unsaved edits leaves nothing behind.
   await app.command("edit_node", { path: ["conversion_templates", "trading212", "account"], value: "Mine" });
   await page.getByRole("tab", { name: "IMPORT" }).click();
+  await settled(page);
   await page.getByRole("button", { name: "Customize" }).first().click();
   await Promise.all([page.waitForResponse("**/command/customize"), page.getByRole("alertdialog").getByRole("button", { name: "Cancel" }).click()]);
   assert.ok(!existsSync(`${folder}-2`));
@@ -179,6 +183,7 @@ test("a ZIP with a workbook and a CSV file converts, and Customize unpacks it", 
   await page.getByRole("button", { name: "Customize" }).first().click();
   await page.getByRole("tab", { name: "CONFIG", selected: true }).waitFor();
   assert.equal(readdirSync(join(app.home, "BXP/trading212/exports")).length, 2);
+  await settled(page);
   await page.getByRole("tab", { name: "RUNNER" }).click();
   await page.getByRole("button", { name: "dry-run" }).click();
   assert.match(await page.locator(".ledger-summary", { hasText: "All files" }).innerText(), /EUR\s+1,600.00/);

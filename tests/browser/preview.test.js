@@ -6,7 +6,7 @@ import { connectAgent, SHOP, shop, shopConfig } from "../support/agent.js";
 import { scratch } from "../support/app.js";
 import { checkAccessibility, useBrowser } from "../support/browser.js";
 import { button, cells, draft, node, openExpression, retype, shows } from "../support/editor.js";
-import { eventually } from "../support/page.js";
+import { eventually, settled } from "../support/page.js";
 
 const browser = useBrowser();
 const QUANTITY = shop("input_schema", "$qty");
@@ -37,10 +37,42 @@ test("typing shows values on real rows with failures first, and Apply marks the 
   assert.deepEqual(readdirSync(join(dirname(config), "in")), ["orders.csv"]);
   await shows(page.locator("#run-state"), "idle");
 
+  await settled(page);
   await retype(page, "1");
   await button(page, "Cancel").click();
   await openExpression(page, QUANTITY);
   await shows(page.locator("#expression .cm-content"), "IFERROR(ABS([Qty]) * 3, 0)");
+});
+
+test("text that has not been applied outlasts a reload", async (t) => {
+  const { page, app } = await browser.open(t, { config: shopConfig() });
+  const [editor, item] = [page.locator("#expression .cm-content"), shop("input_schema", "$item")];
+  await editor.click();
+  await retype(page, "1 + 1");
+  for (const [path, text] of [[item, "LOWER([Item])"], [QUANTITY, "LEN([Qty]) "]]) {
+    await openExpression(page, path);
+    await retype(page, text);
+  }
+  await settled(page);
+  await page.reload();
+  await shows(page.locator("#expression-path"), "input_schema › $qty");
+  await button(page, "Apply").click();
+  await eventually(() => draft(app), SHOP.replace("ABS([Qty]) * 2", "LEN([Qty])"));
+  await openExpression(page, item);
+  await shows(editor, "LOWER([Item])");
+  await button(page, "Cancel").click();
+  await shows(editor, "1 + 1");
+});
+
+test("a template is previewed on what an earlier one would write now", async (t) => {
+  const second = `loud: { data_dir: "in", file_pattern_in: ".csvx", file_pattern_out: ".loud", input_schema: { $a: "[item] & '!'" }, output_schema: { a: "$a" } },`;
+  const config = shopConfig({ "bxp-cli.json": SHOP.replace(/ {2}},\n}\n$/, (end) => `    ${second}\n${end}`), "in/orders.csvx": "item\nSTALE\n" });
+  const { page, app } = await browser.open(t, { config });
+  await page.getByLabel("Template to preview").selectOption("loud");
+  await eventually(() => column(page, "#output", 1), ["PEN!", "INK!"]);
+  await app.command("edit_node", { path: shop("input_schema", "$item"), value: "[Item]" });
+  await eventually(() => column(page, "#output", 1), ["pen!", "ink!"]);
+  assert.deepEqual(readdirSync(join(dirname(config), "in")), ["orders.csv", "orders.csvx"]);
 });
 
 test("a large file gives a labelled sample, and then the failure in its last row", async (t) => {
@@ -88,8 +120,9 @@ test("the playground completes functions, columns and variables, and inserts fro
   const editor = page.locator("#expression .cm-content");
   const complete = async (typed, label) => {
     await page.keyboard.type(typed);
-    await page.locator("#expression").getByRole("option", { name: label, selected: true }).waitFor();
-    // The list ignores keys for a moment after it opens.
+    // A list for fewer letters stays on show, disabled, until the next has come.
+    await page.locator(".cm-tooltip-autocomplete:not(.cm-tooltip-autocomplete-disabled)").getByRole("option", { name: label, selected: true }).waitFor();
+    // The list ignores keys for 75 ms by the clock after it opens.
     await page.waitForTimeout(100);
     await page.keyboard.press("Tab");
   };
@@ -112,11 +145,11 @@ test("a folder that an agent has pointed a template at is not read until the per
   const { page, app } = await browser.open(t, { config: shopConfig() });
   const outside = scratch({ "other.csv": "Kind,Item,Qty\nsale,secret,1\n" });
   const agent = await connectAgent(app);
+  t.after(() => agent.client.close());
   await agent.call("edit_node", { path: shop("data_dir"), value: outside });
   await button(page, "See where, and decide").click();
   await shows(page.locator("#question"), new RegExp(outside));
   assert.doesNotMatch(await page.content(), /secret/i);
   await page.locator("#question .primary").click();
   await shows(page.locator("#output"), /SECRET/);
-  await agent.client.close();
 });

@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { connectAgent } from "../support/agent.js";
 import { scratch } from "../support/app.js";
 import { checkAccessibility, useBrowser } from "../support/browser.js";
-import { eventually, expectTexts, texts } from "../support/page.js";
+import { eventually, expectTexts, settled, texts } from "../support/page.js";
 
 const browser = useBrowser();
 
@@ -54,6 +54,7 @@ async function openRunner(t, templates = { shop: SHOP }, files = { [ORDERS_FILE]
   const folder = scratch({ "bxp-cli.json": JSON.stringify({ conversion_templates: templates }, null, 2), ...files });
   const opened = await browser.open(t, { config: join(folder, "bxp-cli.json"), ...options });
   await opened.page.getByRole("tab", { name: "RUNNER" }).click();
+  await settled(opened.page);
   return { ...opened, folder };
 }
 
@@ -61,6 +62,7 @@ async function dryRun(page) {
   await page.getByRole("button", { name: "dry-run" }).click();
   await page.locator("#run-outcome", { hasText: "dry run" }).waitFor();
   await page.locator("#row-variables").waitFor();
+  await settled(page);
 }
 
 const rowsInView = (page) => page.locator("#rows-in tbody tr").evaluateAll((rows) => rows.map((row) => Number(row.dataset.row)));
@@ -134,6 +136,8 @@ test("filters by status, by column and by any text combine, and outlast the next
 
   await page.getByRole("button", { name: "dry-run" }).click();
   await page.locator("#run-files [data-run='2']").waitFor();
+  await page.locator("#run-outcome", { hasText: "dry run" }).waitFor();
+  await settled(page);
   await expectRows([4]);
   assert.equal(await page.getByLabel("Filter Item").inputValue(), "INK");
 
@@ -158,6 +162,8 @@ test("filters by status, by column and by any text combine, and outlast the next
 test("the drop-down chooses what runs, and a full run writes it", async (t) => {
   const { page, folder } = await openRunner(t, { shop: SHOP, ids: copying("ids") }, { [ORDERS_FILE]: ORDERS, "ids/a.csv": "Id\n7\n", "ids/b.csv": "Id\n8\n" });
   await expectTexts(page, "#run-template option", ["all templates", "shop — The shop's orders", "ids — ids/*.csv"]);
+  // The run must wait for the choice, however long that takes.
+  await page.route("**/command/set_template", (route) => setTimeout(() => route.continue(), 300));
   await page.getByLabel("Template to run").selectOption("ids");
   await page.getByRole("button", { name: "full-run" }).click();
   await page.locator("#run-outcome", { hasText: "2 files written" }).waitFor();
@@ -177,8 +183,10 @@ test("it says when the config or the input has changed since the run", async (t)
   await page.getByText("The config has changed since this run").waitFor();
   await page.getByRole("button", { name: "Refresh results" }).click();
   await expectTexts(page, "#rows-out td:nth-child(3)", ["ink", "ink"]);
+  await page.locator("#run-outcome", { hasText: "dry run" }).waitFor();
   assert.equal(await page.locator("#run-outdated").count(), 0);
 
+  await settled(page);
   appendFileSync(join(folder, ORDERS_FILE), "2026-01-08;sale;tape;1\n");
   await page.locator("#row-1 th").click();
   await page.getByText("The input file has changed since this run").waitFor();
@@ -215,6 +223,7 @@ test("a long file scrolls, jumps and filters with only a screenful of rows in th
   t.after(() => agent.client.close());
   await agent.call("reveal", { file: "long.csv", file_row: 123_456 });
   await expectSelected(page, 123_456);
+  await settled(page);
   assert.deepEqual(await texts(page, "#rows-in [aria-selected] td.number"), ["123456"]);
   assert.deepEqual(await texts(page, "#rows-count"), ["250,000"]);
 
@@ -225,6 +234,7 @@ test("a long file scrolls, jumps and filters with only a screenful of rows in th
 
   await page.locator(".rows-scroller").evaluate((scroller) => (scroller.scrollTop = scroller.scrollHeight));
   await eventually(async () => (await rowsInView(page)).at(-1), LONG_ROWS);
+  await settled(page);
   const [last, scroller] = await Promise.all([`#row-${LONG_ROWS}`, ".rows-scroller"].map((selector) => page.locator(selector).boundingBox()));
   assert.ok(last.y + last.height <= scroller.y + scroller.height + 1, "the last row is in view");
   assert.ok((await rowsInView(page)).length < 40);
@@ -235,6 +245,7 @@ test("a long file scrolls, jumps and filters with only a screenful of rows in th
   await expectSelected(page, 80);
   await page.keyboard.press("ArrowDown");
   await expectTexts(page, "#row-selected dd", ["81", "hay"]);
+  await settled(page);
   const around = await rowsInView(page);
   assert.deepEqual(around, around.map((_, offset) => around[0] + offset));
 
@@ -262,6 +273,8 @@ test("a run can be cancelled, and what it had finished stays", async (t) => {
   await page.locator("#runner").getByRole("button", { name: "cancel", exact: true }).click();
   await page.locator("#run-outcome", { hasText: "cancelled" }).waitFor();
   assert.ok(await page.getByRole("button", { name: "full-run" }).isEnabled());
+  await expectTexts(page, "#run-state", ["done - cancelled"]);
+  await settled(page);
   await selectRow(page, 2);
 });
 

@@ -5,7 +5,7 @@ import { shop, shopConfig } from "../support/agent.js";
 import { binary } from "../support/app.js";
 import { checkAccessibility, useBrowser } from "../support/browser.js";
 import { button, node, retype, setValue, shows } from "../support/editor.js";
-import { eventually } from "../support/page.js";
+import { eventually, settled } from "../support/page.js";
 
 const browser = useBrowser();
 const tab = (page, name) => page.getByRole("tab", { name });
@@ -23,10 +23,11 @@ test("the five steps that assistants dictate work as worded", async (t) => {
 
   await page.locator("#row-variables").waitFor();
   for (const heading of ["ROW SELECTED", "ROW TRANSFORM", "VARIABLES", "RULE RESULTS"]) await page.locator("#runner").getByText(heading).first().waitFor();
+  await shows(page.locator("#run-state"), "done - WARN");
+  await settled(page);
   await page.locator("#row-3").click();
   await shows(page.locator("#row-selected"), /Qty\s+many/);
   assert.equal(await page.locator("#row-variables .call").first().getAttribute("title"), "UPPER → INK");
-  await shows(page.locator("#run-state"), "done - WARN");
   assert.equal(await page.locator("#run-state").getAttribute("title"), "Exit code 2");
   await page.locator("#stderr-badge").click();
   await shows(page.locator("#stderr"), /line 4.*many/);
@@ -52,6 +53,7 @@ test("theme, zoom and pane sizes are remembered, and nothing overflows at 1024 p
   const overflowing = () => page.locator("#config :is(.toolbar, .pane-head), .top-bar, .status-bar").evaluateAll((bars) => bars.filter((bar) => bar.scrollWidth > bar.clientWidth).map((bar) => bar.outerHTML));
   await app.command("edit_node", { path: shop("input_schema", "$qty"), value: "ABS(" });
   await button(page, "1 error").waitFor();
+  await settled(page);
   assert.deepEqual(await overflowing(), []);
 
   const before = await side();
@@ -65,6 +67,7 @@ test("theme, zoom and pane sizes are remembered, and nothing overflows at 1024 p
   await page.locator("#theme").click();
   await page.keyboard.press("Control+Minus");
   await eventually(async () => (await fetch(`${app.url}/appearance`, { headers: { cookie: app.cookie } })).json(), { theme: "dark", zoom: 90 });
+  await settled(page);
   await page.reload();
   assert.deepEqual([await style("colorScheme"), await style("fontSize")], ["dark", "14.4px"]);
   await eventually(async () => (await side()) - before > 70, true);
@@ -72,6 +75,7 @@ test("theme, zoom and pane sizes are remembered, and nothing overflows at 1024 p
   await app.command("set_appearance", { zoom: 300 });
   await eventually(async () => Math.round(parseFloat(await style("fontSize"))), 18);
   await button(page, "1 error").waitFor();
+  await settled(page);
   assert.deepEqual(await overflowing(), []);
 });
 

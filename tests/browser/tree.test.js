@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { SHOP, shop, shopConfig } from "../support/agent.js";
 import { checkAccessibility, useBrowser } from "../support/browser.js";
 import { button, draft, node, retype, rowAction, setValue, shows } from "../support/editor.js";
-import { eventually } from "../support/page.js";
+import { eventually, settled } from "../support/page.js";
 
 const browser = useBrowser();
 
@@ -17,6 +17,7 @@ test("values, keys and comments are edited in place, and each edit is one undo s
   await setValue(page, shop("description"), "Web orders");
   await node(page, shop("output_schema", "item")).locator("select").selectOption("$qty");
   await eventually(() => draft(app), /item: "\$qty"/);
+  await settled(page);
   await node(page, shop("input_schema", "$qty")).locator(".key").dblclick();
   await retype(page, "$item");
   await page.keyboard.press("Enter");
@@ -53,6 +54,7 @@ test("entries are added, moved, duplicated and deleted by keyboard and by the li
 
   await rowAction(page, shop("input_schema", "$item"), "duplicate");
   await node(page, shop("input_schema", "$item_copy")).waitFor();
+  await settled(page);
   await node(page, shop("file_pattern_in")).hover();
   assert.ok(await page.locator("[data-row-action=delete]").isHidden(), "a required key cannot be deleted");
   assert.ok(await page.locator("[data-row-action=move-up]").isHidden(), "the order of a template's keys means nothing");
@@ -64,6 +66,7 @@ test("entries are added, moved, duplicated and deleted by keyboard and by the li
   assert.equal(await offered.filter({ hasText: /^\s*data_dir/ }).count(), 0);
   await checkAccessibility(page);
   await offered.filter({ hasText: /^\s*combined_output/ }).click();
+  await settled(page);
   await node(page, shop("combined_output")).getByRole("switch").click();
   await eventually(() => draft(app), /combined_output: true/);
 
@@ -83,6 +86,7 @@ test("findings stand under their node, show through a fold, and block saving onl
   const config = shopConfig({ "bxp-cli.json": SHOP.replace("description", "descripton").replace("[Item]", "[Itemm]") });
   const { page } = await browser.open(t, { config });
   await shows(node(page, shop("descripton", "$findings")), /did you mean.*description/);
+  await settled(page);
   await node(page, shop("descripton")).focus();
   await page.keyboard.press("F2");
   await page.locator("#in-place").fill("description");
@@ -96,6 +100,7 @@ test("findings stand under their node, show through a fold, and block saving onl
   await node(page, shop()).locator(".twist").click();
   await node(page, shop()).getByRole("img", { name: "error inside" }).waitFor();
   await button(page, "1 error").click();
+  await settled(page);
   await button(page, "Create directory").click();
   await button(page.locator("#question"), "Create").click();
   await eventually(() => button(page, "SAVE").isEnabled(), true);
@@ -113,10 +118,12 @@ test("a large config renders only what is in sight, and the search reaches the r
   }, null, 2);
   const { page, app } = await browser.open(t, { config: shopConfig({ "bxp-cli.json": text }) });
   await node(page, ["maps", "names"]).locator(".twist").click();
+  await settled(page);
   await button(page, "Next").click();
   await shows(node(page, ["maps", "names", "$pager"]), /101–200 of 10,000/);
   assert.ok((await page.getByRole("treeitem").count()) < 200);
 
+  await settled(page);
   await page.keyboard.press("Control+K");
   await page.locator("#tree-search:focus").fill("VALUE9876");
   await eventually(() => page.getByRole("treeitem").count(), 4);

@@ -51,8 +51,7 @@ test("of the window", { skip: withoutWindow }, async (t) => {
 test("of a Chromium tab", async (t) => {
   const { app } = await openShop(t);
   const agent = await connectStdio(t, bridge(app.home));
-  const { errors } = await browser.visit(t, app, { viewport: { width: 1200, height: 800 } });
-  assert.deepEqual(await watchTheThemeChange(app, agent, "browser"), [1200, 800]);
   // The library that redraws the page tries a style element of its own, which the page's policy refuses.
-  errors.splice(0, Infinity, ...errors.filter((error) => !error.startsWith("Applying inline style")));
+  await browser.visit(t, app, { viewport: { width: 1200, height: 800 }, expected: /^Applying inline style/ });
+  assert.deepEqual(await watchTheThemeChange(app, agent, "browser"), [1200, 800]);
 });

@@ -9,13 +9,9 @@ import { AUTO_APPROVE, connectAgent, openShop, ORDERS, seatPerson, shop, SHOP } 
 import { privateFolder, scratch, until } from "../support/app.js";
 
 /** Unlike `fetch`, it sends any header as given. */
-function send(url, { body, method = body === undefined ? "GET" : "POST", headers = {} } = {}) {
-  return new Promise((resolve, reject) => {
-    const outgoing = request(url, { method, headers, agent: false }, async (response) => {
-      resolve({ status: response.statusCode, headers: response.headers, text: (await response.toArray()).join("") });
-    });
-    outgoing.on("error", reject).end(body);
-  });
+async function send(url, { body, method = body === undefined ? "GET" : "POST", headers = {} } = {}) {
+  const response = await new Promise((resolve, reject) => request(url, { method, headers, agent: false }, resolve).on("error", reject).end(body));
+  return { status: response.statusCode, headers: response.headers, text: (await response.toArray()).join("") };
 }
 
 const JSON_RPC = { "content-type": "application/json", accept: "application/json, text/event-stream" };

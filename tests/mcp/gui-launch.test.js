@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 
 import { connectAgent, openShop, seatPerson, SHOP, shopConfig } from "../support/agent.js";
-import { launchGui, listings, privateFolder, scratch, startApp, until } from "../support/app.js";
+import { freePort, launchGui, listings, privateFolder, scratch, startApp, until } from "../support/app.js";
 
 const preferencesOf = (app) => JSON.parse(readFileSync(join(privateFolder(app.home), "bxp-gui.json"), "utf8"));
 const portOf = (app) => Number(new URL(app.url).port);
@@ -101,14 +101,12 @@ test("no secret goes to another program at a listed address, and a crashed app's
 
 test("the app moves to a new address while it runs, and stays when that cannot be bound", async (t) => {
   const { port: taken } = await otherProgram(t);
-  const app = await start(t, { preferences: { "later.release": { keeps: 1 } } });
+  const app = await start(t, { args: ["--no-open", "--port", `${await freePort()}`], preferences: { "later.release": { keeps: 1 } } });
   const old = app.url;
   await assert.rejects(app.command("set_agent_control", { port: taken }), /another program has that port/);
   assert.equal(app.url, old);
 
-  const spare = await start(t);
-  const port = portOf(spare);
-  await spare.stop();
+  const port = await freePort();
   await app.command("set_agent_control", { port });
   assert.equal(portOf(app), port);
   await until(() => fetch(`${old}/health`).then(() => false, () => true));

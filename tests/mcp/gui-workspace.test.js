@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
-import { chmodSync, existsSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
 import { AUTO_APPROVE, openShop, seatPerson, shop, SHOP, shopConfig } from "../support/agent.js";
-import { scratch, until } from "../support/app.js";
+import { replaceFile, scratch, until } from "../support/app.js";
 
 const withItem = (expression, text = SHOP) => text.replace("UPPER(TRIM([Item]))", expression);
 
@@ -48,15 +48,15 @@ test("the last ten versions are kept, and one can be restored", async (t) => {
 
 test("a change on disk is followed when there are no edits, and never overwritten unasked", async (t) => {
   const { app, agent, config, read, draft, setItem } = await openShop(t, { env: AUTO_APPROVE });
-  writeFileSync(config, withItem("'theirs'"));
+  replaceFile(config, withItem("'theirs'"));
   await until(async () => (await draft()) === withItem("'theirs'"));
 
-  writeFileSync(config, withItem("'just now'"));
+  replaceFile(config, withItem("'just now'"));
   await agent.call("dry_run");
   assert.equal((await agent.call("get_row_detail", { file_row: 1 })).outputs[0][1], "just now");
 
   await setItem("'ours'");
-  writeFileSync(config, withItem("'theirs again'"));
+  replaceFile(config, withItem("'theirs again'"));
   assert.match((await agent.call("save")).error, /changed on disk/);
   await until(async () => (await agent.call("get_state")).changedOnDisk);
   assert.deepEqual([read(), await draft()], [withItem("'theirs again'"), withItem("'ours'")]);

@@ -1,8 +1,10 @@
 // Starts the real `bxp-gui` in a scratch home folder.
 
 import { spawn } from "node:child_process";
+import { createHash } from "node:crypto";
 import { once } from "node:events";
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
@@ -31,6 +33,23 @@ export function scratch(files = {}) {
   return folder;
 }
 
+/** Replaces a file in one step, so that a program which watches it never finds it half written. */
+export function replaceFile(file, text) {
+  const whole = join(scratch({ whole: text }), "whole");
+  renameSync(whole, file);
+}
+
+/** A port that nothing listens on. It lies below those that the system hands out, so no other test can be given it. */
+export async function freePort() {
+  for (let port = 20_000 + (process.pid % 1000) * 10; ; port += 1) {
+    const server = createServer().listen(port, "127.0.0.1");
+    if (await once(server, "listening").catch(() => false)) {
+      await once(server.close(), "close");
+      return port;
+    }
+  }
+}
+
 /** The config of a scratch copy of the bundled example. */
 export function exampleConfig() {
   const folder = scratch();
@@ -40,6 +59,11 @@ export function exampleConfig() {
 
 export function privateFolder(home) {
   return join(home, process.platform === "darwin" ? "Library/Application Support" : ".local/share", "bxp-gui");
+}
+
+/** Where the drafts and versions of `config` are kept. */
+export function configStore(home, config) {
+  return join(privateFolder(home), "configs", createHash("sha256").update(config).digest("hex").slice(0, 32));
 }
 
 /** Polls until `probe` gives something truthy, and gives that. */
@@ -77,7 +101,15 @@ export function launchGui(args, { home, env = {} }) {
 export function listings(home) {
   const folder = join(privateFolder(home), "apps");
   const files = readdirSync(folder).filter((name) => name.endsWith(".json")).map((name) => join(folder, name));
-  return files.map((file) => ({ file, ...JSON.parse(readFileSync(file, "utf8")) }));
+  return files.flatMap((file) => {
+    try {
+      return { file, ...JSON.parse(readFileSync(file, "utf8")) };
+    } catch (error) {
+      // An app that is starting clears what a crashed one left.
+      if (error.code === "ENOENT") return [];
+      throw error;
+    }
+  });
 }
 
 /**

@@ -7,6 +7,7 @@ import { delimiter, join } from "node:path";
 import { after } from "node:test";
 import { chromium } from "playwright-core";
 import { startApp } from "./app.js";
+import { countRequests, settled } from "./page.js";
 
 const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 const BROWSER_NAMES = ["chromium", "chromium-browser", "google-chrome"];
@@ -26,30 +27,33 @@ export function useBrowser() {
     assert.deepEqual(logged, []);
   });
 
-  /** A page with cookies of its own. The test file fails if it logs an error, a breach of the CSP included. */
-  async function newPage(t, options = {}) {
+  /**
+   * A page for `app`, with cookies of its own. The test file fails if it logs an error other than the `expected`
+   * one, a breach of the CSP included.
+   */
+  async function newPage(t, app, { expected, ...options } = {}) {
     launched ??= launchChromium();
     const context = await (await launched).newContext({ viewport: { width: 1440, height: 900 }, ...options });
+    t.after(() => context.close());
     context.setDefaultTimeout(30_000);
+    await context.addInitScript(countRequests);
     const page = await context.newPage();
-    const errors = [];
     // A refusal is an answer, and the page shows it.
     const isRefusal = (text) => /Failed to load resource.*status of 40[03]/.test(text);
-    page.on("console", (message) => message.type() === "error" && !isRefusal(message.text()) && errors.push(message.text()));
-    page.on("pageerror", (error) => errors.push(error.stack));
-    t.after(() => {
-      logged.push(...errors.map((error) => `${t.name}: ${error}`));
-      return context.close();
-    });
-    return { page, errors };
+    // The test's end may stop the app under a page that still has requests on their way.
+    const log = (text) => app.child.killed || isRefusal(text) || expected?.test(text) || logged.push(`${t.name}: ${text}`);
+    page.on("console", (message) => message.type() === "error" && log(message.text()));
+    page.on("pageerror", (error) => log(error.stack));
+    return { page };
   }
 
   /** Another tab on a running app. */
   async function visit(t, app, options) {
-    const opened = await newPage(t, options);
-    await opened.page.goto(await app.newLink());
-    await opened.page.locator("#config-state").waitFor();
-    return opened;
+    const { page } = await newPage(t, app, options);
+    await page.goto(await app.newLink());
+    await page.locator("#config-state").waitFor();
+    await settled(page);
+    return { page };
   }
 
   /** Starts an app with the options of `startApp`, and opens it. Both end with the test. */
@@ -67,6 +71,7 @@ export function useBrowser() {
 
 /** Fails on any violation that axe-core finds, in the light theme or the dark one. */
 export async function checkAccessibility(page) {
+  await settled(page);
   await page.evaluate(AXE);
   for (const colorScheme of ["dark", "light"]) {
     await page.emulateMedia({ colorScheme });
