@@ -63,6 +63,8 @@ pub enum Detail {
     None,
     /// A unified diff, without file headers.
     Diff(String),
+    /// What the asking browser shows too.
+    Code(String),
     Files(Vec<TouchedFile>),
 }
 

@@ -121,10 +121,16 @@ test("a browser without the key is let in once the person allows its code", asyn
   await stranger.goto(app.url);
   await stranger.getByText("bxp-gui --browser").waitFor();
   await checkAccessibility(stranger);
-  const code = await stranger.getByLabel("Code").innerText();
-  await button(stranger, "Ask to be let in").click({ noWaitAfter: true });
-  await shows(page.locator("#question"), new RegExp(`shows the code ${code}`));
-  await button(page.locator("#question"), "Allow").click();
+  const ask = async (answer) => {
+    const code = await stranger.getByLabel("Code").innerText();
+    await button(stranger, "Ask to be let in").click({ noWaitAfter: true });
+    await shows(page.locator("#question"), new RegExp(`shows this code:\\s+${code}`));
+    await button(page.locator("#question"), answer).click();
+    await page.locator("#question").waitFor({ state: "hidden" });
+  };
+  await ask("Cancel");
+  await shows(stranger.getByRole("alert"), /cancelled in the editor/);
+  await ask("Allow");
   await node(stranger, shop()).waitFor();
 });
 

@@ -71,13 +71,15 @@ test("entries are added, moved, duplicated and deleted by keyboard and by the li
   await eventually(() => draft(app), /combined_output: true/);
 
   await rowAction(page, shop(), "add");
-  await offered.filter({ hasText: /^\s*csv_header_line/ }).click();
+  await page.locator("#key-filter:focus").fill("header_l");
+  await page.keyboard.press("Enter");
   await page.locator("#in-place").fill("0");
   await page.keyboard.press("Enter");
   await eventually(() => draft(app), /csv_header_line: 0,/);
 
   await rowAction(page, shop("input_schema"), "add");
-  await page.getByLabel("Name").fill("$note");
+  await page.locator("[name=key]:focus").waitFor();
+  await page.keyboard.type("note");
   await page.keyboard.press("Enter");
   await shows(page.locator("#expression-path"), "input_schema › $note");
 });

@@ -98,7 +98,7 @@ test("a browser without the key can ask to be let in, which auto-approve does no
   const person = await seatPerson(app);
   assert.equal((await knock("https://site.example")).status, 403);
   const [question, refused] = await person.answer(knock(), false);
-  assert.match(question.text, /0042/);
+  assert.equal(question.detail.Code, "0042");
   assert.deepEqual([refused.status, refused.headers["set-cookie"]], [403, undefined]);
   const [, admitted] = await person.answer(knock(), true);
   assert.ok(admitted.headers["set-cookie"][0].startsWith(app.cookie));

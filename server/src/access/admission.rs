@@ -8,7 +8,7 @@ use serde::Deserialize;
 use tokio::time::Instant;
 
 use super::{Credentials, Peer};
-use crate::approvals::{Asker, PATIENCE, Question};
+use crate::approvals::{Asker, Detail, PATIENCE, Question};
 use crate::screen::WindowRequest;
 use crate::{App, pages};
 
@@ -44,9 +44,9 @@ pub fn enter(app: &App, peer: Peer, credentials: Credentials, ticket: &str) -> R
 }
 
 /// The page on which to ask to be let in. Its code tells the person which request is theirs.
-pub fn locked_page() -> Response {
+pub fn locked_page(last_refusal: Option<&str>) -> Response {
     let code = getrandom::u32().unwrap_or_default() % 10_000;
-    pages::locked(&format!("{code:04}"))
+    pages::locked(&format!("{code:04}"), last_refusal)
 }
 
 #[derive(Deserialize)]
@@ -60,17 +60,18 @@ pub async fn knock(
     Extension(credentials): Extension<Credentials>,
     Form(Knock { code }): Form<Knock>,
 ) -> Response {
-    let refuse = |reason: &str| (StatusCode::FORBIDDEN, format!("Not let in: {reason}.")).into_response();
+    let refuse = |reason: &str| (StatusCode::FORBIDDEN, locked_page(Some(reason))).into_response();
     if !credentials.own_origin || credentials.stranger {
         return refuse("only the user who started the app can ask, from the app's own page");
     }
     let text = format!(
         "A browser at {} asks for full use of the editor, and so of your files. \
-         Allow it only if it is yours and shows the code {code:04}.",
+         Allow it only if it is yours and shows this code:",
         peer.address.ip()
     );
     app.screen.tell_window(WindowRequest::Raise);
-    let question = Question::new(Asker::Browser, "Let a browser in?", text);
+    let question =
+        Question::new(Asker::Browser, "Let a browser in?", text).showing(Detail::Code(format!("{code:04}")));
     match app.approvals.ask(question, Instant::now() + PATIENCE).await {
         Ok(()) => admit(&app, peer),
         Err(rejection) => refuse(rejection.reason().unwrap_or("the request was cancelled in the editor")),

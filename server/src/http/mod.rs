@@ -115,7 +115,7 @@ async fn front_door(
         app.events.expect_page();
         next.run(request).await
     } else {
-        access::locked_page()
+        access::locked_page(None)
     }
 }
 

@@ -47,8 +47,9 @@ pub async fn appearance(State(app): State<App>) -> Json<Appearance> {
 #[template(path = "shell/locked.html")]
 struct Locked<'a> {
     code: &'a str,
+    last_refusal: Option<&'a str>,
 }
 
-pub fn locked(code: &str) -> Response {
-    Locked { code }.into_response()
+pub fn locked(code: &str, last_refusal: Option<&str>) -> Response {
+    Locked { code, last_refusal }.into_response()
 }

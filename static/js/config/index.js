@@ -4,6 +4,7 @@ import { closeDialog } from "../dialogs.js";
 import { element, elements, on, when } from "../dom.js";
 import { sendUnsent } from "../requests.js";
 import { showTab } from "../tabs.js";
+import "./adding.js";
 import { editValue } from "./editing.js";
 import { openExpression } from "./expression.js";
 import "./reference.js";

@@ -101,6 +101,10 @@ impl Reviewing<'_> {
             && *unreadable == 0)
     }
 
+    fn rows_written(&self) -> u64 {
+        self.review.outputs.iter().map(|output| output.rows).sum()
+    }
+
     fn left_out(&self) -> u64 {
         self.summary.unreadable + self.summary.left_out.iter().map(|tally| tally.count).sum::<u64>()
     }
