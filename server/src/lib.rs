@@ -1,5 +1,7 @@
 //! The BXP app: one workspace, shared by the window, every browser tab and every agent.
 
+#![cfg_attr(not(feature = "window"), allow(dead_code, reason = "some events and requests are the window's"))]
+
 mod access;
 mod activity;
 mod app;
