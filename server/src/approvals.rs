@@ -63,8 +63,8 @@ pub enum Detail {
     None,
     /// A unified diff, without file headers.
     Diff(String),
-    /// A piece of the config.
-    Text(String),
+    /// What the asking browser shows too.
+    Code(String),
     Files(Vec<TouchedFile>),
 }
 

@@ -9,13 +9,9 @@ import { AUTO_APPROVE, connectAgent, openShop, ORDERS, seatPerson, shop, SHOP } 
 import { privateFolder, scratch, until } from "../support/app.js";
 
 /** Unlike `fetch`, it sends any header as given. */
-function send(url, { body, method = body === undefined ? "GET" : "POST", headers = {} } = {}) {
-  return new Promise((resolve, reject) => {
-    const outgoing = request(url, { method, headers, agent: false }, async (response) => {
-      resolve({ status: response.statusCode, headers: response.headers, text: (await response.toArray()).join("") });
-    });
-    outgoing.on("error", reject).end(body);
-  });
+async function send(url, { body, method = body === undefined ? "GET" : "POST", headers = {} } = {}) {
+  const response = await new Promise((resolve, reject) => request(url, { method, headers, agent: false }, resolve).on("error", reject).end(body));
+  return { status: response.statusCode, headers: response.headers, text: (await response.toArray()).join("") };
 }
 
 const JSON_RPC = { "content-type": "application/json", accept: "application/json, text/event-stream" };
@@ -102,7 +98,7 @@ test("a browser without the key can ask to be let in, which auto-approve does no
   const person = await seatPerson(app);
   assert.equal((await knock("https://site.example")).status, 403);
   const [question, refused] = await person.answer(knock(), false);
-  assert.match(question.text, /0042/);
+  assert.equal(question.detail.Code, "0042");
   assert.deepEqual([refused.status, refused.headers["set-cookie"]], [403, undefined]);
   const [, admitted] = await person.answer(knock(), true);
   assert.ok(admitted.headers["set-cookie"][0].startsWith(app.cookie));

@@ -4,12 +4,13 @@ import { closeDialog } from "../dialogs.js";
 import { element, elements, on, when } from "../dom.js";
 import { sendUnsent } from "../requests.js";
 import { showTab } from "../tabs.js";
+import "./adding.js";
 import { editValue } from "./editing.js";
 import { openExpression } from "./expression.js";
 import "./reference.js";
 import "./row-actions.js";
 import { goToError, refreshText } from "./text.js";
-import "./toolbar.js";
+import { refreshToolbar } from "./toolbar.js";
 import { refreshTree, reveal } from "./tree.js";
 
 /** @param {string} view `tree` or `text` */
@@ -50,7 +51,11 @@ async function jumpTo(path) {
 }
 
 on("click", "[data-jump]", (control) => jumpTo(JSON.parse(control.dataset.jump ?? "[]")));
-when("done:customize", ({ path }) => jumpTo(path));
+when("done:customize", async ({ path }) => {
+  // The toolbar tells the page that another config is open, which closes any expression.
+  await refreshToolbar();
+  await jumpTo(path);
+});
 
 for (const command of ["add_child", "start_rule"]) {
   when(`done:${command}`, async ({ path }) => {
