@@ -48,12 +48,7 @@ fn ends_with(name: &str, suffix: &str) -> bool {
 
 /// Whether an earlier template writes its inputs, which so need not be there yet.
 fn is_fed(template: &Template, earlier: &[Arc<Template>], folder: &Path) -> bool {
-    earlier.iter().any(|writer| {
-        let (written, read) = (&writer.file_pattern_out, &template.file_pattern_in);
-        (written.ends_with(read) || read.ends_with(written))
-            && folder.join(writer.output_dir.as_ref().unwrap_or(&writer.data_dir))
-                == folder.join(&template.data_dir)
-    })
+    earlier.iter().any(|writer| writer.feeds(template, |path| folder.join(path)))
 }
 
 fn inputs(template: &Template, folder: &Path) -> Option<Diagnostic> {

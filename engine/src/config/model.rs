@@ -1,5 +1,6 @@
 //! What a config says, once it is loaded.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use encoding_rs::Encoding;
@@ -90,6 +91,19 @@ impl Template {
     pub fn calls(&self, function: &str) -> bool {
         self.formulas()
             .any(|formula| formula.expression.calls().any(|(call, _)| call.builtin.name == function))
+    }
+
+    /// The columns that stand in a formula which calculates.
+    pub fn calculated_columns(&self) -> impl Iterator<Item = &str> {
+        let expressions = self.formulas().map(|formula| &formula.expression);
+        expressions.filter(|it| it.calculates()).flat_map(|it| it.columns()).map(|(name, _)| name)
+    }
+
+    /// Whether `reader` may take its outputs as inputs. `locate` says where a folder of the config is.
+    pub fn feeds(&self, reader: &Self, locate: impl Fn(&str) -> PathBuf) -> bool {
+        let (written, read) = (&self.file_pattern_out, &reader.file_pattern_in);
+        (written.ends_with(read) || read.ends_with(written))
+            && locate(self.output_dir.as_ref().unwrap_or(&self.data_dir)) == locate(&reader.data_dir)
     }
 }
 

@@ -32,7 +32,7 @@ pub fn number(index: usize, scope: &Scope<'_>) -> Decimal {
     }
     #[inline(never)]
     fn longer(index: usize, scope: &Scope<'_>) -> Decimal {
-        number::read_short(scope.record.raw_bytes(index)).unwrap_or_else(|| by_text(index, scope))
+        number::read_short(scope.record.bare_bytes(index)).unwrap_or_else(|| by_text(index, scope))
     }
     #[inline(never)]
     fn under_comma(index: usize, scope: &Scope<'_>) -> Decimal {
@@ -62,7 +62,7 @@ pub fn usual_number(index: usize, scope: &Scope<'_>) -> Option<Decimal> {
 
 #[inline(always)]
 fn plain_number(index: usize, scope: &Scope<'_>) -> Option<Decimal> {
-    let cell = scope.record.raw_bytes(index);
+    let cell = scope.record.bare_bytes(index);
     number::read_shortest(scope.record.around(cell, 0)?, cell.len())
 }
 
@@ -75,7 +75,7 @@ fn last_number(index: usize, scope: &Scope<'_>) -> Option<Decimal> {
 
 #[inline(always)]
 fn grouped_number(index: usize, scope: &Scope<'_>) -> Option<Decimal> {
-    let number = grouped(scope.record.raw_bytes(index), scope)?.value();
+    let number = grouped(scope.record.bare_bytes(index), scope)?.value();
     scope.last_number.0.set(index);
     scope.last_number.1.set(number);
     Some(number)

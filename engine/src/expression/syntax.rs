@@ -103,6 +103,15 @@ impl Expression {
             _ => None,
         })
     }
+
+    /// Whether any part of it reads a value as a number.
+    pub fn calculates(&self) -> bool {
+        self.parts().any(|part| match &part.kind {
+            ExprKind::Negate(_) | ExprKind::Arithmetic(..) => true,
+            ExprKind::Call(call) => call.argument_for(ParamKind::Number).is_some(),
+            _ => false,
+        })
+    }
 }
 
 impl Call {

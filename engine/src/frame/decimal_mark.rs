@@ -1,6 +1,7 @@
 //! Takes a file's decimal mark from its numbers, for files that were saved under another locale.
 
 use bumpalo::Bump;
+use indexmap::IndexSet;
 
 use super::{Batch, Frame, Pace};
 use crate::diagnostic::{Diagnostic, Fallible, quoted};
@@ -85,8 +86,54 @@ impl Frame {
 
     /// The mark that the first rows prove, if they agree.
     pub(super) fn evident_decimal_mark(&self, pace: &Pace) -> Fallible<Option<DecimalMark>> {
-        let sample = Pace { sample: Some(1 << 16), cancelled: pace.cancelled.clone(), ..Pace::default() };
-        Ok(self.evidence(&sample)?[0].mark())
+        Ok(self.evidence(&pace.first_rows())?[0].mark())
+    }
+
+    /// Warns if the template's mark reads thousands into a cell such as `40,125`, while the first rows prove
+    /// the other mark.
+    pub(super) fn doubt_decimal_mark(&self, pace: &Pace) -> Fallible<Option<Diagnostic>> {
+        let mark = self.environment.decimal_mark;
+        // A decimal comma is rewritten in every cell that is read.
+        let (other, names): (_, Vec<_>) = match mark {
+            DecimalMark::POINT => (DecimalMark::COMMA, self.template.calculated_columns().collect()),
+            _ => (DecimalMark::POINT, self.named.iter().map(String::as_str).collect()),
+        };
+        let columns: IndexSet<_> = names.into_iter().filter_map(|name| self.columns().index(name)).collect();
+        if columns.is_empty() {
+            return Ok(None);
+        }
+        let examine = |batch: &Batch<'_>, first: &mut Option<(String, u64)>| {
+            let arena = Bump::new();
+            let cells = (0..batch.len()).map(|index| batch.record(index)).flat_map(|record| {
+                let arena = &arena;
+                columns.iter().map(move |&column| (record.field(column, arena), record.line))
+            });
+            *first = cells
+                .filter(|(cell, _)| cell.bytes().nth_back(3) == Some(other.0))
+                .find(|(cell, _)| is_ambiguous(cell))
+                .map(|(cell, line)| (cell.to_owned(), line));
+            Ok(())
+        };
+        let mut first = None;
+        self.sweep(
+            &pace.first_rows(),
+            || examine,
+            |later| {
+                first = first.take().or(later.take());
+                Ok(())
+            },
+        )?;
+        let Some((cell, line)) = first else { return Ok(None) };
+        let proof = match self.evidence(&pace.first_rows())? {
+            [Evidence { point: None, comma: Some(proof), .. }, _] if other == DecimalMark::COMMA => proof,
+            [Evidence { point: Some(proof), comma: None, .. }, _] if other == DecimalMark::POINT => proof,
+            _ => return Ok(None),
+        };
+        let (cell, proof, other) = (quoted(&cell), quoted(&proof.0), char::from(other.0));
+        let message = format!("{cell} is read as thousands, but {proof} has '{other}' before its decimals");
+        let warning = Diagnostic::warning("input.other_decimal_separator", message)
+            .with_hint(format!("if the file's numbers all do, set csv_decimal_separator_in to \"{other}\""));
+        Ok(Some(warning.at_path(self.template.path("csv_decimal_separator_in")).on_line(line)))
     }
 
     /// For a file whose delimiter is not the template's. `None` if the mark makes no difference.

@@ -34,7 +34,7 @@ pub struct Frame {
     pub(super) start: Checkpoint,
     /// Whether the template calls `FIELDS`, and so may read any column.
     pub(super) reads_by_position: bool,
-    named: IndexSet<String>,
+    pub(super) named: IndexSet<String>,
 }
 
 impl Frame {
@@ -95,6 +95,7 @@ impl Frame {
         } else if self.template.target.is_some() || self.template.calls("MONEY") {
             self.evident_decimal_mark(pace)?
         } else {
+            findings.extend(self.doubt_decimal_mark(pace)?);
             None
         };
         self.environment.decimal_mark = mark.unwrap_or(self.environment.decimal_mark);

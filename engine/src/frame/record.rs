@@ -10,6 +10,8 @@ pub struct Record<'a> {
     /// The offset of the byte before the first field, then of the byte after each field.
     pub(super) bounds: &'a [u32],
     pub(super) quote: u8,
+    /// A field that starts with a quote has just one more, at its end.
+    pub(super) quotes_are_simple: bool,
     /// Among the file's data records, from 1.
     pub number: u64,
     /// The line on which it starts, from 1.
@@ -17,7 +19,8 @@ pub struct Record<'a> {
 }
 
 impl<'a> Record<'a> {
-    pub const EMPTY: Self = Self { text: "", bounds: &[0], quote: NO_QUOTE, number: 0, line: 0 };
+    pub const EMPTY: Self =
+        Self { text: "", bounds: &[0], quote: NO_QUOTE, quotes_are_simple: false, number: 0, line: 0 };
 
     pub fn width(&self) -> usize {
         self.bounds.len() - 1
@@ -32,10 +35,14 @@ impl<'a> Record<'a> {
         }
     }
 
+    /// The bytes between a field's quotes, if it has any. Quotes and spaces within stay as they are.
     #[inline(always)]
-    pub fn raw_bytes(&self, index: usize) -> &'a [u8] {
+    pub fn bare_bytes(&self, index: usize) -> &'a [u8] {
         let Some(&[before, end]) = self.bounds.get(index..index.wrapping_add(2)) else { return &[] };
-        self.text.as_bytes().get(before.wrapping_add(1) as usize..end as usize).unwrap_or_default()
+        match self.text.as_bytes().get(before.wrapping_add(1) as usize..end as usize).unwrap_or_default() {
+            [first, inner @ .., last] if *first == self.quote && *last == self.quote => inner,
+            raw => raw,
+        }
     }
 
     /// The `N` bytes from `before` ahead of `part` on, if `part` is in the text that the record was read
@@ -52,9 +59,21 @@ impl<'a> Record<'a> {
         let raw = self.raw(index);
         match *raw.as_bytes() {
             [first, .., last] | [first @ last] if first == self.quote || first == b' ' || last == b' ' => {
-                unwrap(raw, self.quote, arena)
+                self.unwrap(raw, arena)
             }
             _ => raw,
+        }
+    }
+
+    #[inline(never)]
+    fn unwrap(&self, raw: &'a str, arena: &'a Bump) -> &'a str {
+        match *raw.as_bytes() {
+            [open, first, .., last, _] | [open, first @ last, _]
+                if self.quotes_are_simple && open == self.quote && first != b' ' && last != b' ' =>
+            {
+                &raw[1..raw.len() - 1]
+            }
+            _ => unwrap_any(raw, self.quote, arena),
         }
     }
 
@@ -86,7 +105,7 @@ impl<'a> Record<'a> {
 }
 
 #[inline(never)]
-fn unwrap<'a>(raw: &'a str, quote: u8, arena: &'a Bump) -> &'a str {
+fn unwrap_any<'a>(raw: &'a str, quote: u8, arena: &'a Bump) -> &'a str {
     let text = if raw.as_bytes()[0] == quote { unquote(&raw[1..], quote, arena) } else { raw };
     let start = text.bytes().take_while(|&byte| byte == b' ').count();
     let trailing = text[start..].bytes().rev().take_while(|&byte| byte == b' ').count();

@@ -10,8 +10,6 @@ use crate::config::ColumnAlias;
 use crate::date::{Format, Order, ShortMonths, read_any};
 use crate::diagnostic::{Diagnostic, Fallible, quoted};
 
-const SAMPLED_BYTES: usize = 1 << 16;
-
 /// A cell, and its line.
 type Witness = Option<(String, u64)>;
 
@@ -126,9 +124,7 @@ impl Frame {
     pub(super) fn check_date_spelling(&self, pace: &Pace, findings: &mut Vec<Diagnostic>) -> Fallible<()> {
         for (name, ColumnAlias { date_formats, .. }) in &self.template.columns {
             let Some(own) = date_formats.first() else { continue };
-            let sample =
-                Pace { sample: Some(SAMPLED_BYTES), cancelled: pace.cancelled.clone(), ..Pace::default() };
-            let (mut evidence, mut is_whole) = self.dates(name, date_formats, &sample)?;
+            let (mut evidence, mut is_whole) = self.dates(name, date_formats, &pace.first_rows())?;
             if !is_whole && !evidence.is_untouched() {
                 (evidence, is_whole) = self.dates(name, date_formats, pace)?;
             }

@@ -115,6 +115,8 @@ pub struct Rows {
     /// The fields' text, where it is not the block's own: see [`Self::start_building`].
     built: Option<String>,
     quote: u8,
+    /// See [`Record::quotes_are_simple`].
+    pub quotes_are_simple: bool,
     pub irregularities: Vec<Oddity>,
     /// The bytes and line ends that the rows cover. The rest of the block belongs to the next.
     pub consumed: usize,
@@ -126,6 +128,7 @@ pub struct Rows {
 impl Rows {
     fn clear(&mut self, quote: u8) {
         self.spans.clear();
+        self.quotes_are_simple = true;
         self.irregularities.clear();
         (self.quote, self.consumed, self.lines, self.unterminated) = (quote, 0, 0, false);
     }
@@ -177,7 +180,15 @@ impl Rows {
     #[inline]
     pub fn record<'a>(&'a self, block: &'a str, span: RowSpan) -> Record<'a> {
         let bounds = &self.bounds[span.first as usize..=span.last as usize];
-        Record { text: self.built.as_deref().unwrap_or(block), bounds, quote: self.quote, number: 0, line: 0 }
+        let Self { quote, quotes_are_simple, .. } = *self;
+        Record {
+            text: self.built.as_deref().unwrap_or(block),
+            bounds,
+            quote,
+            quotes_are_simple,
+            number: 0,
+            line: 0,
+        }
     }
 }
 

@@ -47,6 +47,11 @@ impl Pace {
         self.threads.map_or_else(|| CORES.min(limits::THREADS), NonZero::get)
     }
 
+    /// For a look at the start of a file, which must see the same rows at any pace.
+    pub(super) fn first_rows(&self) -> Self {
+        Self { sample: Some(1 << 16), cancelled: Arc::clone(&self.cancelled), ..Self::default() }
+    }
+
     pub fn check_cancelled(&self) -> Fallible<()> {
         if self.cancelled.load(Ordering::Relaxed) {
             return Err(Diagnostic::error("run.cancelled", "the run was cancelled").into());

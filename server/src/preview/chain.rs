@@ -29,7 +29,9 @@ impl Chain {
         workspace.may_read(snapshot, &template).map_err(Obstacle::MayNotRead)?;
         let mut templates = vec![Arc::clone(&template)];
         for earlier in backwards {
-            if templates.iter().any(|reader| feeds(earlier, reader, snapshot.folder()))
+            if templates
+                .iter()
+                .any(|reader| earlier.feeds(reader, |path| resolve(&snapshot.folder().join(path))))
                 && workspace.may_read(snapshot, earlier).is_ok()
             {
                 templates.insert(0, Arc::clone(earlier));
@@ -56,11 +58,4 @@ impl Chain {
         }
         hasher.finish()
     }
-}
-
-fn feeds(writer: &Template, reader: &Template, folder: &Path) -> bool {
-    let (written, read) = (&writer.file_pattern_out, &reader.file_pattern_in);
-    let place = |path| resolve(&folder.join(path));
-    (written.ends_with(read) || read.ends_with(written))
-        && place(writer.output_dir.as_ref().unwrap_or(&writer.data_dir)) == place(&reader.data_dir)
 }

@@ -80,7 +80,7 @@ const QUOTE: Shape = Choice(&["none", "single", "double"]);
 const TEMPLATE_KEYS: &[Key] = &[
     key("description", Text, "Shown in lists of templates.").or("''"),
     key("data_dir", Text, "The folder of the inputs: absolute, or from the config's folder.").or("'.'"),
-    key("output_dir", Text, "The folder of the outputs, likewise. Without it they go beside the inputs.")
+    key("output_dir", Text, "The folder of the outputs: absolute, or from the config's folder. Without it they go beside the inputs.")
         .starts("'converted'"),
     key("file_type_in", FILE_TYPE, "The inputs' format, whatever their extension. `json` includes JSON Lines.")
         .or("'csv'"),

@@ -173,6 +173,7 @@ impl<'a> Scanner<'a> {
             }
         }
         self.used = self.row_first + 1;
+        self.rows.quotes_are_simple &= quoting.doubled == 0;
     }
 
     /// Reads one row, whatever its quotes are like. `None` if it may go on in the next block.
@@ -206,6 +207,7 @@ impl<'a> Scanner<'a> {
                 offset: start as u32,
             });
         }
+        self.rows.quotes_are_simple = false;
         let records = self.rows.spans.len();
         let lines = count_lines(&bytes[start..at]) + if at < bytes.len() { ends_line(bytes, at) } else { 0 };
         self.end_row(self.used - 1, self.row_line + lines);

@@ -6,6 +6,8 @@ use super::kernel::{Kernel, Masks};
 pub struct Quoting {
     /// No quote has been out of place.
     pub is_regular: bool,
+    /// Some bits are set once a quote has been doubled.
+    pub doubled: u64,
     /// All ones inside quotes.
     in_quotes: u64,
     /// A bit each, for the last byte.
@@ -15,7 +17,7 @@ pub struct Quoting {
 
 impl Quoting {
     pub const AT_ROW_START: Self =
-        Self { is_regular: true, in_quotes: 0, after_separator: 1, after_closing: 0 };
+        Self { is_regular: true, doubled: 0, in_quotes: 0, after_separator: 1, after_closing: 0 };
 
     /// The separators and all the line ends of the next block, up to any quote that is out of place.
     #[inline(always)]
@@ -33,6 +35,7 @@ impl Quoting {
             separators &= regular;
             line_ends &= regular;
             (self.in_quotes, self.after_closing) = (((inside as i64) >> 63) as u64, closing >> 63);
+            self.doubled |= follows_closing & quotes;
             self.is_regular = misplaced == 0;
         }
         self.after_separator = separators >> 63;

@@ -163,3 +163,23 @@ fn unmatched_records_are_grouped_by_the_text_that_rules_test() {
         unmatched.groups.iter().map(|group| (unmatched.condition(group), group.lines.count)).collect();
     assert_eq!(groups, [("[A] = 'fee'".to_owned(), 2), (r"[A] = 'it\'s'".to_owned(), 1)]);
 }
+
+#[test]
+fn thousands_are_doubted_where_other_cells_prove_the_other_decimal_mark() {
+    let run = |keys: &str, input: &str| {
+        let schemas = "input_schema: { $a: 'ABS([A])', $b: '[B]' }, output_schema: { a: '$a', b: '$b' }";
+        let converted = convert(&format!("csv_delimiter_in: ';', {keys} {schemas}"), input);
+        converted.findings().into_iter().map(|(code, lines)| format!("{code} {lines:?}")).collect::<Vec<_>>()
+    };
+    let (comma, doubt) = ("csv_decimal_separator_in: ',',", ["input.other_decimal_separator [3]"]);
+    assert_eq!(run("", "A;B\n7;12,50\n40,125;x\n"), doubt);
+    assert_eq!(run(comma, "A;B\n1.5;x\n7;40.125\n"), doubt);
+    for (keys, input) in [
+        ("", "A;B\n7;12.50\n40,125;x\n"),
+        ("", "A;B\n40,125;x\n"),
+        ("", "A;B\n7;12,50\n8;40,125\n"),
+        (comma, "A;B\n1,5;2.5\n40.125;x\n"),
+    ] {
+        assert!(run(keys, input).is_empty(), "{input}");
+    }
+}

@@ -125,13 +125,14 @@ proptest! {
     fn a_cell_is_the_same_number_as_its_text(
         cells in prop::collection::vec("-?[0-9]{0,4}(\\.[0-9]{3}){0,3}([.,][0-9]{0,9})?|[-0-9., e]{0,10}", 40),
         mark in "[.,]",
+        quote in "\"?",
     ) {
         // `'' &` keeps a value from being read straight from its cell.
         let run = |value: &str| {
             let keys = format!(r#"csv_delimiter_in: ';', csv_decimal_separator_in: '{mark}',
                 input_schema: {{ $n: "IFERROR({value} * 1, 'no')", $low: "IFERROR({value} < 5, 'no')" }},
                 output_schema: {{ n: '$n', low: '$low' }}"#);
-            convert(&keys, format!("A;B\n{};x\n", cells.join(";x\n"))).output.unwrap()
+            convert(&keys, format!("A;B\n{}", cells.iter().map(|cell| format!("{quote}{cell}{quote};x\n")).collect::<String>())).output.unwrap()
         };
         prop_assert_eq!(run("[A]"), run("('' & [A])"));
     }
