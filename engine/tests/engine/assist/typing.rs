@@ -2,7 +2,6 @@ use bxp_engine::assist::{self, Completions, Context};
 use bxp_engine::document::Document;
 use bxp_engine::expression::{Expression, catalog};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::CONFIG;
 use crate::document::path;
@@ -128,7 +127,7 @@ fn the_signature_is_that_of_the_innermost_open_call() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn any_text_and_caret_get_spans_within_the_text(source in "(LOOKUP|REMAP|a|['\\[\\]()\\\\$é, 1]){0,12}", caret in 0..40usize) {

@@ -3,7 +3,6 @@
 use bxp_engine::document::{Direction, Document, Edit, Node, Side, Slot};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 /// With their keys, which are empty in an array.
@@ -99,7 +98,7 @@ fn keeps_all_outside(old: &str, start: usize, end: usize, new: &str) -> bool {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn an_edit_of_an_entry_changes_only_its_own_bytes(text in text(), pick: Index, key in hostile(), value in value()) {

@@ -3,19 +3,13 @@ use std::num::NonZero;
 use bxp_engine::frame::csv::Dialect;
 use bxp_engine::run::Verdict;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::{Converted, convert, convert_with};
 
-fn seeded(cases: u32) -> ProptestConfig {
+fn cases(cases: u32) -> ProptestConfig {
     let cases =
         if std::env::var_os("PROPTEST_CASES").is_some() { ProptestConfig::default().cases } else { cases };
-    ProptestConfig {
-        cases,
-        rng_seed: RngSeed::Fixed(7),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    }
+    ProptestConfig { cases, failure_persistence: None, ..ProptestConfig::default() }
 }
 
 fn pieces(pieces: &'static [&'static str], most: usize) -> impl Strategy<Value = String> {
@@ -93,7 +87,7 @@ fn assert_pace_does_not_matter(keys: &str, input: &[u8], threads: usize, block_b
 }
 
 proptest! {
-    #![proptest_config(seeded(150))]
+    #![proptest_config(cases(150))]
 
     #[test]
     fn the_index_agrees_with_the_csv_crate(table in tables(), quote_all: bool, crlf: bool) {
