@@ -93,6 +93,8 @@ pub struct Node {
     constant: Option<Constant>,
     /// The field that it reads, if it is just a column that the file has.
     pub(super) column: Option<usize>,
+    /// If it just tests whether a column holds one of some words: the field, and the words.
+    choice: Option<(usize, Box<[String]>)>,
     pub(super) span: Span,
     /// How many levels of nodes it may call before one checks for room on the stack.
     pub(super) height: usize,
@@ -108,6 +110,7 @@ impl Node {
             evaluate: Box::new(Computed(settled, compute)),
             constant: None,
             column: None,
+            choice: None,
             span: Span::default(),
             height: 0,
         }
@@ -125,6 +128,20 @@ impl Node {
         )
     }
 
+    /// A node that tests whether the subject's text is one of the words.
+    pub fn one_of(subject: Self, words: Vec<String>) -> Self {
+        let choice = subject.column.map(|column| (column, words.clone().into()));
+        let test = Self::test(
+            (subject, words),
+            #[inline(always)]
+            |(subject, words), scope| {
+                let text = subject.text(scope)?;
+                Ok(words.iter().any(|word| word == text))
+            },
+        );
+        Self { choice, ..test }
+    }
+
     pub fn constant<'a>(value: impl Into<Value<'a>>) -> Self {
         let value = value.into();
         let shape = match value {
@@ -140,6 +157,7 @@ impl Node {
             evaluate: Box::new(constant.clone()),
             constant: Some(constant),
             column: None,
+            choice: None,
             span: Span::default(),
             height: 0,
         }
@@ -269,6 +287,21 @@ impl Node {
     #[inline]
     pub fn index<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, Option<usize>> {
         Ok(usize::try_from(self.integer(scope)?).ok().and_then(|position| position.checked_sub(1)))
+    }
+
+    /// As one of a list of conditions. Most test the same column, whose index and text `last` keeps.
+    #[inline(always)]
+    pub fn next_truth<'a>(
+        &'a self,
+        scope: &Scope<'a>,
+        last: &mut Option<(usize, &'a str)>,
+    ) -> Outcome<'a, bool> {
+        let Some((index, words)) = &self.choice else { return self.truth(scope) };
+        let (_, text) = match *last {
+            Some(known) if known.0 == *index => known,
+            _ => *last.insert((*index, column::text(*index, scope))),
+        };
+        Ok(words.iter().any(|word| word == text))
     }
 
     /// As a condition, which deals with any blank in it.

@@ -71,10 +71,11 @@ pub fn compare(comparison: Comparison, [left, right]: [Node; 2], mark: DecimalMa
         Comparison::Equal | Comparison::NotEqual => {
             let wanted = comparison == Comparison::Equal;
             return match word(&right, mark).map(str::to_owned) {
+                Some(word) if wanted => Node::one_of(left, vec![word]),
                 Some(word) => Node::test(
                     (left, word),
                     #[inline(always)]
-                    move |(left, word), scope| Ok((left.text(scope)? == word) == wanted),
+                    |(left, word), scope| Ok(left.text(scope)? != word),
                 ),
                 None => Node::test([left, right], move |[left, right], scope| {
                     Ok(equal(left.value(scope)?, right.value(scope)?, scope) == wanted)

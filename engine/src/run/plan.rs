@@ -197,9 +197,9 @@ impl<'t> Plan<'t> {
 
     #[inline]
     fn first_match<'a>(&'a self, scope: &Scope<'a>, tally: &mut Tally) -> Option<usize> {
-        let mut any_failed = false;
+        let (mut any_failed, mut last_cell) = (false, None);
         let matched = self.conditions.iter().position(|(condition, _)| {
-            condition.truth(scope).unwrap_or_else(|_| {
+            condition.next_truth(scope, &mut last_cell).unwrap_or_else(|_| {
                 any_failed = true;
                 false
             })

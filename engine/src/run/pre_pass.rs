@@ -42,7 +42,8 @@ impl BoundBlock<'_> {
     ) -> Option<()> {
         let line = scope.record.line;
         let text = |node: &'a Node| node.final_text(scope);
-        reported(self.when.truth(scope), &self.block.when, line, tally).filter(|holds| *holds)?;
+        reported(self.when.next_truth(scope, &mut None), &self.block.when, line, tally)
+            .filter(|holds| *holds)?;
         let key = reported(text(&self.key), &self.block.key, line, tally).filter(|key| !key.is_empty())?;
         let values = self.values.iter().zip(&self.block.fields).map(|(node, field)| {
             let value = match field.keep {

@@ -149,14 +149,7 @@ fn is_in(mut args: Arguments<'_>) -> Node {
     let words: Option<Vec<String>> =
         args.nodes.iter().map(|option| word(option, mark).map(str::to_owned)).collect();
     if let Some(words) = words {
-        return Node::test(
-            (subject, words),
-            #[inline(always)]
-            |(subject, words), scope| {
-                let text = subject.text(scope)?;
-                Ok(words.iter().any(|word| word == text))
-            },
-        );
+        return Node::one_of(subject, words);
     }
     Node::test((subject, args.nodes), |(subject, options), scope| {
         let subject = subject.value(scope)?;

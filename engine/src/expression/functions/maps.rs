@@ -106,7 +106,9 @@ fn replace_one(text: Node, [from, to]: [Node; 2]) -> Node {
         |(text, from, to), scope| {
             let (text, from, to) = (text.text(scope)?, from.get(scope)?, to.text(scope)?);
             let mut spliced = Splicer::new(text, scope);
-            while let Some(found) = from.find(&text[spliced.position..]).filter(|_| !from.text.is_empty()) {
+            while let Some(found) =
+                from.find(&text[spliced.position..], scope).filter(|_| !from.text.is_empty())
+            {
                 let start = spliced.position + found;
                 spliced.cut(start..start + from.text.len())?.push_str(to)?;
             }
@@ -123,7 +125,7 @@ fn replace_computed(text: Node, nodes: Vec<Node>) -> Node {
         // Each pair keeps the place where it next fits, so that no text is searched twice for it.
         let pairs = scope.arena.alloc_slice_try_fill_iter(pairs.iter().map(|(from, to)| {
             let from = from.get(scope)?;
-            Ok((from.find(text).filter(|_| !from.text.is_empty()), from, to.text(scope)?))
+            Ok((from.find(text, scope).filter(|_| !from.text.is_empty()), from, to.text(scope)?))
         }))?;
         let mut spliced = Splicer::new(text, scope);
         while let Some((start, from, to)) =
@@ -132,7 +134,7 @@ fn replace_computed(text: Node, nodes: Vec<Node>) -> Node {
             let end = start + from.text.len();
             spliced.cut(start..end)?.push_str(to)?;
             for (next, from, _) in pairs.iter_mut().filter(|pair| pair.0.is_some_and(|next| next < end)) {
-                *next = from.find(&text[end..]).map(|found| end + found);
+                *next = from.find(&text[end..], scope).map(|found| end + found);
             }
         }
         Ok(spliced.finish()?.into())

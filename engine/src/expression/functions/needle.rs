@@ -35,11 +35,11 @@ impl Needle {
 
 impl Sought<'_> {
     /// The byte offset of its first occurrence.
-    #[inline]
-    pub fn find(self, haystack: &str) -> Option<usize> {
+    #[inline(always)]
+    pub fn find(self, haystack: &str, scope: &Scope<'_>) -> Option<usize> {
         let haystack = haystack.as_bytes();
         match (self.text.as_bytes(), self.finder) {
-            (&[only], _) => memchr::memchr(only, haystack),
+            (&[only], _) => scope.record.find(only, haystack),
             (_, Some(finder)) => finder.find(haystack),
             (needle, None) => memmem::find(haystack, needle),
         }

@@ -1,8 +1,8 @@
 use super::needle::{Needle, Sought};
 use super::text::length;
-use crate::expression::Node;
 use crate::expression::catalog::ParamKind::{Position, Text};
 use crate::expression::catalog::{Arity, Builtin, Needs};
+use crate::expression::{Node, Scope};
 
 pub const FUNCTIONS: &[Builtin] = &[
     Builtin {
@@ -17,7 +17,7 @@ pub const FUNCTIONS: &[Builtin] = &[
             let [text, part] = args.take();
             Node::test((text, Needle::new(part)), |(text, part), scope| {
                 let text = text.text(scope)?;
-                Ok(part.get(scope)?.find(text).is_some())
+                Ok(part.get(scope)?.find(text, scope).is_some())
             })
         },
     },
@@ -59,7 +59,7 @@ pub const FUNCTIONS: &[Builtin] = &[
             let [part, text] = args.take();
             Node::new((Needle::new(part), text), |(part, text), scope| {
                 let (part, text) = (part.get(scope)?, text.text(scope)?);
-                Ok(part.find(text).map_or(0, |at| length(&text[..at]) as i64 + 1).into())
+                Ok(part.find(text, scope).map_or(0, |at| length(&text[..at]) as i64 + 1).into())
             })
         },
     },
@@ -81,7 +81,7 @@ pub const FUNCTIONS: &[Builtin] = &[
                     let (text, separator) = (text.text(scope)?, separator.get(scope)?);
                     Ok(position
                         .index(scope)?
-                        .and_then(|index| piece(text, separator, index))
+                        .and_then(|index| piece(text, separator, index, scope))
                         .unwrap_or("")
                         .into())
                 },
@@ -91,12 +91,12 @@ pub const FUNCTIONS: &[Builtin] = &[
 ];
 
 #[inline]
-fn piece<'a>(mut text: &'a str, separator: Sought<'_>, index: usize) -> Option<&'a str> {
+fn piece<'a>(mut text: &'a str, separator: Sought<'_>, index: usize, scope: &Scope<'_>) -> Option<&'a str> {
     if separator.text.is_empty() {
         return None;
     }
     for _ in 0..index {
-        text = &text[separator.find(text)? + separator.text.len()..];
+        text = &text[separator.find(text, scope)? + separator.text.len()..];
     }
-    Some(separator.find(text).map_or(text, |end| &text[..end]))
+    Some(separator.find(text, scope).map_or(text, |end| &text[..end]))
 }
