@@ -12,14 +12,16 @@ const REMEMBERED: usize = 64;
 /// Prepared once if the argument is constant, and otherwise once for each recent text.
 pub enum Prepared<T> {
     Constant(Rc<T>),
-    Computed { node: Node, prepare: Box<dyn Fn(&str) -> T>, recent: RefCell<HashMap<String, Rc<T>>> },
+    Computed { node: Box<Node>, prepare: Box<dyn Fn(&str) -> T>, recent: RefCell<HashMap<String, Rc<T>>> },
 }
 
 impl<T> Prepared<T> {
     pub fn new(node: Node, prepare: impl Fn(&str) -> T + 'static) -> Self {
         match node.constant_text() {
             Some(text) => Self::Constant(Rc::new(prepare(text))),
-            None => Self::Computed { node, prepare: Box::new(prepare), recent: RefCell::default() },
+            None => {
+                Self::Computed { node: node.into(), prepare: Box::new(prepare), recent: RefCell::default() }
+            }
         }
     }
 
