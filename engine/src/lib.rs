@@ -1,19 +1,13 @@
-//! BXP's template language and conversion. It knows no async, HTTP, HTML, MCP or terminal.
+//! BXP's conversion: configs, the pass over a file, and the library of sources. It knows no async, HTTP, HTML,
+//! MCP or terminal. The layers below it are crates of their own, of which it passes on what programs need.
 
 pub mod assist;
 pub mod config;
-mod cpu;
-pub mod date;
-pub mod diagnostic;
-pub mod document;
-pub mod expression;
 pub mod frame;
-pub mod ledger;
 pub mod library;
-pub mod limits;
-pub mod map;
-pub mod number;
 pub mod run;
-pub mod sink;
-pub mod source;
-pub mod table;
+
+pub use bxp_formats::{sink, source};
+pub use bxp_language::table;
+pub use bxp_values::{date, diagnostic, limits, map, number};
+pub use {bxp_document as document, bxp_language as expression, bxp_ledger as ledger};

@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use bxp_engine::config::encoding_named;
-use bxp_engine::diagnostic::{Diagnostic, Fallible, Severity};
+use bxp_engine::diagnostic::{Code, Diagnostic, Fallible, Severity};
 use bxp_engine::ledger::{Output, Target, Written};
 use bxp_engine::library::{self, Options};
 use bxp_engine::run::{Counts, read_map, unwritable};
@@ -148,7 +148,7 @@ fn convert(flags: &ConvertFlags, console: &Console) -> Fallible<(Vec<String>, Ve
                     "run it again with -o import.csv, which also writes {}",
                     further.name("import.csv")
                 );
-                Diagnostic::warning("output.second_file", message).with_hint(hint)
+                Diagnostic::warning(Code::OutputSecondFile, message).with_hint(hint)
             }));
         }
     }
@@ -166,7 +166,7 @@ fn save(
     let first = if out.is_dir() { out.join(format!("{}.csv", flags.to)) } else { out.to_owned() };
     if !first.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv")) {
         let note =
-            Diagnostic::note("output.extension", "trackers offer only files that end in .csv for import");
+            Diagnostic::note(Code::OutputExtension, "trackers offer only files that end in .csv for import");
         findings.push(note.in_file(first.display().to_string()));
     }
     let inputs: Vec<_> =
@@ -178,7 +178,7 @@ fn save(
             _ => first.with_file_name(output.name(&first.file_name().unwrap_or_default().to_string_lossy())),
         };
         if path.canonicalize().is_ok_and(|existing| inputs.contains(&existing)) {
-            let error = Diagnostic::error("output.is_input", "the output would replace this input");
+            let error = Diagnostic::error(Code::OutputIsInput, "the output would replace this input");
             return Err(error.with_hint("give -o another name").in_file(path.display().to_string()).into());
         }
         let mut file = Destination::file(&path, true).map_err(|error| unwritable(&path, &error))?;

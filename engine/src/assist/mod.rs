@@ -12,7 +12,7 @@ use indexmap::IndexMap;
 pub use rename::rename;
 
 use crate::config::{self, Names};
-use crate::diagnostic::{Diagnostic, closest};
+use crate::diagnostic::{Code, Diagnostic, closest};
 use crate::document::Document;
 use crate::expression::Expression;
 use crate::frame::Columns;
@@ -56,9 +56,9 @@ impl<'a> Context<'a> {
             let message = format!("the input has no column [{name}], so it reads as empty");
             let known = self.headers.iter().map(String::as_str).chain(aliases.iter().copied());
             let finding = match closest(name, known) {
-                Some(near) => Diagnostic::warning("expr.MissingColumn", message)
+                Some(near) => Diagnostic::warning(Code::ExprMissingColumn, message)
                     .with_hint(format!("did you mean [{near}]?")),
-                None => Diagnostic::note("expr.MissingColumn", message),
+                None => Diagnostic::note(Code::ExprMissingColumn, message),
             };
             finding.at_path(self.path).at_token(span)
         });

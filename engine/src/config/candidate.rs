@@ -7,7 +7,7 @@ use super::load::read_template;
 use super::read::{self, Parsed};
 use super::schema::{self, Shape};
 use super::{Formula, Names, check, template_node};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::document::Document;
 use crate::expression::Standalone;
 
@@ -23,7 +23,7 @@ pub fn check_candidate(document: Option<&Document>, path: &[String], source: &st
     let key = schema::key_at(root, path).filter(|key| matches!(key.shape, Shape::Expression));
     if key.is_some_and(|key| key.filled) && source.is_empty() {
         return vec![
-            Diagnostic::error("config.empty_value", "this expression cannot be empty").at_path(path),
+            Diagnostic::error(Code::ConfigEmptyValue, "this expression cannot be empty").at_path(path),
         ];
     }
     if key.is_some() && root.at(path).is_some() {

@@ -1,9 +1,10 @@
 //! Checks keys, types and single values against the schema.
 
-use super::encoding;
+use bxp_formats::encoding;
+
 use super::findings::Findings;
 use super::schema::{Key, Naming, Shape};
-use crate::diagnostic::{Diagnostic, quoted};
+use crate::diagnostic::{Code, Diagnostic, quoted};
 use crate::document::{Document, Node, Value};
 
 /// Tools annotate a config with keys that start like this.
@@ -27,11 +28,11 @@ impl<'a> Conformer<'a> {
         self.trail.iter().map(|(index, node)| node.segment(*index)).collect()
     }
 
-    fn error(&self, code: &str, message: String, hint: impl Into<String>) -> Diagnostic {
+    fn error(&self, code: Code, message: String, hint: impl Into<String>) -> Diagnostic {
         Diagnostic::error(code, message).with_hint(hint).at_path(self.path())
     }
 
-    fn refuse_key(&mut self, node: &Node, code: &str, message: String, hint: impl Into<String>) {
+    fn refuse_key(&mut self, node: &Node, code: Code, message: String, hint: impl Into<String>) {
         let position = self.findings.has_room().then(|| self.document.position(node.head()));
         self.findings.push(Diagnostic { position, ..self.error(code, message, hint) });
     }
@@ -54,13 +55,13 @@ impl<'a> Conformer<'a> {
         };
         if is_empty && (key.filled || matches!(form, Shape::File)) {
             let message = format!("{} is empty", self.subject());
-            return self.findings.push(self.error("config.empty_value", message, as_hint(key)));
+            return self.findings.push(self.error(Code::ConfigEmptyValue, message, as_hint(key)));
         }
         if let Some((wanted, hint)) = self.fault(node, form) {
             let written =
                 node.as_str().map_or(self.written(node).to_owned(), |text| quoted(text).to_string());
             let message = format!("{} must be {wanted}, not {written}", self.subject());
-            self.findings.push(self.error("config.invalid_value", message, hint));
+            self.findings.push(self.error(Code::ConfigInvalidValue, message, hint));
         }
         self.missing_keys(node, form);
         for (index, child) in node.children().iter().enumerate() {
@@ -95,14 +96,14 @@ impl<'a> Conformer<'a> {
             _ => format!("the keys here are {}", names.join(", ")),
         };
         let hint = self.findings.hint(node.name(), names, &advice);
-        self.refuse_key(node, "config.unknown_key", format!("unknown key {}", quoted(node.name())), hint);
+        self.refuse_key(node, Code::ConfigUnknownKey, format!("unknown key {}", quoted(node.name())), hint);
     }
 
     fn missing_keys(&mut self, node: &Node, form: &Shape) {
         for key in form.keys().iter().filter(|key| key.is_required_in(node) && node.get(key.name).is_none()) {
             let message = format!("\"{}\" is missing", key.name);
             if key.name != super::TEMPLATES {
-                let mut error = self.error("config.missing_field", message, as_hint(key));
+                let mut error = self.error(Code::ConfigMissingField, message, as_hint(key));
                 error.path.push(key.name.to_owned());
                 self.findings.push(error);
             }
@@ -113,16 +114,18 @@ impl<'a> Conformer<'a> {
         let name = node.name();
         let (code, message, hint) = match naming {
             Naming::PrePasses if name.is_empty() || name.contains('\0') => {
-                ("config.invalid_pre_pass_name", "this is no name for a pre-pass", "use a plain word".into())
+                (Code::ConfigInvalidPrePassName, "this is no name for a pre-pass", "use a plain word".into())
             }
             Naming::NotEmpty | Naming::Columns if name.is_empty() => {
-                ("config.invalid_name", "this key is empty", "give it a name, or remove it".into())
+                (Code::ConfigInvalidName, "this key is empty", "give it a name, or remove it".into())
             }
-            Naming::Variables if !name.starts_with('$') => {
-                ("config.invalid_name", "a variable's name starts with $", format!("did you mean '${name}'?"))
-            }
+            Naming::Variables if !name.starts_with('$') => (
+                Code::ConfigInvalidName,
+                "a variable's name starts with $",
+                format!("did you mean '${name}'?"),
+            ),
             Naming::Columns if name.contains(']') => (
-                "config.invalid_name",
+                Code::ConfigInvalidName,
                 "a name with ] cannot be read as [Name]",
                 "choose another name".into(),
             ),
@@ -141,7 +144,7 @@ impl<'a> Conformer<'a> {
             (Shape::Integer(_), _) => "write digits only, without quotes".to_owned(),
             _ => as_hint(key),
         };
-        self.findings.push(self.error("config.wrong_type", message, hint));
+        self.findings.push(self.error(Code::ConfigWrongType, message, hint));
     }
 
     /// What a value of the right type should have been, and the way there.

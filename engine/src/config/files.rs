@@ -9,7 +9,7 @@ use std::{fs, thread};
 use indexmap::IndexMap;
 
 use super::{Loaded, MapSource, Template, XlsxSheet};
-use crate::diagnostic::{Diagnostic, quoted};
+use crate::diagnostic::{Code, Diagnostic, quoted};
 use crate::document::Document;
 use crate::source::{Content, Workbook};
 
@@ -37,7 +37,7 @@ fn within(limit: Duration, check: impl FnOnce() -> Vec<Diagnostic> + Send + 'sta
     _ = thread::Builder::new().spawn(move || _ = sender.send(check()));
     receiver.recv_timeout(limit).unwrap_or_else(|_| {
         let warning =
-            Diagnostic::warning("fs.timeout", format!("the folders did not answer within {limit:?}"));
+            Diagnostic::warning(Code::FsTimeout, format!("the folders did not answer within {limit:?}"));
         vec![warning.with_hint("check that the drives they are on are connected")]
     })
 }
@@ -56,11 +56,13 @@ fn inputs(template: &Template, folder: &Path) -> Option<Diagnostic> {
     let shown = data_dir.display();
     let finding = match fs::read_dir(&data_dir) {
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-            Diagnostic::error("fs.dir_not_found", format!("there is no folder '{shown}'"))
+            Diagnostic::error(Code::FsDirNotFound, format!("there is no folder '{shown}'"))
                 .with_hint("create it, or correct data_dir")
         }
-        Err(error) => Diagnostic::warning("fs.dir_unreadable", format!("'{shown}' cannot be read: {error}"))
-            .with_hint("check its permissions"),
+        Err(error) => {
+            Diagnostic::warning(Code::FsDirUnreadable, format!("'{shown}' cannot be read: {error}"))
+                .with_hint("check its permissions")
+        }
         Ok(entries) => {
             let files: Vec<_> =
                 entries.flatten().map(|entry| entry.path()).filter(|path| path.is_file()).collect();
@@ -78,7 +80,7 @@ fn inputs(template: &Template, folder: &Path) -> Option<Diagnostic> {
                 return None;
             }
             let message = format!("no file in '{shown}' ends in {}", quoted(&template.file_pattern_in));
-            Diagnostic::warning("fs.no_input_files", message)
+            Diagnostic::warning(Code::FsNoInputFiles, message)
                 .with_hint("put an export there, or correct file_pattern_in")
         }
     };
@@ -95,7 +97,7 @@ fn missing_sheet<'a>(sheet: &XlsxSheet, files: impl Iterator<Item = &'a PathBuf>
     }
     let message = format!("no workbook has a sheet whose name starts with {}", quoted(&sheet.name));
     Some(
-        Diagnostic::warning("fs.xlsx_sheet_not_found", message)
+        Diagnostic::warning(Code::FsXlsxSheetNotFound, message)
             .with_hint(format!("one has the sheets {}", names?)),
     )
 }
@@ -115,7 +117,7 @@ fn map_files(document: &Document, templates: &[Arc<Template>]) -> IndexMap<Vec<S
 
 fn missing_map(path: &[String], file: &str, folder: &Path) -> Option<Diagnostic> {
     (!folder.join(file).is_file()).then(|| {
-        Diagnostic::error("fs.map_not_found", format!("there is no file {}", quoted(file)))
+        Diagnostic::error(Code::FsMapNotFound, format!("there is no file {}", quoted(file)))
             .with_hint("the path starts from the config's folder")
             .at_path(path)
     })

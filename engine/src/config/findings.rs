@@ -1,4 +1,4 @@
-use crate::diagnostic::{Diagnostic, Span, closest};
+use crate::diagnostic::{Code, Diagnostic, Span, closest};
 use crate::document::Document;
 use crate::expression::{ErrorKind, ExprError};
 
@@ -42,7 +42,7 @@ impl Findings {
             self.0.sort_by_key(|finding| finding.severity);
             let message = format!("{} more findings are not shown", self.0.len() - Self::SHOWN);
             let more =
-                Diagnostic::note("config.more_findings", message).at_path(self.0[0].path.iter().take(2));
+                Diagnostic::note(Code::ConfigMoreFindings, message).at_path(self.0[0].path.iter().take(2));
             self.0.truncate(Self::SHOWN);
             self.0.push(more);
         }
@@ -57,7 +57,7 @@ pub fn did_you_mean(near: &str) -> String {
 
 /// A finding on the expression at `path`.
 pub fn in_expression(error: &ExprError, path: &[String]) -> Diagnostic {
-    let code = format!("expr.{}", error.kind);
+    let code = Code::Expr(error.kind);
     let finding = match error.kind {
         ErrorKind::ConcatPrecedence => Diagnostic::note(code, &error.detail),
         _ => Diagnostic::error(code, &error.detail),

@@ -6,7 +6,7 @@ use super::conform::Conformer;
 use super::findings::Findings;
 use super::read::{self, Parsed, Reader};
 use super::{Config, MapSource, Names, TEMPLATES, Template, check, schema};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::document::{Document, Node};
 
 #[derive(Clone, Debug, Default)]
@@ -48,7 +48,7 @@ pub fn template_of(diagnostic: &Diagnostic) -> Option<&str> {
 
 /// Whether it is advice for someone who edits the config, which a run neither shows nor counts.
 pub fn is_validator_only(diagnostic: &Diagnostic) -> bool {
-    diagnostic.code == check::PATTERN_COLLISION
+    diagnostic.code == crate::diagnostic::Code::ConfigPatternCollision
 }
 
 /// Makes every check that needs no file system.
@@ -68,7 +68,7 @@ fn read_config(document: &Document) -> (Config, Vec<Diagnostic>) {
     Conformer::run(document, Vec::new(), &schema::ROOT, &mut outside);
     let nodes = root.entries_of(TEMPLATES);
     if nodes.is_empty() {
-        let error = Diagnostic::error("config.no_templates", "no conversion_templates defined");
+        let error = Diagnostic::error(Code::ConfigNoTemplates, "no conversion_templates defined");
         outside.push(error.with_hint("write { conversion_templates: { my_template: { … } } }"));
     }
     let mut diagnostics = document.duplicate_keys();

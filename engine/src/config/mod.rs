@@ -3,7 +3,7 @@
 mod candidate;
 mod check;
 mod conform;
-mod encoding;
+mod edit;
 mod files;
 mod findings;
 mod load;
@@ -13,8 +13,12 @@ mod read;
 pub mod schema;
 mod target;
 
+pub use bxp_formats::encoding::{COMMON as COMMON_ENCODINGS, named as encoding_named};
+pub use bxp_formats::{FileType, InputFormat, OutputFormat, Quoting, ZipInput};
+pub use bxp_language::table::Keep;
+pub use bxp_language::{ColumnAlias, ColumnSource, Formula, Formulas};
 pub(crate) use candidate::check_candidate;
-pub use encoding::{COMMON as COMMON_ENCODINGS, named as encoding_named};
+pub use edit::{apply, usual_slot};
 pub use files::check_files;
 pub use load::{Loaded, is_validator_only, load, template_of};
 pub use model::*;

@@ -3,15 +3,11 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use encoding_rs::Encoding;
 use indexmap::{IndexMap, IndexSet};
-use regex::Regex;
 
-use crate::date::Format;
-use crate::expression::Expression;
+use super::{ColumnAlias, Formula, Formulas, InputFormat, Keep, OutputFormat, ZipInput};
 use crate::ledger::Target;
 use crate::map::Map;
-use crate::number::DecimalMark;
 
 #[derive(Clone, Debug, Default)]
 pub struct Config {
@@ -107,102 +103,6 @@ impl Template {
     }
 }
 
-/// An expression and its place in the config.
-#[derive(Clone, Debug)]
-pub struct Formula {
-    pub path: Vec<String>,
-    pub expression: Arc<Expression>,
-}
-
-impl Formula {
-    /// What messages call it: `$fee`, or `row_rules.2.when`.
-    pub fn label(&self) -> String {
-        match self.path.get(2..).unwrap_or_default() {
-            [section, variable] if section == "input_schema" => variable.clone(),
-            within_template => within_template.join("."),
-        }
-    }
-}
-
-pub type Formulas = IndexMap<String, Formula>;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum FileType {
-    #[default]
-    Csv,
-    Json,
-}
-
-#[derive(Clone, Debug)]
-pub struct InputFormat {
-    pub file_type: FileType,
-    /// The key of the outer object under which the records are.
-    pub json_records: Option<String>,
-    /// Counts non-empty lines from 1. 0 is no header.
-    pub header_line: u32,
-    /// ASCII, and neither a line end nor the quote.
-    pub delimiter: u8,
-    pub decimal_mark: DecimalMark,
-    pub quote: Option<u8>,
-    pub encoding: &'static Encoding,
-}
-
-impl Default for InputFormat {
-    fn default() -> Self {
-        Self {
-            file_type: FileType::Csv,
-            json_records: None,
-            header_line: 1,
-            delimiter: b',',
-            decimal_mark: DecimalMark::POINT,
-            quote: Some(b'"'),
-            encoding: encoding_rs::UTF_8,
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct OutputFormat {
-    pub file_type: FileType,
-    pub delimiter: u8,
-    pub decimal_mark: DecimalMark,
-    pub quoting: Quoting,
-    /// The value of the `'''` token: the quote that `csv_text_quote_out` names, if it is written.
-    pub quote_token: &'static str,
-    pub encoding: &'static Encoding,
-}
-
-impl Default for OutputFormat {
-    fn default() -> Self {
-        Self {
-            file_type: FileType::Csv,
-            delimiter: b',',
-            decimal_mark: DecimalMark::POINT,
-            quoting: Quoting::Double,
-            quote_token: "",
-            encoding: encoding_rs::UTF_8,
-        }
-    }
-}
-
-/// `csv_text_quote_out`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Quoting {
-    None,
-    Single,
-    Double,
-}
-
-impl Quoting {
-    pub fn quote(self) -> &'static str {
-        match self {
-            Self::None => "",
-            Self::Single => "'",
-            Self::Double => "\"",
-        }
-    }
-}
-
 #[derive(Clone, Debug)]
 pub enum MapSource {
     Inline(Arc<Map>),
@@ -215,40 +115,6 @@ pub struct XlsxSheet {
     pub name: String,
     pub header_row: u32,
     pub output_suffix: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ZipInput {
-    pub entry_pattern: String,
-    /// `dir_mode: "keep_path"`: what takes the place of each `/`. `None` keeps the last segment only.
-    pub path_separator: Option<String>,
-}
-
-/// An entry of `columns`: the places where one column may be, tried in order.
-#[derive(Clone, Debug)]
-pub struct ColumnAlias {
-    pub sources: Vec<ColumnSource>,
-    pub optional: bool,
-    /// How the source itself writes the column's dates, the usual way first.
-    pub date_formats: Vec<Format>,
-}
-
-impl ColumnAlias {
-    pub fn names(&self) -> impl Iterator<Item = &String> {
-        self.sources.iter().filter_map(|source| match source {
-            ColumnSource::Name(name) => Some(name),
-            _ => None,
-        })
-    }
-}
-
-#[derive(Clone, Debug)]
-pub enum ColumnSource {
-    Name(String),
-    /// Takes the first header that it matches.
-    Pattern(Regex),
-    /// From 1.
-    Position(usize),
 }
 
 /// Conditions that tell a file's structure from its data.
@@ -276,17 +142,6 @@ pub struct PrePassField {
     pub name: String,
     pub keep: Keep,
     pub formula: Formula,
-}
-
-/// What a pre-pass keeps of the records that share a key.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Keep {
-    /// `values`
-    Last,
-    /// `firsts`
-    First,
-    /// `sums`
-    Sum,
 }
 
 #[derive(Clone, Debug)]

@@ -2,15 +2,19 @@
 
 use std::sync::Arc;
 
+use bxp_formats::encoding;
 use indexmap::IndexMap;
 use regex::RegexBuilder;
 
 use super::findings::{Findings, in_expression};
 use super::model::*;
 use super::names::{FIELD_GROUPS, blocks};
-use super::{DEFAULT_PRE_PASS, TEMPLATES, encoding, target};
+use super::{
+    ColumnAlias, ColumnSource, FileType, Formula, Formulas, InputFormat, OutputFormat, Quoting, ZipInput,
+};
+use super::{DEFAULT_PRE_PASS, TEMPLATES, target};
 use crate::date::Format;
-use crate::diagnostic::{Diagnostic, quoted};
+use crate::diagnostic::{Code, Diagnostic, quoted};
 use crate::document::{Node, Value};
 use crate::expression::{ExprError, Expression, lint};
 use crate::ledger::Target;
@@ -213,7 +217,7 @@ impl<'a> Reader<'a, '_> {
     fn rule(&mut self, node: &'a Node, path: &[String]) -> Rule {
         if node.get("rows").is_some() && node.get("skip").is_some() {
             let error =
-                Diagnostic::error("config.conflict", "a rule cannot both skip a record and write rows");
+                Diagnostic::error(Code::ConfigConflict, "a rule cannot both skip a record and write rows");
             self.findings.push(error.with_hint("remove `skip` or `rows`").at_path(below(path, "skip")));
         }
         Rule {
@@ -250,7 +254,9 @@ impl<'a> Reader<'a, '_> {
                         let message = format!("invalid regex pattern {}: {reason}", quoted(pattern));
                         let hint = r"to match a character such as ( itself, write \\( in the config";
                         self.findings.push(
-                            Diagnostic::error("config.invalid_value", message).with_hint(hint).at_path(path),
+                            Diagnostic::error(Code::ConfigInvalidValue, message)
+                                .with_hint(hint)
+                                .at_path(path),
                         );
                     }
                 }

@@ -2,7 +2,7 @@
 
 use super::findings::Findings;
 use super::{Formulas, Template};
-use crate::diagnostic::{Diagnostic, quoted};
+use crate::diagnostic::{Code, Diagnostic, quoted};
 use crate::document::Node;
 use crate::ledger::{Currency, Field, Kind};
 
@@ -22,7 +22,7 @@ pub fn apply(template: &mut Template, node: &Node, findings: &mut Findings) {
         None => (&ACCOUNT_KEYS[..], "only a template with a target has an account"),
     };
     for key in ruled_out.iter().filter(|key| node.get(key).is_some()) {
-        let error = Diagnostic::error("config.conflict", message).with_hint(format!("remove {key}"));
+        let error = Diagnostic::error(Code::ConfigConflict, message).with_hint(format!("remove {key}"));
         findings.push(error.at_path(template.path(key)));
     }
     let Some(target) = template.target else { return };
@@ -36,7 +36,8 @@ pub fn apply(template: &mut Template, node: &Node, findings: &mut Findings) {
 
     let currency = &template.account_currency;
     if !currency.is_empty() && Currency::from_code(currency).is_none() {
-        let error = Diagnostic::error("config.invalid_value", format!("{} is no currency", quoted(currency)));
+        let error =
+            Diagnostic::error(Code::ConfigInvalidValue, format!("{} is no currency", quoted(currency)));
         findings
             .push(error.with_hint("give an ISO code such as EUR").at_path(template.path("account_currency")));
     }
@@ -47,7 +48,7 @@ fn check_rows(template: &Template, findings: &mut Findings) {
     let rows = || template.rules.iter().flat_map(|rule| &rule.rows);
     for name in Field::REQUIRED.iter().map(|field| field.name()) {
         if !template.variables.contains_key(name) && !rows().any(|row| row.contains_key(name)) {
-            let error = Diagnostic::error("config.unset_output", format!("an activity needs {name}"));
+            let error = Diagnostic::error(Code::ConfigUnsetOutput, format!("an activity needs {name}"));
             let hint = "set it in input_schema, or in the rows of the rules";
             findings.push(error.with_hint(hint).at_path(template.path("target")));
         }
@@ -58,7 +59,7 @@ fn check_rows(template: &Template, findings: &mut Findings) {
         let advice = format!("set one of {}", Field::NAMES.join(", "));
         let hint = findings.hint(name, Field::NAMES.iter().copied(), &advice);
         findings.push(
-            Diagnostic::warning("config.unused_override", message).with_hint(hint).at_path(&formula.path),
+            Diagnostic::warning(Code::ConfigUnusedOverride, message).with_hint(hint).at_path(&formula.path),
         );
     }
     let types = rows().chain([&template.variables]).filter_map(|row: &Formulas| row.get(Field::Type.name()));
@@ -68,7 +69,7 @@ fn check_rows(template: &Template, findings: &mut Findings) {
             let advice = format!("use one of {}", Kind::NAMES.join(", "));
             let hint = findings.hint(name, Kind::NAMES.iter().copied(), &advice);
             let error =
-                Diagnostic::error("config.invalid_value", format!("{} is no activity type", quoted(name)));
+                Diagnostic::error(Code::ConfigInvalidValue, format!("{} is no activity type", quoted(name)));
             findings.push(error.with_hint(hint).at_path(&formula.path));
         }
     }

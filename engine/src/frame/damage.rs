@@ -3,7 +3,7 @@
 use bumpalo::Bump;
 
 use super::{Columns, DELIMITERS, Irregularity, Record};
-use crate::diagnostic::{Diagnostic, Fallible};
+use crate::diagnostic::{Code, Diagnostic, Fallible};
 
 /// Whether `cell` holds a row of `width` fields. Prose has a space after its commas.
 pub fn holds_whole_row(cell: &str, width: usize) -> bool {
@@ -30,7 +30,7 @@ pub fn second_header(record: Record<'_>, columns: &Columns, arena: &Bump) -> Fal
         return Ok(Some(Irregularity::SecondHeader));
     }
     let message = "a second header with other columns, as if exports were pasted together";
-    let error =
-        Diagnostic::error("input.second_header", message).with_hint("give each export as a file of its own");
+    let error = Diagnostic::error(Code::InputSecondHeader, message)
+        .with_hint("give each export as a file of its own");
     Err(error.on_line(record.line).into())
 }

@@ -4,7 +4,7 @@ use bumpalo::Bump;
 use indexmap::IndexSet;
 
 use super::{Batch, Frame, Pace};
-use crate::diagnostic::{Diagnostic, Fallible, quoted};
+use crate::diagnostic::{Code, Diagnostic, Fallible, quoted};
 use crate::number::{self, DecimalMark};
 
 /// The first cell of each kind, with its line.
@@ -131,7 +131,7 @@ impl Frame {
         };
         let (cell, proof, other) = (quoted(&cell), quoted(&proof.0), char::from(other.0));
         let message = format!("{cell} is read as thousands, but {proof} has '{other}' before its decimals");
-        let warning = Diagnostic::warning("input.other_decimal_separator", message)
+        let warning = Diagnostic::warning(Code::InputOtherDecimalSeparator, message)
             .with_hint(format!("if the file's numbers all do, set csv_decimal_separator_in to \"{other}\""));
         Ok(Some(warning.at_path(self.template.path("csv_decimal_separator_in")).on_line(line)))
     }
@@ -154,7 +154,7 @@ impl Frame {
         let message = format!(
             "the file has another delimiter than the template, and its decimal separator is unclear: {doubt}"
         );
-        Err(Diagnostic::error("input.unclear_decimal_separator", message)
+        Err(Diagnostic::error(Code::InputUnclearDecimalSeparator, message)
             .with_hint("set csv_delimiter_in and csv_decimal_separator_in to what the file uses")
             .at_path(self.template.path("csv_decimal_separator_in"))
             .on_line(*line)

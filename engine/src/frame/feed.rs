@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use parking_lot::Mutex;
 
 use super::rows::End;
-use crate::diagnostic::{Diagnostic, Fallible};
+use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::limits;
 use crate::source::{Content, Reader, Text, unreadable};
 
@@ -15,7 +15,7 @@ pub type Cut = fn(&[u8]) -> Option<usize>;
 
 pub fn record_too_long() -> Diagnostic {
     let message = format!("a record is longer than {} MiB", limits::RECORD_BYTES >> 20);
-    Diagnostic::error("input.record_too_long", message).with_hint("check that this is a CSV or JSON file")
+    Diagnostic::error(Code::InputRecordTooLong, message).with_hint("check that this is a CSV or JSON file")
 }
 
 /// A worker's memory for blocks. It stays initialised, so that reading into it costs no zeroing.

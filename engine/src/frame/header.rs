@@ -9,7 +9,7 @@ use super::csv::{self, Dialect};
 use super::feed::record_too_long;
 use super::rows::{End, Rows, count_lines};
 use crate::config::Template;
-use crate::diagnostic::{Diagnostic, Fallible, quoted};
+use crate::diagnostic::{Code, Diagnostic, Fallible, quoted};
 use crate::limits;
 use crate::source::{Reader, Text, unreadable};
 
@@ -176,14 +176,14 @@ impl<'a> Head<'a> {
         let (delimiter, line) = (best.dialect.delimiter, self.line_at(best.start));
         let note = if delimiter == dialect.delimiter {
             Diagnostic::note(
-                "input.header_moved",
+                Code::InputHeaderMoved,
                 "this line was taken as the header, since it holds the template's columns",
             )
             .with_hint("set csv_header_line, which counts non-empty lines, to say so")
         } else {
             let delimiter = quoted(char::from(delimiter).encode_utf8(&mut [0; 4])).to_string();
             Diagnostic::note(
-                "input.other_delimiter",
+                Code::InputOtherDelimiter,
                 format!("this line was taken as the header, with {delimiter} as the delimiter"),
             )
             .with_hint("set csv_delimiter_in and csv_decimal_separator_in to say so")
@@ -253,7 +253,7 @@ impl Search<'_, '_> {
             Some(nearest) => {
                 let missing = list(required().filter(|name| nearest.columns.index(name).is_none()));
                 Err(Diagnostic::error(
-                    "input.missing_column",
+                    Code::InputMissingColumn,
                     format!("the header lacks the required {missing}"),
                 )
                 .with_hint("add the header's spelling under `columns`, or mark the column optional")
@@ -272,7 +272,7 @@ impl Search<'_, '_> {
         } else {
             format!("the file starts with {}; check that this template is meant for it", quoted(first_line))
         };
-        Diagnostic::error("input.no_header", format!("found no header with the {}", list(wanted)))
+        Diagnostic::error(Code::InputNoHeader, format!("found no header with the {}", list(wanted)))
             .with_hint(hint)
     }
 }

@@ -7,7 +7,7 @@ use std::io::{self, BufReader, Read};
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
 use super::loosely;
-use crate::diagnostic::{Diagnostic, Fallible, quoted};
+use crate::diagnostic::{Code, Diagnostic, Fallible, quoted};
 use crate::source::unreadable;
 
 /// How much of a text has been read.
@@ -80,7 +80,7 @@ pub fn find(text: impl Read, key: &str) -> Fallible<Progress> {
         (None, Err(error)) => error.to_string(),
         (None, Ok(())) => "its outer object has no such key".to_owned(),
     };
-    Err(Diagnostic::error("input.no_records", format!("found no array under {}: {cause}", quoted(key)))
+    Err(Diagnostic::error(Code::InputNoRecords, format!("found no array under {}: {cause}", quoted(key)))
         .with_hint("set json_records to the key whose array holds the records, or remove it")
         .into())
 }

@@ -7,7 +7,7 @@ use bumpalo::Bump;
 use super::rows::{End, Irregularity, Oddity, RowSpan, Rows};
 use super::{Checkpoint, Columns, Frame, PerSection, Record};
 use crate::config::{Formula, Formulas, Layout};
-use crate::diagnostic::{Diagnostic, Fallible};
+use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::expression::{Binder, Node, Scopes};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,7 +47,7 @@ impl Conditions {
         for (role, formula, test) in &self.tests {
             let holds = test.truth(&scope).map_err(|failure| {
                 Diagnostic::error(
-                    format!("expr.{}", failure.kind),
+                    Code::Expr(failure.kind),
                     format!("cannot tell whether the row is data: {}", failure.detail),
                 )
                 .with_hint("make the condition work on every row, with IFERROR for example")

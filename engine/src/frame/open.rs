@@ -11,7 +11,7 @@ use super::header::{Head, list};
 use super::json::{self, Keys, Shape};
 use super::{Batch, Checkpoint, Columns, Pace, json_list, loosely};
 use crate::config::{FileType, Template};
-use crate::diagnostic::{Diagnostic, Fallible, closest, quoted};
+use crate::diagnostic::{Code, Diagnostic, Fallible, closest, quoted};
 use crate::expression::Environment;
 use crate::limits;
 use crate::source::{Text, unreadable};
@@ -155,7 +155,7 @@ impl Frame {
             let hint =
                 format!("its first key is {}; check that this template is meant for it", quoted(&keys[0]));
             let message = format!("no record has the {}", list(self.named.iter()));
-            return Err(Diagnostic::error("input.no_header", message).with_hint(hint).into());
+            return Err(Diagnostic::error(Code::InputNoHeader, message).with_hint(hint).into());
         }
         let required =
             self.template.columns.iter().filter(|(_, alias)| !alias.optional).map(|(name, _)| name);
@@ -163,7 +163,7 @@ impl Frame {
             required.filter(|name| !keys.is_empty() && columns.index(name).is_none()).collect();
         if !missing.is_empty() {
             let message = format!("no record has the required {}", list(missing.into_iter()));
-            return Err(Diagnostic::error("input.missing_column", message)
+            return Err(Diagnostic::error(Code::InputMissingColumn, message)
                 .at_path(self.template.path("columns"))
                 .into());
         }
@@ -215,7 +215,8 @@ impl Frame {
             positions.entry(header).or_default().push(position.to_string());
         }
         // A template that declares its columns has said which ones matter.
-        let matters = |header: &str| template.columns.is_empty() || columns.finds_by_name(header, template);
+        let matters =
+            |header: &str| template.columns.is_empty() || columns.finds_by_name(header, &template.columns);
         for (header, positions) in
             positions.iter().filter(|(header, positions)| positions.len() > 1 && matters(header))
         {
@@ -225,7 +226,7 @@ impl Frame {
                 positions.join(", ")
             );
             findings.push(
-                Diagnostic::warning("input.repeated_header", message)
+                Diagnostic::warning(Code::InputRepeatedHeader, message)
                     .with_hint("read the others by position, with FIELDS(n) or `columns`"),
             );
         }
@@ -245,9 +246,9 @@ impl Frame {
                 }
                 let message = format!("there is no column [{name}], so it reads as empty");
                 let finding = match closest(name, unnamed()) {
-                    Some(near) => Diagnostic::warning("input.unknown_column", message)
+                    Some(near) => Diagnostic::warning(Code::InputUnknownColumn, message)
                         .with_hint(format!("did you mean [{near}]?")),
-                    None => Diagnostic::note("input.missing_column", message),
+                    None => Diagnostic::note(Code::InputMissingColumn, message),
                 };
                 findings.push(finding.at_path(&formula.path).at_token(span));
             }
@@ -257,5 +258,5 @@ impl Frame {
 }
 
 fn too_many_columns() -> Diagnostic {
-    Diagnostic::error("input.too_many_columns", format!("there are more than {} columns", limits::COLUMNS))
+    Diagnostic::error(Code::InputTooManyColumns, format!("there are more than {} columns", limits::COLUMNS))
 }

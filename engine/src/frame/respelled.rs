@@ -8,7 +8,7 @@ use bumpalo::Bump;
 use super::{Batch, Frame, Pace};
 use crate::config::ColumnAlias;
 use crate::date::{Format, Order, ShortMonths, read_any};
-use crate::diagnostic::{Diagnostic, Fallible, quoted};
+use crate::diagnostic::{Code, Diagnostic, Fallible, quoted};
 
 /// A cell, and its line.
 type Witness = Option<(String, u64)>;
@@ -86,7 +86,7 @@ impl Evidence {
         let respelled = |cell, doubt| {
             let (cell, own) = (quoted(cell), own.source());
             let message = format!("{cell} is not written as {own}, so a spreadsheet may have {doubt}");
-            Diagnostic::warning("input.respelled_dates", message)
+            Diagnostic::warning(Code::InputRespelledDates, message)
         };
         let (finding, line) = match self {
             Self {
@@ -98,7 +98,7 @@ impl Evidence {
                 let message = format!(
                     "a spreadsheet has swapped day and month: it made {cell} of a date, and could not read {kept}"
                 );
-                (Diagnostic::error("input.swapped_dates", message), line)
+                (Diagnostic::error(Code::InputSwappedDates, message), line)
             }
             Self { foreign: Some((cell, line)), .. } if starts_with_short_year(own) => {
                 (respelled(cell, "taken the year for the day"), line)

@@ -1,7 +1,7 @@
 //! Where the rows and fields of one block of text are.
 
 use super::{NO_QUOTE, Record};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 
 /// What follows a block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,53 +44,53 @@ impl Irregularity {
         let warning = |code, message, hint| Diagnostic::warning(code, message).with_hint(hint);
         match self {
             Self::StrayQuote => warning(
-                "input.stray_quote",
+                Code::InputStrayQuote,
                 "a quoted field does not close properly, so it was ended with its line",
                 "close the quote and double any quote inside it, or set csv_text_quote_in",
             ),
             Self::ExtraFields => warning(
-                "input.extra_fields",
+                Code::InputExtraFields,
                 "the row has more fields than the header, so its values may be in the wrong columns",
                 "look for a delimiter inside a value that is not quoted",
             ),
             Self::SpansLines => warning(
-                "input.spans_lines",
+                Code::InputSpansLines,
                 "a quoted field runs over several lines, and the record does not have the header's field count",
                 "look for a stray quote that joins two rows",
             ),
             Self::CutShort => warning(
-                "input.cut_short",
+                Code::InputCutShort,
                 "the last row is short and has no line end",
                 "the file may be cut off: export or download it again",
             ),
             Self::InOneCell => warning(
-                "input.row_in_one_cell",
+                Code::InputRowInOneCell,
                 "the whole row is in one cell, as when a spreadsheet opened the file with another delimiter",
                 "use the file as it was exported, or split the column in the spreadsheet (Text to Columns)",
             ),
             Self::SecondHeader => warning(
-                "input.second_header",
+                Code::InputSecondHeader,
                 "a second header, as if exports were pasted together; rows that they share are there twice",
                 "give each export as a file of its own, and shared rows are booked once",
             ),
-            Self::Footer => Diagnostic::note("input.footer", "left out as a footer"),
+            Self::Footer => Diagnostic::note(Code::InputFooter, "left out as a footer"),
             Self::DataBelowFooter => warning(
-                "input.data_below_footer",
+                Code::InputDataBelowFooter,
                 "a row that looks like data stands below the footer, and was left out",
                 "move it above the footer, or change footer_when",
             ),
             Self::NotAnObject => warning(
-                "input.not_an_object",
+                Code::InputNotAnObject,
                 "an element that is no object was left out",
                 "each record must be {…}",
             ),
             Self::NestedValue => {
-                Diagnostic::note("input.nested_value", "an object or array was read as empty").with_hint(
+                Diagnostic::note(Code::InputNestedValue, "an object or array was read as empty").with_hint(
                     "read a value inside an object as [outer.inner], and an array's first as [outer.1]",
                 )
             }
             Self::TextAfterArray => warning(
-                "input.text_after_array",
+                Code::InputTextAfterArray,
                 "the text after the array's closing bracket was left out",
                 "put all records in one array, or use JSON Lines",
             ),

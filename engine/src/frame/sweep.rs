@@ -6,8 +6,8 @@
 
 use std::io::Read;
 use std::num::NonZero;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock};
 use std::thread;
 
 use parking_lot::Mutex;
@@ -18,7 +18,7 @@ use super::open::Format;
 use super::ordered::{Reorder, Turns};
 use super::rows::{End, Rows, count_lines};
 use super::{Batch, Checkpoint, Frame, csv, json};
-use crate::diagnostic::{Diagnostic, Fallible};
+use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::limits;
 use crate::source::unreadable;
 
@@ -42,9 +42,7 @@ impl Default for Pace {
 
 impl Pace {
     pub fn threads(&self) -> usize {
-        static CORES: LazyLock<usize> =
-            LazyLock::new(|| thread::available_parallelism().map_or(1, NonZero::get));
-        self.threads.map_or_else(|| CORES.min(limits::THREADS), NonZero::get)
+        self.threads.map_or_else(bxp_values::cpu::threads, NonZero::get)
     }
 
     /// For a look at the start of a file, which must see the same rows at any pace.
@@ -54,7 +52,7 @@ impl Pace {
 
     pub fn check_cancelled(&self) -> Fallible<()> {
         if self.cancelled.load(Ordering::Relaxed) {
-            return Err(Diagnostic::error("run.cancelled", "the run was cancelled").into());
+            return Err(Diagnostic::error(Code::RunCancelled, "the run was cancelled").into());
         }
         Ok(())
     }

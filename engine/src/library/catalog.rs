@@ -6,8 +6,8 @@ use rust_embed::Embed;
 
 use crate::config::{self, Loaded, TEMPLATES, Template};
 use crate::date::Order;
-use crate::diagnostic::{Diagnostic, Fallible, Span, closest, quoted};
-use crate::document::{Document, Edit, Slot, Splices};
+use crate::diagnostic::{Code, Diagnostic, Fallible, Span, closest, quoted};
+use crate::document::{Document, Edit, Splices};
 use crate::ledger::Target;
 
 #[derive(Embed)]
@@ -81,7 +81,7 @@ pub fn select(id: &str) -> Fallible<Vec<Layout>> {
         None => format!("it has {}", ids().collect::<Vec<_>>().join(", ")),
     };
     let error =
-        Diagnostic::error("library.unknown_source", format!("the library has no source {}", quoted(id)));
+        Diagnostic::error(Code::LibraryUnknownSource, format!("the library has no source {}", quoted(id)));
     Err(error.with_hint(hint).into())
 }
 
@@ -150,7 +150,7 @@ pub(super) fn set(text: &mut String, parent: &[String], key: &str, value: serde_
         None => Edit::Insert {
             path: parent.to_vec(),
             key: Some(key.to_owned()),
-            slot: Slot::InSchemaOrder,
+            slot: config::usual_slot(document, parent, key),
             value,
         },
     });

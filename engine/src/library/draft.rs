@@ -8,7 +8,7 @@ use super::parts::parts;
 use super::{Options, Tailoring};
 use crate::config::{InputFormat, TEMPLATES};
 use crate::date::{Order, read_any};
-use crate::diagnostic::{Diagnostic, Fallible};
+use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::expression::lexer::literal;
 use crate::frame::csv::Dialect;
 use crate::frame::{DELIMITERS, Head};
@@ -178,8 +178,10 @@ pub fn draft(input: &Input, options: &Options, tailoring: Tailoring) -> Fallible
     for part in parts(input, options.spill)? {
         for text in part.texts(&format, options.spill)? {
             if text.looks_like_json() {
-                let error =
-                    Diagnostic::error("library.no_table", "a draft needs a CSV file or a workbook, not JSON");
+                let error = Diagnostic::error(
+                    Code::LibraryNoTable,
+                    "a draft needs a CSV file or a workbook, not JSON",
+                );
                 return Err(error
                     .with_hint("write a template with file_type_in: \"json\"")
                     .in_file(&part.label)
@@ -190,7 +192,7 @@ pub fn draft(input: &Input, options: &Options, tailoring: Tailoring) -> Fallible
     }
     let table = tables.into_iter().max_by_key(Table::size).ok_or_else(|| {
         let error =
-            Diagnostic::error("library.no_table", "found no table with a header of two or more columns");
+            Diagnostic::error(Code::LibraryNoTable, "found no table with a header of two or more columns");
         error.with_hint("write its template by hand, or with an assistant").in_file(&input.label)
     })?;
     let extension = input.name.rfind('.').map_or(input.name.as_str(), |dot| &input.name[dot..]);

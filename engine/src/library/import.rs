@@ -9,13 +9,13 @@ use super::recognise::{self, Fit};
 use super::{Layout, layouts, select};
 use crate::config::Template;
 use crate::date::Order;
-use crate::diagnostic::{Diagnostic, Fallible, Severity, quoted};
+use crate::diagnostic::{Code, Diagnostic, ErrorKind, Fallible, Severity, quoted};
 use crate::ledger::{Currency, Export, Field, Ledger, Target, Written};
 use crate::map::Map;
 use crate::run::{Control, Counts, FileReport, Job};
 use crate::source::{Input, Spill};
 
-const INVALID_DATE: &str = "expr.InvalidDate";
+const INVALID_DATE: Code = Code::Expr(ErrorKind::InvalidDate);
 
 #[derive(Clone)]
 pub struct Options {
@@ -53,7 +53,7 @@ impl Options {
             self.account_currency.as_deref().filter(|code| Currency::from_code(code).is_none())
         {
             let error =
-                Diagnostic::error("library.unknown_currency", format!("{} is no currency", quoted(code)));
+                Diagnostic::error(Code::LibraryUnknownCurrency, format!("{} is no currency", quoted(code)));
             return Err(error.with_hint("give an ISO code such as EUR").into());
         }
         self.source.as_deref().map_or_else(|| Ok(layouts().collect()), select)
@@ -72,7 +72,7 @@ impl Options {
             let (mut report, export) = self.job(&*layout.with_date_order(order)?).activities(part);
             let message =
                 format!("its dates are read as {}, the only order that fits them all", order.name());
-            report.diagnostics.push(Diagnostic::note("library.date_order", message).in_file(&part.label));
+            report.diagnostics.push(Diagnostic::note(Code::LibraryDateOrder, message).in_file(&part.label));
             reads_dates(&report).then_some((report, export))
         });
         fitting.next().filter(|_| fitting.next().is_none()).unwrap_or(as_given)
@@ -126,10 +126,10 @@ pub fn import(inputs: &[Input], options: &Options) -> Import {
     if exports.iter().all(|export| export.activity_count() == 0) && !import.failed() {
         import
             .diagnostics
-            .push(Diagnostic::warning("library.no_activities", "the files hold nothing to import"));
+            .push(Diagnostic::warning(Code::LibraryNoActivities, "the files hold nothing to import"));
     }
     // That note is for a template's author, and the library's mean what they do.
-    import.diagnostics.retain(|found| found.code != "pre_pass.repeated_key");
+    import.diagnostics.retain(|found| found.code != Code::PrePassRepeatedKey);
     import.diagnostics.iter_mut().for_each(address_to_user);
     Import { ledger: Ledger::new(exports, &options.symbols), ..import }
 }
@@ -205,7 +205,7 @@ impl Importer<'_> {
             self.import.diagnostics.push(
                 match is_beside_known_sheet && !part.has_sheets_to_choose() {
                     true => Diagnostic::note(
-                        "library.sheet_not_read",
+                        Code::LibrarySheetNotRead,
                         "not read, since no source has its columns",
                     ),
                     false => Diagnostic {
@@ -222,12 +222,12 @@ impl Importer<'_> {
 
 /// The engine's hints speak of a config, which someone who imports has never seen.
 fn address_to_user(diagnostic: &mut Diagnostic) {
-    let hint = match diagnostic.code.as_str() {
-        "input.encoding" => "name the file's encoding, as in --encoding windows-1252, or save it as UTF-8",
-        "rows.unmatched" => {
+    let hint = match diagnostic.code {
+        Code::InputEncoding => "name the file's encoding, as in --encoding windows-1252, or save it as UTF-8",
+        Code::RowsUnmatched => {
             "enter them in the tracker, or customise the source's template to teach it this kind of row"
         }
-        "input.unclear_decimal_separator" => {
+        Code::InputUnclearDecimalSeparator => {
             "use the file as the broker exports it, not as a spreadsheet saves it"
         }
         // The file's other dates would be booked with day and month swapped.
@@ -236,7 +236,7 @@ fn address_to_user(diagnostic: &mut Diagnostic) {
             "a spreadsheet may have swapped day and month: use the file as the broker exports it"
         }
         INVALID_DATE => "if a spreadsheet has respelled the dates, use the file as the broker exports it",
-        code if code.starts_with("expr.") => {
+        Code::Expr(_) | Code::ExprMissingColumn => {
             "check that line of the file, or customise the source's template"
         }
         _ => return,

@@ -1,7 +1,7 @@
 //! The tables in what a user hands over: a file, or each sheet of a workbook, or those of a zip's members.
 
 use crate::config::ZipInput;
-use crate::diagnostic::{Diagnostic, Fallible};
+use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::source::{Archive, Input, Member, Spill, Workbook};
 
 const TABLE_EXTENSIONS: [&str; 6] = [".csv", ".tsv", ".txt", ".json", ".xlsx", ".xlsm"];
@@ -18,7 +18,7 @@ pub(super) fn parts(input: &Input, spill: Spill) -> Fallible<Vec<Input>> {
     let parts = parts.concat();
     if parts.is_empty() {
         let message = format!("it holds no sheet, and no file that ends in {}", TABLE_EXTENSIONS.join(", "));
-        return Err(Diagnostic::error("library.no_table", message).in_file(&input.label).into());
+        return Err(Diagnostic::error(Code::LibraryNoTable, message).in_file(&input.label).into());
     }
     Ok(parts)
 }
@@ -39,7 +39,7 @@ pub(super) fn files(input: &Input, spill: Spill) -> Fallible<Vec<Input>> {
     let files: Vec<_> = members.into_iter().map(file).filter(|file| !file.is_lock_file()).collect();
     if let Some(refused) = files.iter().find(|file| has_extension(file, &REFUSED_EXTENSIONS)) {
         let error =
-            Diagnostic::error("library.unreadable_member", "this kind of file is not read in an archive")
+            Diagnostic::error(Code::LibraryUnreadableMember, "this kind of file is not read in an archive")
                 .with_hint("unpack the archive and give its files, with any workbook saved as .xlsx or CSV");
         return Err(error.in_file(&refused.label).into());
     }

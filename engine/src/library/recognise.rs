@@ -10,7 +10,7 @@ use regex::Regex;
 
 use super::{Layout, Options};
 use crate::config::{ColumnAlias, ColumnSource, FileType, InputFormat, Template};
-use crate::diagnostic::{Diagnostic, Fallible, Severity};
+use crate::diagnostic::{Code, Diagnostic, Fallible, Severity};
 use crate::frame::csv::Dialect;
 use crate::frame::{Columns, DELIMITERS, Head, Irregularity, loosely};
 use crate::limits;
@@ -218,7 +218,7 @@ pub(super) fn choose(fits: &[Fit]) -> Fallible<Option<Layout>> {
     let sources: IndexSet<_> = tied.map(|fit| fit.layout.source.id.as_str()).collect();
     if sources.len() > 1 {
         let message = format!("its columns fit {} equally well", Vec::from_iter(sources).join(" and "));
-        return Err(Diagnostic::error("library.ambiguous", message)
+        return Err(Diagnostic::error(Code::LibraryAmbiguous, message)
             .with_hint("name its source, with --source")
             .into());
     }
@@ -237,7 +237,7 @@ pub(super) fn unknown(input: &Input, nearest: &[Fit]) -> Diagnostic {
     let describe = |fit: &Fit| {
         format!("{}, which also needs \"{}\"", fit.layout.template.id, fit.missing.join("\", \""))
     };
-    let error = |message: &str, hint| Diagnostic::error("library.unknown_file", message).with_hint(hint);
+    let error = |message: &str, hint| Diagnostic::error(Code::LibraryUnknownFile, message).with_hint(hint);
     let text = input.bytes().and_then(|bytes| Text::decode(bytes, encoding_rs::UTF_8));
     match (text, nearest) {
         (Ok(text), _) if text.size() == Some(0) => error("the file is empty", "export it again"),

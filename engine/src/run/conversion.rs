@@ -5,6 +5,7 @@ use std::sync::Arc;
 use bumpalo::Bump;
 use indexmap::IndexMap;
 
+use super::Encoder;
 use super::explain::Explainer;
 use super::plan::Plan;
 use super::replay::Trail;
@@ -14,11 +15,10 @@ use super::{
     unmatched,
 };
 use crate::config::{Formula, Template};
-use crate::diagnostic::{Diagnostic, Fallible};
+use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::expression::{Clock, Environment};
 use crate::frame::{Batch, Checkpoint, Frame, Pace, PerSection};
 use crate::map::Maps;
-use crate::sink::Encoder;
 use crate::source::{Input, Spill};
 
 /// A template, ready for its inputs.
@@ -118,7 +118,7 @@ impl Job<'_> {
         report.diagnostics.extend(self.skip_note(&tally.taken_by_rule));
         match outcome {
             Ok(true) if tally.counts.records == 0 => {
-                report.diagnostics.push(Diagnostic::warning("input.no_records", "there are no records"));
+                report.diagnostics.push(Diagnostic::warning(Code::InputNoRecords, "there are no records"));
             }
             Ok(is_whole) => report.is_partial = !is_whole,
             Err(error) => report.diagnostics.push(*error),
@@ -156,7 +156,7 @@ impl Job<'_> {
             ) {
                 // An empty sheet is the answer only if no other has the columns.
                 Ok(frame) if frame.is_empty_sheet() && input.has_sheets_to_choose() => {
-                    let lack = Diagnostic::error("input.no_header", "no sheet has the template's columns");
+                    let lack = Diagnostic::error(Code::InputNoHeader, "no sheet has the template's columns");
                     refusal.get_or_insert(lack.into());
                 }
                 Ok(frame) => {
@@ -164,12 +164,12 @@ impl Job<'_> {
                     return Ok(frame);
                 }
                 Err(error) => {
-                    refusal = refusal.filter(|first| first.code != "input.no_header").or(Some(error))
+                    refusal = refusal.filter(|first| first.code != Code::InputNoHeader).or(Some(error))
                 }
             }
         }
         Err(refusal
-            .unwrap_or_else(|| Diagnostic::error("input.no_header", "the workbook has no sheet").into()))
+            .unwrap_or_else(|| Diagnostic::error(Code::InputNoHeader, "the workbook has no sheet").into()))
     }
 
     fn cancellable_pace(&self) -> Pace {
@@ -287,7 +287,8 @@ impl Job<'_> {
             *counts.entry(reason).or_default() += taken;
         }
         let reasons: Vec<_> = counts.iter().map(|(reason, taken)| format!("{taken} ({reason})")).collect();
-        (!reasons.is_empty())
-            .then(|| Diagnostic::note("rows.skipped", format!("skipped on purpose: {}", reasons.join("; "))))
+        (!reasons.is_empty()).then(|| {
+            Diagnostic::note(Code::RowsSkipped, format!("skipped on purpose: {}", reasons.join("; ")))
+        })
     }
 }

@@ -1,5 +1,5 @@
 use crate::date;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 
 const DATE: usize = "YYYY-MM-DD".len();
 
@@ -21,7 +21,7 @@ impl DateRange {
                 .all(|(byte, shape)| if *shape == b'0' { byte.is_ascii_digit() } else { byte == shape })
         };
         let warning = |cause: &str| {
-            Diagnostic::warning("input.no_date_range", format!("{cause}, so all rows are kept"))
+            Diagnostic::warning(Code::InputNoDateRange, format!("{cause}, so all rows are kept"))
                 .with_hint("name it like export_2024-01-01_2024-12-31, or turn date_filter_from_filename off")
         };
         let start = stem

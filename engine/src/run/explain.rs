@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::RowStatus;
 use super::conversion::Conversion;
+use super::encoder::Cells;
 use super::ledger_writer::ActivityEncoder;
 use super::plan::Plan;
 use super::tally::Tally;
@@ -16,7 +17,6 @@ use crate::diagnostic::{Diagnostic, Fallible, Severity};
 use crate::expression::{Binder, Evaluation, ExprError, Node, Scopes};
 use crate::frame::{Batch, Columns};
 use crate::ledger;
-use crate::sink::Cells;
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct RowDetail {

@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::Run;
-use crate::diagnostic::{Diagnostic, Fallible};
+use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::sink::{self, Destination};
 use crate::source::{Bytes, Content, Input, Snapshot, Spill};
 
@@ -120,8 +120,10 @@ impl Folders {
         }
         let overlaid = overlay.into_iter().flatten().filter(|(name, _)| matches(name));
         files.extend(overlaid.map(|(name, input)| (name.clone(), input.clone())));
-        let label =
-            |input: Input| Input { label: self.path(folder, &input.name).display().to_string(), ..input };
+        let label = |input: Input| {
+            let label = self.path(folder, &input.name).display().to_string();
+            input.labelled(label)
+        };
         Ok(files.into_values().flatten().map(label).collect())
     }
 
@@ -135,7 +137,7 @@ impl Folders {
         match self.overlaid(path) {
             Some(input) => input.bytes(),
             None if self.in_memory => {
-                Err(Diagnostic::error("input.unreadable", "it is not among the files given").into())
+                Err(Diagnostic::error(Code::InputUnreadable, "it is not among the files given").into())
             }
             None => Snapshot::take(path.to_owned()).map(Bytes::File),
         }
@@ -196,15 +198,15 @@ fn is_file_or_broken_link(entry: &std::fs::DirEntry) -> bool {
 fn unlistable(folder: &Path, error: &io::Error) -> Diagnostic {
     let folder = folder.display();
     if error.kind() == io::ErrorKind::NotFound {
-        Diagnostic::error("fs.dir_not_found", format!("the folder '{folder}' does not exist"))
+        Diagnostic::error(Code::FsDirNotFound, format!("the folder '{folder}' does not exist"))
             .with_hint("create it, or correct data_dir, which is relative to the config")
     } else {
-        Diagnostic::error("fs.dir_unreadable", format!("the folder '{folder}' cannot be read: {error}"))
+        Diagnostic::error(Code::FsDirUnreadable, format!("the folder '{folder}' cannot be read: {error}"))
     }
 }
 
 pub fn unwritable(path: &Path, error: &io::Error) -> Box<Diagnostic> {
-    Diagnostic::error("output.unwritable", format!("cannot be written: {error}"))
+    Diagnostic::error(Code::OutputUnwritable, format!("cannot be written: {error}"))
         .with_hint("any earlier version is untouched; check the folder's permissions and free space, and close programs that have the file open")
         .in_file(path.display().to_string())
         .into()

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::Encoder;
 use super::outputs::Outputs;
 use super::template_run::{Writer, combined_name};
 use super::{FileReport, Job, Output as OutputFile, TemplateReport};
@@ -10,7 +11,6 @@ use crate::diagnostic::{Diagnostic, Fallible};
 use crate::expression::{Output, Scope};
 use crate::ledger::{Batch, Defaults, Export, Field, Ledger, Row, SYMBOL_MAP, Summary, Target};
 use crate::map::Map;
-use crate::sink::Encoder;
 use crate::source::Input;
 
 pub struct ActivityEncoder<'a>(pub &'a Template);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::folders::Folders;
 use crate::config::{MapSource, Template};
-use crate::diagnostic::{Diagnostic, Fallible, quoted};
+use crate::diagnostic::{Code, Diagnostic, Fallible, quoted};
 use crate::frame::csv::Dialect;
 use crate::frame::{DELIMITERS, Head};
 use crate::limits;
@@ -47,7 +47,7 @@ pub fn load(template: &Template, folder: &Path, folders: &Folders) -> Fallible<M
 
 /// Reads a CSV file whose first two columns are keys and values. A header is just one more pair.
 pub fn read_map(bytes: Bytes) -> Fallible<Map> {
-    let refuse = |message: String| Diagnostic::error("map.unreadable", message);
+    let refuse = |message: String| Diagnostic::error(Code::MapUnreadable, message);
     let text = Text::decode(bytes, encoding_rs::UTF_8)?;
     let mut content = Vec::new();
     text.read_from(0)?

@@ -2,6 +2,7 @@
 
 mod conversion;
 mod date_range;
+mod encoder;
 mod events;
 mod explain;
 mod folders;
@@ -26,6 +27,7 @@ use std::time::Instant;
 
 pub use conversion::Job;
 pub use date_range::DateRange;
+pub use encoder::Encoder;
 pub use events::{Control, Detail, Event, Observer, Progress, Stage};
 pub use explain::{OverrideDetail, RowDetail, RowFailure, RuleDetail, VariableDetail};
 pub use folders::{Storage, unwritable};
@@ -36,7 +38,7 @@ pub use unmatched::{Unmatched, UnmatchedGroup};
 
 use self::folders::Folders;
 use crate::config::{Config, Template};
-use crate::diagnostic::{Diagnostic, closest};
+use crate::diagnostic::{Code, Diagnostic, closest};
 use crate::expression::Clock;
 use crate::frame::Pace;
 
@@ -149,7 +151,7 @@ impl<'a> Run<'a> {
             Some(near) => format!("did you mean '{near}'?"),
             None => format!("the config has: {}", ids().collect::<Vec<_>>().join(", ")),
         };
-        Diagnostic::error("run.unknown_template", format!("there is no template '{id}'")).with_hint(hint)
+        Diagnostic::error(Code::RunUnknownTemplate, format!("there is no template '{id}'")).with_hint(hint)
     }
 
     fn input_folder(&self, template: &Template) -> PathBuf {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::folders::{Folders, unwritable};
 use super::{Output, Run, Storage};
 use crate::config::Template;
-use crate::diagnostic::{Diagnostic, Fallible};
+use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::ledger::with_suffix;
 use crate::sink::Destination;
 use crate::source::Input;
@@ -85,7 +85,7 @@ impl<'a> Outputs<'a> {
         if let Some(earlier) = self.folders.record(&self.identity, &name, content.clone(), &source) {
             let message =
                 format!("the output from {source} replaces the one that this run made from {earlier}");
-            let warning = Diagnostic::warning("output.replaced", message)
+            let warning = Diagnostic::warning(Code::OutputReplaced, message)
                 .with_hint("give each template its own file_pattern_out");
             findings.push(warning.in_file(path.display().to_string()));
         }

@@ -6,19 +6,19 @@ use std::rc::Rc;
 use bumpalo::Bump;
 use indexmap::IndexSet;
 
+use super::Encoder;
 use super::conversion::Conversion;
 use super::shape::{Statement, check_shape};
 use super::tally::{Consequence, Tally, Topic};
 use super::{DateRange, RowStatus, Verdict};
 use crate::config::{Formula, Formulas};
-use crate::diagnostic::{Diagnostic, Fallible, Span, quoted};
+use crate::diagnostic::{Code, Diagnostic, Fallible, Span, quoted};
 use crate::expression::catalog::{Needs, ParamKind};
 use crate::expression::{
     Binder, Environment, ErrorKind, ExprKind, Failure, Node, Outcome, Output, Scope, Scopes,
 };
 use crate::frame::{Batch, Columns, Frame};
 use crate::limits;
-use crate::sink::Encoder;
 use crate::table::{KEYS_AHEAD, Scout};
 
 #[derive(Clone)]
@@ -269,7 +269,7 @@ impl<'t> Plan<'t> {
             let cause = text
                 .map_or_else(|failure| failure.detail.to_owned(), |text| format!("it is {}", quoted(text)));
             Diagnostic::error(
-                "rows.date_not_iso",
+                Code::RowsDateNotIso,
                 format!("the date filter needs $date to begin with YYYY-MM-DD, but {cause}"),
             )
             .with_hint("convert the date with DATE_CONVERT or PARSE_DATE, or skip such rows by a rule")
@@ -320,7 +320,7 @@ fn too_much_output(line: u64) -> Box<Diagnostic> {
         "a short stretch of input makes more than {} MiB of output",
         limits::BLOCK_OUTPUT_BYTES >> 20
     );
-    Diagnostic::error("output.too_large", message)
+    Diagnostic::error(Code::OutputTooLarge, message)
         .with_hint("look for an expression that repeats text")
         .on_line(line)
         .into()
@@ -345,7 +345,7 @@ fn raise_warning<'a>(warn: &'a Node, formula: &Formula, rule: usize, scope: &Sco
     match scope.isolate(|| warn.text(scope)).0 {
         Ok("") => {}
         Ok(text) => {
-            let describe = || Diagnostic::warning("rows.rule_warning", text).at_path(&formula.path);
+            let describe = || Diagnostic::warning(Code::RowsRuleWarning, text).at_path(&formula.path);
             tally.note(Topic::RuleWarning(rule), scope.record.line, describe);
         }
         Err(failure) => tally.failure(formula, failure, Consequence::NoWarning, scope.record.line),

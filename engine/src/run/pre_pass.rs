@@ -7,7 +7,7 @@ use bumpalo::Bump;
 use super::Control;
 use super::tally::{Consequence, Tally, Topic};
 use crate::config::{Formula, Formulas, Keep, PrePass};
-use crate::diagnostic::{Diagnostic, Fallible, quoted};
+use crate::diagnostic::{Code, Diagnostic, Fallible, quoted};
 use crate::expression::{Binder, ErrorKind, Node, Outcome, Scope, Scopes, Value};
 use crate::frame::{Batch, Columns, Frame, Pace, PerSection, Record};
 use crate::table::{Clash, Pending, Table};
@@ -124,15 +124,15 @@ fn describe(clash: Clash, key: &str) -> Diagnostic {
     let key = quoted(key);
     match clash {
         Clash::Replaced => Diagnostic::note(
-            "pre_pass.repeated_key",
+            Code::PrePassRepeatedKey,
             format!("the pre-pass key {key} comes again with other values; the last are used"),
         )
         .with_hint("add them up with `sums`, or make the key unique"),
         Clash::SumOverflow => Diagnostic::error(
-            "expr.NumberOverflow",
+            Code::Expr(ErrorKind::NumberOverflow),
             format!("the pre-pass sum for {key} is too large for a number"),
         ),
-        Clash::TableFull => Diagnostic::error("pre_pass.too_large", "the pre-pass stores more than 16 GiB")
+        Clash::TableFull => Diagnostic::error(Code::PrePassTooLarge, "the pre-pass stores more than 16 GiB")
             .with_hint("narrow its `when`, or split the file"),
     }
 }

@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 use super::folders::Folders;
 use super::{Event, Run, Stage};
 use crate::config::{Template, XlsxSheet, ZipInput};
-use crate::diagnostic::{Diagnostic, Fallible};
+use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::source::{Archive, Input, Workbook};
 
 pub fn prepare(
@@ -117,7 +117,7 @@ impl Preparation<'_> {
                     let names: Vec<_> =
                         workbook.sheet_names().iter().map(|name| format!("\"{name}\"")).collect();
                     let note = Diagnostic::note(
-                        "input.no_sheet",
+                        Code::InputNoSheet,
                         format!("no sheet's name starts with \"{}\"", wanted.name),
                     );
                     self.findings.push(
@@ -138,7 +138,7 @@ impl Preparation<'_> {
                         "no template reads its sheet \"{}\", which goes by the name \"{}\"",
                         wanted.name, names[0]
                     );
-                    let note = Diagnostic::note("input.sheet_not_read", message)
+                    let note = Diagnostic::note(Code::InputSheetNotRead, message)
                         .with_hint("make file_pattern_in match output_suffix");
                     self.findings.push(note.in_file(&container.label));
                 }

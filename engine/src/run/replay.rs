@@ -9,15 +9,15 @@ use bumpalo::Bump;
 use regex::{Regex, RegexBuilder};
 
 use super::conversion::Conversion;
+use super::encoder::Cells;
 use super::explain::Explainer;
 use super::plan::Plan;
 use super::tally::Tally;
 use super::{RowDetail, RowStatus, Verdict};
 use crate::config::Template;
-use crate::diagnostic::{Diagnostic, Fallible};
+use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::expression::{Binder, Evaluation, Expression};
 use crate::frame::{Batch, Checkpoint, Columns, Pace, PerSection};
-use crate::sink::Cells;
 
 #[derive(Default)]
 pub struct Trail {
@@ -87,7 +87,7 @@ impl RowFilter {
         let search = |text| RegexBuilder::new(&regex::escape(text)).case_insensitive(true).build();
         (texts.filter(|(_, text)| !text.is_empty()).map(|(index, text)| Ok((index, search(text)?))))
             .collect::<Result<_, regex::Error>>()
-            .map_err(|_| Diagnostic::error("rows.filter", "the text to look for is too long").into())
+            .map_err(|_| Diagnostic::error(Code::RowsFilter, "the text to look for is too long").into())
     }
 }
 
@@ -124,7 +124,7 @@ impl Replay {
             self.conversion.frame.revisit(start, *bytes, |batch| {
                 if wanted >= first + batch.len() {
                     return Err(
-                        Diagnostic::error("input.changed", "the file has changed since the run").into()
+                        Diagnostic::error(Code::InputChanged, "the file has changed since the run").into()
                     );
                 }
                 std::iter::from_fn(|| indexes.next_if(|index| (first..first + batch.len()).contains(index)))

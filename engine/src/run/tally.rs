@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use super::unmatched::Groups;
 use super::{Counts, RowFailure};
 use crate::config::Formula;
-use crate::diagnostic::{Diagnostic, Lines, Severity};
+use crate::diagnostic::{Code, Diagnostic, Lines, Severity};
 use crate::expression::{ErrorKind, Failure};
 use crate::frame::Irregularity;
 use crate::table::Clash;
@@ -87,7 +87,7 @@ impl Tally {
                 kind if kind.is_data() => "give a fallback with IFERROR(…)",
                 _ => "correct the expression",
             };
-            Diagnostic::new(severity, format!("expr.{}", failure.kind), format!("{} {effect}: {}", formula.label(), failure.detail))
+            Diagnostic::new(severity, Code::Expr(failure.kind), format!("{} {effect}: {}", formula.label(), failure.detail))
                 .with_hint(hint)
                 .at_path(&formula.path)
                 .at_token(failure.span)
@@ -123,7 +123,7 @@ impl Tally {
     pub fn take_findings(&mut self) -> Vec<Diagnostic> {
         let mut findings: Vec<_> = self.findings.drain(..).map(|(_, finding)| finding).collect();
         findings.sort_by(|a, b| {
-            (&a.lines.first[0], &a.path, &a.code).cmp(&(&b.lines.first[0], &b.path, &b.code))
+            (&a.lines.first[0], &a.path, a.code.as_str()).cmp(&(&b.lines.first[0], &b.path, b.code.as_str()))
         });
         findings
     }

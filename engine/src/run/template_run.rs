@@ -11,7 +11,7 @@ use super::outputs::Outputs;
 use super::text_writer::TextWriter;
 use super::{Event, FileReport, Job, Run, Storage, TemplateReport, maps};
 use crate::config::Template;
-use crate::diagnostic::{Diagnostic, Fallible};
+use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::frame::Pace;
 use crate::ledger::with_suffix;
 use crate::sink::name_identity;
@@ -71,7 +71,7 @@ fn discover(
         listed.into_iter().partition(|input| input.name.ends_with(pattern));
     findings.extend(other_case.into_iter().map(|input| {
         Diagnostic::note(
-            "input.other_case",
+            Code::InputOtherCase,
             format!("not read, because its name ends in \"{pattern}\" only in another letter case"),
         )
         .with_hint("rename it")
@@ -81,7 +81,7 @@ fn discover(
     if folders.identity(&folder) == folders.identity(&run.output_folder(template)) {
         if let Some(input) = inputs.iter().find(|input| output_name(template, input) == input.name) {
             let error =
-                Diagnostic::error("output.is_input", "its output would replace it").in_file(&input.label);
+                Diagnostic::error(Code::OutputIsInput, "its output would replace it").in_file(&input.label);
             return Err(error
                 .with_hint("change file_pattern_out")
                 .at_path(template.path("file_pattern_out"))
@@ -158,7 +158,7 @@ fn convert_all(
             "'{}' was left as it was, because not every input was converted",
             combined_name(template)
         );
-        report.diagnostics.push(Diagnostic::note("output.combined_not_written", message));
+        report.diagnostics.push(Diagnostic::note(Code::OutputCombinedNotWritten, message));
         return Ok(());
     }
     writer.finish(report, &mut outputs)

@@ -4,7 +4,7 @@ use super::outputs::{OpenOutput, Outputs};
 use super::template_run::{Writer, combined_name};
 use super::{FileReport, Job, TemplateReport};
 use crate::config::Template;
-use crate::diagnostic::{Diagnostic, Fallible, Lines};
+use crate::diagnostic::{Code, Diagnostic, Fallible, Lines};
 use crate::sink::{TextEncoder, TextRows};
 use crate::source::Input;
 
@@ -39,7 +39,7 @@ pub struct TextWriter {
 
 fn lossy(template: &Template, what: &str) -> Diagnostic {
     let message = format!("{what} that {} lacks was written as \"?\"", template.output.encoding.name());
-    Diagnostic::warning("output.encoding", message)
+    Diagnostic::warning(Code::OutputEncoding, message)
         .with_hint("set csv_output_encoding to \"utf-8\", or use UNACCENT")
         .at_path(template.path("csv_output_encoding"))
 }

@@ -68,7 +68,7 @@ impl From<&Diagnostic> for Finding {
             col: found.position.map(|position| position.column),
             suggest: found.hint.clone(),
         };
-        Self { severity: found.severity, code: found.code.clone(), path: found.path.clone(), marker }
+        Self { severity: found.severity, code: found.code.to_string(), path: found.path.clone(), marker }
     }
 }
 

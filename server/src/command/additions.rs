@@ -1,6 +1,6 @@
 //! The person's ways to add to the tree: a child, a copy, a comment or a rule.
 
-use bxp_engine::config::TEMPLATES;
+use bxp_engine::config::{self, TEMPLATES};
 use bxp_engine::document::{Edit, Node, Side, Slot};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -22,7 +22,11 @@ impl Command for AddChild {
 
     async fn run(self, call: &Call) -> Result<Changed, Refusal> {
         let Self { path, key, value } = self;
-        Ok(call.apply(&Edit::Insert { path, key, slot: Slot::InSchemaOrder, value })?.into())
+        let applied = call.edit_with(&path, |document| {
+            let slot = config::usual_slot(document, &path, key.as_deref().unwrap_or_default());
+            Ok(document.apply(&Edit::Insert { path: path.clone(), key, slot, value })?)
+        });
+        Ok(applied?.into())
     }
 }
 

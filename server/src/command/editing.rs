@@ -75,7 +75,7 @@ impl Call {
     }
 
     pub fn apply(&self, edit: &Edit) -> Result<Applied, Refusal> {
-        self.edit_with(edit.path(), |document| Ok(document.apply(edit)?))
+        self.edit_with(edit.path(), |document| Ok(bxp_engine::config::apply(document, edit)?))
     }
 
     pub(super) fn left_alone(&self, refusal: Refusal, path: &[String]) -> Refusal {

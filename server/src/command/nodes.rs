@@ -236,7 +236,7 @@ impl DeleteNode {
         loop {
             let shown = call.app.workspace.snapshot();
             let document = editable(&shown, call.caller);
-            let after = document.and_then(|document| Ok(document.apply(edit)?));
+            let after = document.and_then(|document| Ok(bxp_engine::config::apply(document, edit)?));
             let after = after.map_err(|refusal| call.left_alone(refusal, &self.path))?;
             let is_new = if shown.revision == first_seen {
                 ""

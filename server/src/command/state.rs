@@ -1,6 +1,6 @@
 //! How the open config stands: its state and its findings.
 
-use bxp_engine::diagnostic::{Diagnostic, Severity};
+use bxp_engine::diagnostic::{Code, Diagnostic, Severity};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -34,7 +34,7 @@ pub struct Finding {
 /// The gravest first. Those about a file that is not a config would quote it, and give way to one.
 fn findings(snapshot: &Snapshot) -> Vec<Finding> {
     let foreign = snapshot.open_to(Caller::Agent).err().filter(|_| snapshot.document().is_some());
-    let foreign = foreign.map(|refusal| [Diagnostic::error("config.no_templates", refusal.to_string())]);
+    let foreign = foreign.map(|refusal| [Diagnostic::error(Code::ConfigNoTemplates, refusal.to_string())]);
     let mut found: Vec<_> = foreign.as_ref().map_or(&snapshot.findings[..], |one| one).iter().collect();
     found.sort_by_key(|finding| finding.severity);
     let present = |finding: &Diagnostic| Finding {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use bxp_engine::diagnostic::Diagnostic;
+use bxp_engine::diagnostic::{Code, Diagnostic};
 use bxp_engine::ledger::{Output, Summary, Target, Unmapped, Written};
 
 use super::Desk;
@@ -32,8 +32,9 @@ impl Review {
     pub(super) fn of(desk: &Desk, target: Target) -> Self {
         let Written { outputs, summary, diagnostics: mut findings } = desk.import().write(target);
         // The page has a part of its own for those.
-        findings.retain(|finding| finding.code != "activity.unmapped");
-        findings.extend(desk.symbols_error.iter().map(|error| Diagnostic::warning("import.symbols", error)));
+        findings.retain(|finding| finding.code != Code::ActivityUnmapped);
+        findings
+            .extend(desk.symbols_error.iter().map(|error| Diagnostic::warning(Code::ImportSymbols, error)));
         findings.iter_mut().for_each(point_to_page);
         findings.sort_by_key(|finding| finding.severity);
 
@@ -71,14 +72,14 @@ fn symbol_entries(desk: &Desk, summary: &Summary) -> Vec<SymbolEntry> {
 
 /// The library's hints name flags of the command line.
 fn point_to_page(finding: &mut Diagnostic) {
-    let hint = match finding.code.as_str() {
-        "activity.no_currency" => "enter it under Account currency",
-        "input.encoding" => {
+    let hint = match finding.code {
+        Code::ActivityNoCurrency => "enter it under Account currency",
+        Code::InputEncoding => {
             "choose the file's own under Encoding; windows-1252 is the likeliest in western Europe"
         }
-        "library.ambiguous" => "choose the right one under Source",
-        "library.unknown_file" => "unpack it and drop it by itself to draft a template for it",
-        "rows.unmatched" => {
+        Code::LibraryAmbiguous => "choose the right one under Source",
+        Code::LibraryUnknownFile => "unpack it and drop it by itself to draft a template for it",
+        Code::RowsUnmatched => {
             "enter them in the tracker, or press Customize and add a rule for this kind of row"
         }
         _ => return,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bxp_engine::config::Template;
-use bxp_engine::diagnostic::Diagnostic;
+use bxp_engine::diagnostic::{Code, Diagnostic};
 use bxp_engine::run::{Control, FileReport, Replay, Report, RowView, Run, Storage};
 
 use super::chain::Chain;
@@ -72,7 +72,7 @@ impl Outcome {
     pub fn findings(&self) -> impl Iterator<Item = &Diagnostic> {
         self.report
             .all_diagnostics()
-            .filter(|finding| !matches!(&*finding.code, "rows.skipped" | "rows.unmatched"))
+            .filter(|finding| !matches!(finding.code, Code::RowsSkipped | Code::RowsUnmatched))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bxp_engine::config::{Config, Loaded, Template, check_files};
-use bxp_engine::diagnostic::Diagnostic;
+use bxp_engine::diagnostic::{Code, Diagnostic};
 
 use super::Snapshot;
 
@@ -62,7 +62,7 @@ impl Snapshot {
                 document.place(finding);
             }
         }
-        self.file_checks_off |= found.iter().any(|finding| finding.code == "fs.timeout");
+        self.file_checks_off |= found.iter().any(|finding| finding.code == Code::FsTimeout);
         self.findings = loaded.diagnostics.iter().cloned().chain(found).collect();
     }
 }

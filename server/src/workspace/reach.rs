@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use bxp_engine::config::{MapSource, TEMPLATES, Template};
-use bxp_engine::diagnostic::Diagnostic;
+use bxp_engine::diagnostic::{Code, Diagnostic};
 use bxp_engine::document::Node;
 
 use super::{Draft, Snapshot, Workspace};
@@ -124,7 +124,7 @@ impl Snapshot {
     pub(super) fn awaits_approval(&self, template: &Template) -> Option<Diagnostic> {
         let message = "an agent has set this template to read outside the config's folder";
         let note =
-            Diagnostic::note("fs.needs_approval", message).with_hint("a run will ask the person first");
+            Diagnostic::note(Code::FsNeedsApproval, message).with_hint("a run will ask the person first");
         (!self.unapproved_reads(template).is_empty()).then(|| note.at_path(template.path("data_dir")))
     }
 
@@ -162,7 +162,7 @@ impl Workspace {
         let path = named.map(|path| folder.join(path)).chain(links).find(|path| is_private(path))?;
         let message = format!("'{}' is in the app's private folder", path.display());
         let error =
-            Diagnostic::error("fs.private_folder", message).with_hint("keep exports and maps elsewhere");
+            Diagnostic::error(Code::FsPrivateFolder, message).with_hint("keep exports and maps elsewhere");
         Some(error.at_path(template.path("data_dir")))
     }
 

@@ -8,7 +8,7 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Stdout, Write};
 use std::process::ExitCode;
 
-use bxp_engine::diagnostic::Diagnostic;
+use bxp_engine::diagnostic::{Code, Diagnostic};
 use bxp_engine::run::Control;
 use bxp_engine::run::narration::Transcript;
 use parking_lot::Mutex;
@@ -112,7 +112,7 @@ impl Console {
     pub fn finish(self, mut exit_code: u8) -> ExitCode {
         let lost =
             self.stdout.lock().flush().err().filter(|it| it.kind() != ErrorKind::BrokenPipe).map(|error| {
-                Diagnostic::error("output.unwritable", format!("cannot write to standard output: {error}"))
+                Diagnostic::error(Code::OutputUnwritable, format!("cannot write to standard output: {error}"))
             });
         if let Some(lost) = lost {
             self.report(&lost, None);

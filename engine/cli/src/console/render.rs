@@ -5,6 +5,7 @@ use std::ops::Range;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use bxp_engine::diagnostic::{Diagnostic, Severity};
 use bxp_engine::document::Document;
+use bxp_engine::document::position_of;
 
 use super::escape::{harmless, steers};
 
@@ -26,7 +27,7 @@ pub fn in_full(finding: &Diagnostic, config: Option<ConfigText<'_>>, is_coloured
         Severity::Note => Level::NOTE,
     };
     let snippet = config.and_then(|config| {
-        let position = finding.position_in(config.document)?;
+        let position = position_of(finding, config.document)?;
         let (line, marked) = excerpt(config.text, position.span.range())?;
         let snippet = Snippet::source(line).line_start(position.line).path(harmless(config.name));
         Some(snippet.annotation(AnnotationKind::Primary.span(marked)))

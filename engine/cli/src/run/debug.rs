@@ -54,7 +54,7 @@ impl<'a> Lines<'a> {
 
     /// A pre-pass tells of no single record, so this is one line for all that failed alike.
     fn pre_pass_failure(&self, finding: &Diagnostic, template: &Template) -> Option<()> {
-        let kind = finding.code.strip_prefix("expr.")?;
+        let bxp_engine::diagnostic::Code::Expr(kind) = finding.code else { return None };
         let formula = template.formulas().find(|formula| formula.path == finding.path)?;
         let ["pre_pass", keys @ ..] = &within_template(&finding.path)[..] else { return None };
         let is_named = template.pre_passes.iter().any(|block| block.name != DEFAULT_PRE_PASS);

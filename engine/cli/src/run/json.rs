@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use bxp_engine::diagnostic::Severity;
+use bxp_engine::document::position_of;
 use bxp_engine::ledger;
 use bxp_engine::run::{Counts, TemplateReport};
 use serde::Serialize;
@@ -87,7 +88,7 @@ pub fn print(outcome: &Outcome, config: ConfigText<'_>, console: &Console) {
     let lines = |are_notes: bool| {
         (outcome.counted.iter().chain(&outcome.uncounted).chain(outcome.report.all_diagnostics()))
             .filter(|finding| (finding.severity == Severity::Note) == are_notes)
-            .map(|finding| finding.one_line(config.name, config.document))
+            .map(|finding| finding.one_line(config.name, position_of(finding, config.document)))
             .collect()
     };
     let (fatal, reports) = (outcome.stopped_early(), &outcome.report.templates);

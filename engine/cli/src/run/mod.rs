@@ -10,7 +10,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use bxp_engine::config::{self, Loaded};
-use bxp_engine::diagnostic::{Diagnostic, Fallible, Severity, count};
+use bxp_engine::diagnostic::{Code, Diagnostic, Fallible, Severity, count};
 use bxp_engine::limits;
 use bxp_engine::run::{Detail, Event, Report, Run, Storage, narration};
 
@@ -74,7 +74,7 @@ fn read_config(path: &Path) -> Fallible<String> {
             _ => "name the config file with --config PATH; --help shows what else there is",
         };
         let unreadable =
-            Diagnostic::error("config.unreadable", format!("the config cannot be read: {error}"));
+            Diagnostic::error(Code::ConfigUnreadable, format!("the config cannot be read: {error}"));
         unreadable.in_file(path.to_string_lossy()).with_hint(hint).into()
     })
 }
@@ -160,7 +160,7 @@ impl Session<'_> {
 
     fn conclude(self, mut outcome: Outcome) -> u8 {
         if outcome.report.cancelled && outcome.count(Severity::Error) == 0 {
-            let cancelled = Diagnostic::error("run.cancelled", "the run was cancelled before its end");
+            let cancelled = Diagnostic::error(Code::RunCancelled, "the run was cancelled before its end");
             self.show([&cancelled]);
             outcome.counted.push(cancelled);
         }

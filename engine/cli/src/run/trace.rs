@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use bxp_engine::diagnostic::{Diagnostic, Fallible};
+use bxp_engine::diagnostic::{Code, Diagnostic, Fallible};
 use bxp_engine::run::{Counts, Event, Output, RowDetail, Run};
 use parking_lot::Mutex;
 use serde::Serialize;
@@ -107,7 +107,7 @@ fn is_read_by_run(path: &Path, config: &Path, run: &Run<'_>) -> bool {
 }
 
 fn unwritable(path: &Path, error: &io::Error) -> Box<Diagnostic> {
-    Diagnostic::error("trace.unwritable", format!("the trace cannot be written: {error}"))
+    Diagnostic::error(Code::TraceUnwritable, format!("the trace cannot be written: {error}"))
         .with_hint("give --trace-file another path")
         .in_file(path.to_string_lossy())
         .into()

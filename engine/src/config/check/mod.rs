@@ -7,9 +7,7 @@ mod variables;
 
 use super::findings::Findings;
 use super::{Names, Template};
-use crate::diagnostic::{Diagnostic, quoted};
-
-pub const PATTERN_COLLISION: &str = "config.pattern_collision";
+use crate::diagnostic::{Code, Diagnostic, quoted};
 
 /// `broken` holds the sources of the expressions that did not parse.
 pub fn template(template: &Template, names: &Names<'_>, broken: &[&str], findings: &mut Findings) {
@@ -35,7 +33,7 @@ pub fn collisions(templates: &[Template]) -> Findings {
                 quoted(&later.file_pattern_in),
                 quoted(&later.id)
             );
-            let warning = Diagnostic::warning(PATTERN_COLLISION, message)
+            let warning = Diagnostic::warning(Code::ConfigPatternCollision, message)
                 .with_hint("unless both should convert it, give one a longer pattern or another data_dir");
             findings.push(warning.at_path(earlier.path("file_pattern_in")));
         }

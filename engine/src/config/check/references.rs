@@ -2,7 +2,7 @@
 
 use crate::config::findings::{Findings, in_expression};
 use crate::config::{Formula, Names, Place};
-use crate::diagnostic::{Diagnostic, Span, quoted};
+use crate::diagnostic::{Code, Diagnostic, Span, quoted};
 use crate::expression::catalog::{Needs, ParamKind};
 use crate::expression::{Call, ErrorKind, ExprError, ExprKind};
 
@@ -13,7 +13,7 @@ pub fn check(formula: &Formula, names: &Names<'_>, findings: &mut Findings) {
             ExprKind::Variable(name) => checker.variable(name, part.span),
             ExprKind::Column(name) if names.variables.contains(name.as_str()) => {
                 let message = format!("[{name}] reads a column of that name, not the variable");
-                let note = Diagnostic::note("expr.VariableAsColumn", message);
+                let note = Diagnostic::note(Code::ExprVariableAsColumn, message);
                 checker.report(note, part.span, format!("did you mean '{name}'?"));
             }
             ExprKind::Call(call) if call.builtin.needs == Needs::PrePass => checker.lookup(call),
@@ -64,8 +64,8 @@ impl Checker<'_> {
         if self.place != Place::Record {
             let message = format!("LOOKUP finds nothing in {}, where no table is ready yet", self.path[2]);
             let finding = match self.place {
-                Place::Layout => Diagnostic::error("expr.LookupTooEarly", message),
-                _ => Diagnostic::note("expr.LookupTooEarly", message),
+                Place::Layout => Diagnostic::error(Code::ExprLookupTooEarly, message),
+                _ => Diagnostic::note(Code::ExprLookupTooEarly, message),
             };
             return self.report(finding, call.name, "look it up in input_schema or in a rule");
         }
@@ -77,7 +77,7 @@ impl Checker<'_> {
         {
             let hint = self.findings.hint(field, fields.iter().copied(), "add it to the pre-pass");
             let message = format!("the pre-pass has no field {}, so this is always empty", quoted(field));
-            self.report(Diagnostic::note("expr.LookupUnknownField", message), span, hint);
+            self.report(Diagnostic::note(Code::ExprLookupUnknownField, message), span, hint);
         }
     }
 
@@ -91,7 +91,7 @@ impl Checker<'_> {
         } else if self.names.tables.is_empty() {
             let message = "the template has no pre_pass, so LOOKUP is always empty";
             self.report(
-                Diagnostic::warning("expr.LookupWithoutPrePass", message),
+                Diagnostic::warning(Code::ExprLookupWithoutPrePass, message),
                 call.name,
                 "add a pre_pass",
             );

@@ -4,7 +4,7 @@ use std::path::{Component, Path};
 
 use crate::config::findings::Findings;
 use crate::config::{FileType, Quoting, Template};
-use crate::diagnostic::{Diagnostic, quoted};
+use crate::diagnostic::{Code, Diagnostic, quoted};
 use crate::sink::name_identity;
 
 pub fn check(template: &Template, findings: &mut Findings) {
@@ -69,8 +69,9 @@ pub fn check(template: &Template, findings: &mut Findings) {
         ),
     ];
     for (_, key, message, hint) in conflicts.into_iter().filter(|(holds, ..)| *holds) {
-        findings
-            .push(Diagnostic::error("config.conflict", message).with_hint(hint).at_path(template.path(key)));
+        findings.push(
+            Diagnostic::error(Code::ConfigConflict, message).with_hint(hint).at_path(template.path(key)),
+        );
     }
     repeated_fields(template, findings);
 }
@@ -90,7 +91,7 @@ fn repeated_fields(template: &Template, findings: &mut Findings) {
         let mut seen = foldhash::HashSet::default();
         for field in block.fields.iter().filter(|field| !seen.insert(&field.name)) {
             let message = format!("the pre-pass already has a field {}", quoted(&field.name));
-            let error = Diagnostic::error("config.conflict", message).with_hint("rename one of the two");
+            let error = Diagnostic::error(Code::ConfigConflict, message).with_hint("rename one of the two");
             findings.push(error.at_path(&field.formula.path));
         }
     }

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 
 use crate::config::findings::{Findings, did_you_mean};
 use crate::config::{Formula, Names, Template};
-use crate::diagnostic::{Diagnostic, Span, closest, quoted};
+use crate::diagnostic::{Code, Diagnostic, Span, closest, quoted};
 use crate::expression::ExprKind;
 use crate::expression::catalog::Needs;
 use crate::expression::lexer::{self, TokenKind};
@@ -99,7 +99,7 @@ fn unset_outputs(template: &Template, findings: &mut Findings) {
         let advice = "add it to input_schema, if only as \"\"";
         let hint = findings.hint(variable, template.variables.keys().map(String::as_str), advice);
         let path = template.path("output_schema").into_iter().chain([header.clone()]);
-        findings.push(Diagnostic::error("config.unset_output", message).with_hint(hint).at_path(path));
+        findings.push(Diagnostic::error(Code::ConfigUnsetOutput, message).with_hint(hint).at_path(path));
     }
 }
 
@@ -116,7 +116,7 @@ fn misspelt_column(uses: &Uses<'_>, names: &Names<'_>, findings: &mut Findings) 
         });
     if let Some((name, column, near)) = suspect {
         let message = format!("[{name}] is read only here, and the similar [{near}] many times");
-        let warning = Diagnostic::warning("expr.UnknownField", message).with_hint(did_you_mean(near));
+        let warning = Diagnostic::warning(Code::ExprUnknownField, message).with_hint(did_you_mean(near));
         findings.push(warning.at_path(&column.latest.path).at_token(column.span));
     }
 }
@@ -133,7 +133,7 @@ fn looks_like_a_slip(name: &str, near: &str) -> bool {
 fn unused_pre_passes(template: &Template, uses: &Uses<'_>, findings: &mut Findings) {
     for block in &template.pre_passes {
         if !uses.tables.contains(&None) && !uses.tables.contains(&Some(block.name.as_str())) {
-            let warning = Diagnostic::warning("config.unused_pre_pass", "no LOOKUP reads this pre-pass")
+            let warning = Diagnostic::warning(Code::ConfigUnusedPrePass, "no LOOKUP reads this pre-pass")
                 .with_hint("read it with LOOKUP, or remove it");
             findings.push(warning.at_path(block.when.path.iter().take(block.when.path.len() - 1)));
         }
@@ -145,7 +145,7 @@ fn unused_variables(template: &Template, uses: &Uses<'_>, written: &HashSet<&str
         let name = name.as_str();
         if !(written.contains(name) || uses.variables.contains(name) || uses.columns.contains_key(name)) {
             let warning =
-                Diagnostic::warning("config.unused_input_var", format!("{} is never used", quoted(name)))
+                Diagnostic::warning(Code::ConfigUnusedInputVar, format!("{} is never used", quoted(name)))
                     .with_hint(match template.target {
                         Some(_) => findings.hint(
                             name,
@@ -172,7 +172,8 @@ fn idle_overrides(template: &Template, uses: &Uses<'_>, written: &HashSet<&str>,
             continue;
         };
         let message = format!("{} is not written, so setting it here changes nothing", quoted(name));
-        findings
-            .push(Diagnostic::note("config.unused_override", message).with_hint(hint).at_path(&formula.path));
+        findings.push(
+            Diagnostic::note(Code::ConfigUnusedOverride, message).with_hint(hint).at_path(&formula.path),
+        );
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::config::findings::{Findings, in_expression};
 use crate::config::{Formula, Formulas, Template};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::expression::{ErrorKind, ExprError};
 use crate::limits::EXPANDED_DEPTH;
 
@@ -81,7 +81,7 @@ fn report_cycles(variables: &Formulas, reads: &[Reads], depths: &[Option<usize>]
                 true => format!("{} reads itself", name(variable)),
                 false => format!("{} reads itself, by way of {}", name(variable), name(next)),
             };
-            let error = Diagnostic::error("expr.VariableCycle", message)
+            let error = Diagnostic::error(Code::ExprVariableCycle, message)
                 .with_hint("read the column instead, as [Name]");
             findings.push(error.at_path(&variables[variable].path).at_token(span));
         }

@@ -162,7 +162,7 @@ impl Shape {
     pub fn choices(&self) -> Option<&'static [&'static str]> {
         match self {
             Self::Choice(choices) => Some(choices),
-            Self::Encoding => Some(super::encoding::COMMON),
+            Self::Encoding => Some(bxp_formats::encoding::COMMON),
             _ => None,
         }
     }

@@ -86,12 +86,12 @@ impl Kernel for Portable {
 
 pub fn run(scanner: &mut Scanner<'_>) {
     #[cfg(target_arch = "x86_64")]
-    if let Some(cpu) = crate::cpu::Avx512::detect() {
+    if let Some(cpu) = bxp_values::cpu::Avx512::detect() {
         return cpu.run(
             #[inline(always)]
             || scanner.index_regular_rows(cpu),
         );
-    } else if let Some(cpu) = crate::cpu::Avx2::detect() {
+    } else if let Some(cpu) = bxp_values::cpu::Avx2::detect() {
         return cpu.run(
             #[inline(always)]
             || scanner.index_regular_rows(cpu),
@@ -106,7 +106,7 @@ mod x86 {
     use std::arch::x86_64::*;
 
     use super::Kernel;
-    use crate::cpu::{Avx2, Avx512};
+    use bxp_values::cpu::{Avx2, Avx512};
 
     impl Kernel for Avx2 {
         #[inline(always)]
@@ -183,8 +183,8 @@ mod tests {
             check(Portable, &block);
             #[cfg(target_arch = "x86_64")]
             {
-                crate::cpu::Avx2::detect().inspect(|kernel| check(*kernel, &block));
-                crate::cpu::Avx512::detect().inspect(|kernel| check(*kernel, &block));
+                bxp_values::cpu::Avx2::detect().inspect(|kernel| check(*kernel, &block));
+                bxp_values::cpu::Avx512::detect().inspect(|kernel| check(*kernel, &block));
             }
         }
     }

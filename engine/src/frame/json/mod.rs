@@ -11,7 +11,7 @@ use serde_json::value::RawValue;
 use self::members::visit_object;
 use super::json_list;
 use super::rows::{End, Irregularity, Rows, count_lines};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::number::{DecimalMark, Plain};
 
 pub type Keys = IndexSet<String, foldhash::fast::RandomState>;
@@ -96,7 +96,7 @@ impl Shape {
                 let hint = "the file must hold one array of objects, or one object on each line";
                 let before = count_lines(&text.as_bytes()[..text.len() - at.len()]);
                 Err((
-                    Diagnostic::error("input.malformed_json", message).with_hint(hint).into(),
+                    Diagnostic::error(Code::InputMalformedJson, message).with_hint(hint).into(),
                     before + lines as u32,
                 ))
             };

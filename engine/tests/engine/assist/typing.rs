@@ -26,7 +26,10 @@ fn labels(at: &str, marked: &str) -> Vec<String> {
 }
 
 fn codes(at: &str, source: &str) -> Vec<String> {
-    with_context(at, |context| context.check(source)).into_iter().map(|found| found.code).collect()
+    with_context(at, |context| context.check(source))
+        .into_iter()
+        .map(|found| found.code.to_string())
+        .collect()
 }
 
 #[test]
@@ -57,8 +60,9 @@ fn a_candidate_is_checked_where_it_would_stand() {
     ] {
         assert_eq!(codes(at, source), expected, "{source} at {at}");
     }
-    let outside =
-        |source| Context::default().check(source).into_iter().map(|found| found.code).collect::<Vec<_>>();
+    let outside = |source| {
+        Context::default().check(source).into_iter().map(|found| found.code.to_string()).collect::<Vec<_>>()
+    };
     assert_eq!(outside("REMAP([A], 'any') & SUBSTR([A], 0, 1)"), ["expr.SplitPartBadIndex"]);
     assert_eq!(outside("$a"), ["expr.UnexpectedChar"]);
 }

@@ -8,7 +8,8 @@ const TABLES: &str = "pre_pass: { one: { when: '1', key: '[K]', values: { price:
 fn findings(source: &str, keys: &str) -> Vec<(String, String)> {
     let keys = format!("input_schema: {{ $a: {source:?} }}, {keys}");
     let text = config_text(&keys);
-    let found = load(&keys).diagnostics.into_iter().filter(|found| found.code != "config.unused_pre_pass");
+    let found =
+        load(&keys).diagnostics.into_iter().filter(|found| found.code.as_str() != "config.unused_pre_pass");
     found
         .map(|found| {
             (
@@ -83,7 +84,7 @@ fn a_long_chain_of_variables_is_refused_once() {
     assert_eq!(brief(&chain(20_000, "1")), ["error expr.ExpressionTooDeep input_schema.$v19488"]);
     let cycle = chain(20_000, "$a");
     assert_eq!(
-        (cycle.len(), cycle.iter().filter(|found| found.code == "config.more_findings").count()),
+        (cycle.len(), cycle.iter().filter(|found| found.code.as_str() == "config.more_findings").count()),
         (201, 1)
     );
 }

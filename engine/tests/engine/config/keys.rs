@@ -2,7 +2,7 @@
 
 use bxp_engine::config::schema::{self, Shape};
 use bxp_engine::config::{self, ColumnSource, Keep, MapSource, Quoting};
-use bxp_engine::document::{Document, Edit, Slot};
+use bxp_engine::document::{Document, Edit};
 
 use super::{assert_findings, brief, config_text, load, template};
 use crate::document::path;
@@ -216,8 +216,12 @@ fn declared_defaults_are_the_ones_that_the_loader_uses() {
 fn the_skeleton_of_every_key_has_the_declared_shape() {
     let add = |document: &Document, at: &str, key: &str| {
         let value = schema::key_at(document.root(), &path(&format!("{at}.{key}"))).unwrap().skeleton();
-        let edit =
-            Edit::Insert { path: path(at), key: Some(key.to_owned()), slot: Slot::InSchemaOrder, value };
+        let edit = Edit::Insert {
+            path: path(at),
+            key: Some(key.to_owned()),
+            slot: config::usual_slot(document, &path(at), key),
+            value,
+        };
         document.apply(&edit).ok().map(|edited| config::load(&edited.text))
     };
     let started =

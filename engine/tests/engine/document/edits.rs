@@ -90,8 +90,14 @@ fn insert_fills_empty_containers() {
 #[test]
 fn insert_can_follow_the_order_of_the_schema() {
     let text = "{ conversion_templates: { t: { data_dir: 'd', input_schema: {} } } }";
-    let add =
-        |key| edited(text, insert("conversion_templates.t", Some(key), Slot::InSchemaOrder, json!("x"))).text;
+    let add = |key| {
+        let slot = bxp_engine::config::usual_slot(
+            &bxp_engine::document::Document::parse(text).unwrap(),
+            &path("conversion_templates.t"),
+            key,
+        );
+        edited(text, insert("conversion_templates.t", Some(key), slot, json!("x"))).text
+    };
     assert!(add("description").contains("{ description: 'x', data_dir"));
     assert!(add("file_pattern_in").contains("'d', file_pattern_in: 'x', input_schema"));
     assert!(add("unknown").contains("{}, unknown: 'x' }"));

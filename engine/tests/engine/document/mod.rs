@@ -15,5 +15,5 @@ fn edited(text: &str, edit: Edit) -> Edited {
 }
 
 fn refusal(text: &str, edit: Edit) -> String {
-    Document::parse(text).unwrap().apply(&edit).unwrap_err().reason
+    bxp_engine::config::apply(&Document::parse(text).unwrap(), &edit).unwrap_err().reason
 }

@@ -56,7 +56,7 @@ fn check_case(source: &Source, files: &str, case: &Case) -> Vec<String> {
     let import = library::import(&inputs, &options);
     let neutral = import.write(Target::Activities);
     let graver = neutral.diagnostics.iter().filter(|found| found.severity != Severity::Note);
-    let codes: BTreeSet<_> = graver.map(|found| found.code.clone()).collect();
+    let codes: BTreeSet<_> = graver.map(|found| found.code.to_string()).collect();
     assert_eq!(codes, case.warnings, "{files}: {:#?}", problems(&neutral.diagnostics));
     let layouts = import.files.iter().map(|file| file.layout.unwrap());
     layouts.clone().for_each(|layout| assert_eq!(layout.source.id, source.id, "{files}"));

@@ -73,7 +73,7 @@ fn a_file_that_fits_two_sources_equally_needs_to_be_told() {
     let both = "Date,Ticker,Type,Quantity,Price per share,Total Amount,Currency,Symbol,Price,Value,Fees\n\
                 2024-01-02,,CASH TOP-UP,,,5,EUR,,,,\n";
     let written = library::import(&[input("both.csv", both)], &Options::default()).write(Activities);
-    assert_eq!(written.diagnostics[0].code, "library.ambiguous");
+    assert_eq!(written.diagnostics[0].code.as_str(), "library.ambiguous");
     let options = Options { source: Some("revolut-stocks".into()), ..Options::default() };
     assert_eq!(output(input("both.csv", both), &options).len(), 1);
 }

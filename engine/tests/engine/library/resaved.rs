@@ -17,7 +17,7 @@ fn import(files: &[&str]) -> Written {
 #[track_caller]
 fn assert_reports(files: &[&str], severity: Severity, code: &str) {
     let found = import(files).diagnostics;
-    assert!(found.iter().any(|it| it.severity == severity && it.code == code), "{found:#?}");
+    assert!(found.iter().any(|it| it.severity == severity && it.code.as_str() == code), "{found:#?}");
 }
 
 fn deposit(time: &str, id: &str) -> String {

@@ -40,8 +40,9 @@ fn thirty_folders_convert_with_nothing_but_a_target() {
             }
             if !doctored.contains(&format!("{}/{}", name_of(&folder), name_of(&file))) {
                 let diagnostics = import.write(Target::Activities).diagnostics;
-                unknown_kinds
-                    .extend(problems(diagnostics.iter().filter(|found| found.code == "rows.unmatched")));
+                unknown_kinds.extend(problems(
+                    diagnostics.iter().filter(|found| found.code.as_str() == "rows.unmatched"),
+                ));
             }
         }
         converted.extend(converts.then(|| name_of(&folder)));

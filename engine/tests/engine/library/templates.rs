@@ -149,7 +149,7 @@ fn a_row_that_is_no_activity_says_so_in_its_detail() {
     let (config, details) = (config::load(&text).config, Mutex::new(Vec::new()));
     let observer = |event: Event<'_>| {
         if let Event::Record(detail) = event {
-            details.lock().unwrap().push((detail.line, detail.diagnostics[0].code.clone()));
+            details.lock().unwrap().push((detail.line, detail.diagnostics[0].code.to_string()));
         }
     };
     let files = Storage::Memory(vec![("a.csv".into(), b"Day\n2024-01-02\nsoon\n".to_vec().into())]);

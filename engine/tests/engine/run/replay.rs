@@ -62,5 +62,5 @@ fn a_changed_input_is_not_shown_as_if_it_had_been_run() {
     assert_eq!(run.planned_outputs(), [folder.path().join("a.out")]);
     let replay = run.execute().templates[0].files[0].replay.clone().unwrap();
     std::fs::write(folder.path().join("a.in"), "Id,Name,N\n2,other,1\n").unwrap();
-    assert_eq!(replay.detail(0).unwrap_err().code, "input.changed");
+    assert_eq!(replay.detail(0).unwrap_err().code.as_str(), "input.changed");
 }

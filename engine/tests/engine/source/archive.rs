@@ -51,7 +51,10 @@ fn a_name_never_leads_out_of_the_folder() {
     assert_eq!(names(&["../../up.csv"], None).unwrap(), ["up.csv"]);
     assert_eq!(names(&["../up.csv"], Some("_")).unwrap(), [".._up.csv"]);
     for separator in ["/", "\\"] {
-        assert_eq!(names(&["../up.csv"], Some(separator)).unwrap_err().code, "zip.bad_member_name");
+        assert_eq!(
+            names(&["../up.csv"], Some(separator)).unwrap_err().code.to_string(),
+            "zip.bad_member_name"
+        );
     }
 }
 
@@ -64,7 +67,7 @@ fn two_members_of_one_name_are_refused() {
     );
 
     let same_path = patched(zip(Stored, &[("a.csv", "1"), ("b.csv", "2")]), 46, b"a");
-    assert_eq!(Archive::open(same_path.into()).unwrap_err().code, "zip.duplicate_member");
+    assert_eq!(Archive::open(same_path.into()).unwrap_err().code.to_string(), "zip.duplicate_member");
 }
 
 #[test]
@@ -99,7 +102,7 @@ fn another_method_is_a_warning_and_a_password_an_error() {
     let refusal = |field, value: u8| {
         let bytes = patched(zip(Stored, &[("a.csv", "1")]), field, &[value]);
         let refusal = Archive::open(bytes.into()).unwrap().members(&settings(None)).unwrap_err();
-        (refusal.severity, refusal.code)
+        (refusal.severity, refusal.code.to_string())
     };
     assert_eq!(refusal(METHOD, 12), (Severity::Warning, "zip.unsupported_method".to_owned()));
     assert_eq!(refusal(FLAGS, 1), (Severity::Error, "zip.encrypted".to_owned()));
@@ -119,5 +122,5 @@ fn bombs_are_stopped() {
 fn a_cut_off_archive_is_refused() {
     let mut bytes = zip(Deflated, &[("a.csv", "a\n1\n")]);
     bytes.truncate(bytes.len() - 30);
-    assert_eq!(Archive::open(bytes.into()).unwrap_err().code, "zip.unreadable");
+    assert_eq!(Archive::open(bytes.into()).unwrap_err().code.to_string(), "zip.unreadable");
 }

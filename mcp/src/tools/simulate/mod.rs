@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 use bxp_engine::config::{self, Loaded, TEMPLATES};
 use bxp_engine::diagnostic::{Severity, count};
+use bxp_engine::document::position_of;
 use bxp_engine::ledger::Summary;
 use bxp_engine::run::narration::{self, Transcript};
 use bxp_engine::run::{Detail, Event, Report, Run, Storage};
@@ -220,7 +221,9 @@ impl Simulate {
             summary: std::mem::take(&mut summary.0.lock()),
             diagnostics: findings
                 .iter()
-                .map(|finding| finding.one_line("config", loaded.document.as_ref()) + "\n")
+                .map(|finding| {
+                    finding.one_line("config", position_of(finding, loaded.document.as_ref())) + "\n"
+                })
                 .collect(),
             totals: totals.collect(),
             comparison: self.expected.as_deref().map(compare),

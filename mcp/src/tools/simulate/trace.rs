@@ -158,7 +158,7 @@ impl Trace {
             source_rows: counts.records,
             written_rows: counts.rows,
             errors: counts.failures,
-            warnings: warnings.filter(|finding| !finding.code.starts_with("expr.")).count(),
+            warnings: warnings.filter(|finding| !finding.code.as_str().starts_with("expr.")).count(),
             filtered: sampled.filtered.finish(counts.records - counts.written, files.len() > 1),
             row_errors: sampled.row_errors.finish(counts.failures, files.len() > 1),
             output_rows: sampled.output_rows.finish(counts.rows, files.len() > 1),

@@ -4,7 +4,7 @@ use askama::Template;
 use axum::extract::{Query, State};
 use axum::response::Html;
 use bxp_engine::config::COMMON_ENCODINGS;
-use bxp_engine::diagnostic::{self, Diagnostic, Severity};
+use bxp_engine::diagnostic::{self, Code, Diagnostic, Severity};
 use bxp_engine::ledger::{Figure, Holding, Kind, Output, Summary, Target};
 use bxp_engine::library::{self, ImportedFile, Source};
 use serde::Deserialize;
@@ -89,7 +89,7 @@ impl Reviewing<'_> {
     }
 
     fn has_finding(&self, code: &str) -> bool {
-        self.review.findings.iter().any(|finding| finding.code == code)
+        self.review.findings.iter().any(|finding| finding.code.as_str() == code)
     }
 
     fn has_remarks(&self) -> bool {
@@ -141,7 +141,7 @@ impl Reviewing<'_> {
 
 /// The label of the dropped file, if this is the error that no source has its columns.
 fn unknown_file(finding: &Diagnostic) -> Option<&String> {
-    finding.file.as_ref().filter(|_| finding.is_error() && finding.code == "library.unknown_file")
+    finding.file.as_ref().filter(|_| finding.is_error() && finding.code == Code::LibraryUnknownFile)
 }
 
 /// The arguments of a command about one file.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use bxp_engine::config::schema::{Key, ROOT, Shape};
-use bxp_engine::diagnostic::Diagnostic;
+use bxp_engine::diagnostic::{Code, Diagnostic};
 use bxp_engine::document::{Comment, Document, Node, Side};
 use serde_json::json;
 
@@ -156,7 +156,7 @@ impl<'a> Walk<'a> {
             return;
         }
         shown.sort_by_key(|finding| finding.severity);
-        let is_missing = shown.iter().any(|finding| finding.code == "fs.dir_not_found");
+        let is_missing = shown.iter().any(|finding| finding.code == Code::FsDirNotFound);
         let missing_folder =
             node.as_str().filter(|_| is_missing).map(|path| json!({ "path": path }).to_string());
         let others = shown.drain(FINDINGS_SHOWN.min(shown.len())..).count();

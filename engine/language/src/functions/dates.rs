@@ -1,0 +1,163 @@
+use bxp_values::date::{self, Format, Moment, Order, Rearrangement, ShortMonths};
+use bxp_values::diagnostic::quoted;
+use jiff::tz::Offset;
+
+use super::calendar::timestamp;
+use super::prepared::{Choice, Prepared};
+use crate::catalog::ParamKind::{self, Any, DateFormat, Text};
+use crate::catalog::{Arguments, Arity, Builtin, Needs};
+use crate::{ErrorKind, Node, Scope, Value};
+
+pub const FUNCTIONS: &[Builtin] = &[
+    Builtin {
+        name: "PARSE_DATE",
+        signature: "PARSE_DATE(text[, order])",
+        summary: "A date in any ordinary spelling, as YYYY-MM-DD hh:mm:ss; an offset is ignored. The \
+                  order, 'DMY', 'MDY' or 'YMD', is for dates in digits that do not start with a four-digit \
+                  year; dotted dates are never month-first. '' gives ''; an unreadable or ambiguous date \
+                  fails.",
+        params: &[("text", Text), ("order", ParamKind::Choice(&Order::NAMES))],
+        arity: Arity::Between(1, 2),
+        needs: Needs::Nothing,
+        examples: &[
+            ("PARSE_DATE('May 5, 2020, 10:10:57 PM')", "2020-05-05 22:10:57"),
+            ("PARSE_DATE('02/01/24 0:10', 'DMY')", "2024-01-02 00:10:00"),
+            ("PARSE_DATE('3. März 2024')", "2024-03-03 00:00:00"),
+        ],
+        bind: parse_date,
+    },
+    Builtin {
+        name: "DATE_CONVERT",
+        signature: "DATE_CONVERT(text, from, to)",
+        summary: "Reads a date by one format and prints it by another; '' if it does not fit. Text after \
+                  the format's end is ignored, and an offset is carried over, not applied.",
+        params: &[("text", Text), ("from", DateFormat), ("to", DateFormat)],
+        arity: Arity::Exactly(3),
+        needs: Needs::Nothing,
+        examples: &[
+            ("DATE_CONVERT('15.03.2024', 'DD.MM.YYYY', 'YYYY-MM-DD')", "2024-03-15"),
+            ("DATE_CONVERT([Date], 'YYYY-MM-DD', 'EEE, D MMM YY')", "Fri, 15 Mar 24"),
+        ],
+        bind: convert,
+    },
+    Builtin {
+        name: "TO_UTC",
+        signature: "TO_UTC(text, format)",
+        summary: "Reads a time by the format and takes its offset off, giving YYYY-MM-DD hh:mm:ss; '' if \
+                  it does not fit. The offset is the one that ZZ reads or that follows the time.",
+        params: &[("text", Text), ("format", DateFormat)],
+        arity: Arity::Exactly(2),
+        needs: Needs::Nothing,
+        examples: &[(
+            "TO_UTC('2024-03-15T09:30:00-04:00', 'YYYY-MM-DD[T]hh:mm:ssZZ')",
+            "2024-03-15 13:30:00",
+        )],
+        bind: to_utc,
+    },
+    Builtin {
+        name: "IS_DATE",
+        signature: "IS_DATE(value[, format])",
+        summary: "Whether the value is an ISO date or, given a format, text that DATE_CONVERT can read by \
+                  it.",
+        params: &[("value", Any), ("format", DateFormat)],
+        arity: Arity::Between(1, 2),
+        needs: Needs::Nothing,
+        examples: &[("IS_DATE([Date])", "true"), ("IS_DATE('30.02.2024', 'DD.MM.YYYY')", "false")],
+        bind: is_date,
+    },
+    Builtin {
+        name: "NOW",
+        signature: "NOW()",
+        summary: "The time at which the run started, in UTC, as YYYY-MM-DDThh:mm:ssZ.",
+        params: &[],
+        arity: Arity::Exactly(0),
+        needs: Needs::Chance,
+        examples: &[("IS_DATE(NOW())", "true")],
+        bind: |args| {
+            Node::constant(args.environment.clock.now.strftime("%Y-%m-%dT%H:%M:%SZ").to_string().as_str())
+        },
+    },
+];
+
+fn parse_date(mut args: Arguments<'_>) -> Node {
+    const ORDERS: &[Option<Order>] = &[Some(Order::ALL[0]), Some(Order::ALL[1]), Some(Order::ALL[2])];
+    let ([text], order) = (args.take(), Choice::new(args.optional(""), &Order::NAMES, ORDERS, Some(None)));
+    Node::new((text, order), |(text, order), scope| {
+        let (text, order) = (text.text(scope)?, order.get(scope)?);
+        match date::read_any(text, order) {
+            Ok(stated) => Ok(Value::Verbatim(timestamp(stated.datetime.into(), scope)?)),
+            Err(_) if text.trim().is_empty() => Ok(Value::EMPTY),
+            Err(cause) => {
+                Err(scope
+                    .fail(ErrorKind::InvalidDate, format_args!("invalid date {}: {cause}", quoted(text))))
+            }
+        }
+    })
+}
+
+#[cold]
+fn misfit<'a>(text: &str, format: &Format, scope: &Scope<'a>) -> Value<'a> {
+    let detail = format_args!("{} is not a date in the format {}", quoted(text), quoted(format.source()));
+    if text.trim().is_empty() { Value::EMPTY } else { scope.blank(ErrorKind::InvalidDate, detail) }
+}
+
+fn convert(mut args: Arguments<'_>) -> Node {
+    let [text, from, to] = args.take();
+    let formats = [from, to].map(|format| Prepared::new(format, Format::new));
+    let layouts = formats.each_ref().map(|format| match format {
+        Prepared::Constant(format) => format.layout().cloned(),
+        Prepared::Computed { .. } => None,
+    });
+    if let ([Some(from), Some(to)], [Prepared::Constant(format), _]) = (layouts, &formats) {
+        return Node::new(
+            (text, Rearrangement::new(&from, &to), from, to, format.clone()),
+            #[inline(always)]
+            |(text, rearrangement, from, to, format), scope| {
+                let text = text.text(scope)?;
+                Ok(match rearrangement.apply(text, scope.arena) {
+                    Some(moved) => Value::Verbatim(moved),
+                    None => match from.read(text) {
+                        Some((time, _)) => Value::Verbatim(to.print(time, scope.arena)),
+                        None => misfit(text, format, scope),
+                    },
+                })
+            },
+        );
+    }
+    Node::new((text, formats), |(text, [from, to]), scope| {
+        let (text, from, to) = (text.text(scope)?, from.get(scope)?, to.get(scope)?);
+        let Some(parsed) = from.parse(text, ShortMonths::UpToFourLetters) else {
+            return Ok(misfit(text, &from, scope));
+        };
+        if to.is_too_long() {
+            let detail = format_args!("a date format may have at most {} tokens", date::MAX_TOKENS);
+            return Err(scope.fail(ErrorKind::TooManyTokens, detail));
+        }
+        scope.spend(to.longest_text())?;
+        Ok(Value::Verbatim(to.print(parsed.stated, scope.arena)))
+    })
+}
+
+fn to_utc(mut args: Arguments<'_>) -> Node {
+    let [text, format] = args.take();
+    Node::new((text, Prepared::new(format, Format::new)), |(text, format), scope| {
+        let (text, format) = (text.text(scope)?, format.get(scope)?);
+        let Some(parsed) = format.parse(text, ShortMonths::ThreeLetters) else {
+            return Ok(misfit(text, &format, scope));
+        };
+        let offset = format.any_offset(&parsed).unwrap_or(Offset::UTC);
+        Ok(timestamp(Moment::after_seconds(parsed.stated.datetime, (-offset.seconds()).into()), scope)?
+            .into())
+    })
+}
+
+fn is_date(mut args: Arguments<'_>) -> Node {
+    let ([value], format) = (args.take(), args.nodes.pop().map(|format| Prepared::new(format, Format::new)));
+    Node::test((value, format), |(value, format), scope| {
+        let text = value.value(scope)?.as_text().unwrap_or("");
+        Ok(match format {
+            Some(format) => format.get(scope)?.parse(text, ShortMonths::UpToFourLetters).is_some(),
+            None => date::read_iso(text).is_some(),
+        })
+    })
+}

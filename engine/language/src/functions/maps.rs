@@ -1,0 +1,177 @@
+use std::sync::Arc;
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind, BuildError, MatchKind};
+use bxp_values::map::Map;
+
+use super::builder::Splicer;
+use super::needle::Needle;
+use super::prepared::Prepared;
+use crate::catalog::ParamKind::{MapName, Text};
+use crate::catalog::{Arguments, Arity, Builtin, Needs};
+use crate::recent::Recent;
+use crate::{ErrorKind, Node, Outcome, Scope};
+
+pub const FUNCTIONS: &[Builtin] = &[
+    Builtin {
+        name: "REMAP",
+        signature: "REMAP(text, 'map') or REMAP(text, key, value, …)",
+        summary: "The value for the key that is exactly the whole text, else the text. The pairs are a \
+                  named map's, or follow in the call.",
+        params: &[("text", Text), ("map", MapName)],
+        arity: Arity::MapOrPairs,
+        needs: Needs::Nothing,
+        examples: &[("REMAP([Ticker], 'ACME', 'ACME.DE', 'BOLT', 'BOLT.L')", "ACME.DE")],
+        bind: remap,
+    },
+    Builtin {
+        name: "REPLACE",
+        signature: "REPLACE(text, 'map') or REPLACE(text, from, to, …)",
+        summary: "The text with each `from` in it replaced, in one pass from the left; at each place the \
+                  first pair that fits wins. The pairs are a named map's, or follow in the call.",
+        params: &[("text", Text), ("map", MapName)],
+        arity: Arity::MapOrPairs,
+        needs: Needs::Nothing,
+        examples: &[("REPLACE('1.234,50 EUR', '.', '', ',', '.')", "1234.50 EUR")],
+        bind: replace,
+    },
+];
+
+/// The map that a call names, or that its constant pairs make, after `prepare`. Computed pairs come back.
+fn settle<T: 'static>(mut args: Arguments<'_>, prepare: fn(Arc<Map>) -> T) -> Result<Prepared<T>, Vec<Node>> {
+    if args.nodes.len() == 1 {
+        let ([name], maps) = (args.take(), args.environment.maps.clone());
+        return Ok(Prepared::new(name, move |name| prepare(maps.get(name).cloned().unwrap_or_default())));
+    }
+    let mut map = Map::default();
+    for [key, value] in args.nodes.as_chunks().0 {
+        let Some((key, value)) = key.constant_text().zip(value.constant_text()) else {
+            return Err(args.nodes);
+        };
+        map.entry(key.to_owned()).or_insert_with(|| value.to_owned());
+    }
+    Ok(Prepared::Constant(prepare(Arc::new(map)).into()))
+}
+
+fn remap(mut args: Arguments<'_>) -> Node {
+    let [text] = args.take();
+    match settle(args, |map| map) {
+        Ok(Prepared::Constant(map)) => Node::new(
+            (text, Arc::clone(&map)),
+            #[inline(always)]
+            |(text, map), scope| {
+                let text = text.text(scope)?;
+                Ok(map.get(text).map_or(text, String::as_str).into())
+            },
+        ),
+        Ok(map) => Node::new((text, map), |(text, map), scope| {
+            let text = text.text(scope)?;
+            Ok(map.get(scope)?.get(text).map_or(Ok(text), |value| scope.join(&[value]))?.into())
+        }),
+        Err(pairs) => Node::new((text, pairs), |(text, pairs), scope| {
+            let (text, mut chosen) = (text.text(scope)?, None);
+            for [key, value] in pairs.as_chunks().0 {
+                let (key, (value, blank)) = (key.text(scope)?, scope.isolate(|| value.text(scope)));
+                let value = value?;
+                if chosen.is_none() && key == text {
+                    chosen = Some(value);
+                    scope.pass_on(blank);
+                }
+            }
+            Ok(chosen.unwrap_or(text).into())
+        }),
+    }
+}
+
+fn replace(mut args: Arguments<'_>) -> Node {
+    let [text] = args.take();
+    if args.nodes.len() == 2 {
+        return replace_one(text, args.take());
+    }
+    match settle(args, Replacer::shared) {
+        Ok(replacer) => Node::new((text, replacer), |(text, replacer), scope| {
+            let text = text.text(scope)?;
+            match &*replacer.get(scope)? {
+                Ok(replacer) => Ok(replacer.apply(text, scope)?.into()),
+                Err(_) => Err(scope.fail(ErrorKind::TextTooLong, "the map is too large for REPLACE")),
+            }
+        }),
+        Err(pairs) => replace_computed(text, pairs),
+    }
+}
+
+fn replace_one(text: Node, [from, to]: [Node; 2]) -> Node {
+    Node::new(
+        (text, Needle::new(from), to),
+        #[inline(always)]
+        |(text, from, to), scope| {
+            let (text, from, to) = (text.text(scope)?, from.get(scope)?, to.text(scope)?);
+            let mut spliced = Splicer::new(text, scope);
+            while let Some(found) =
+                from.find(&text[spliced.position..], scope).filter(|_| !from.text.is_empty())
+            {
+                let start = spliced.position + found;
+                spliced.cut(start..start + from.text.len())?.push_str(to)?;
+            }
+            Ok(spliced.finish()?.into())
+        },
+    )
+}
+
+fn replace_computed(text: Node, nodes: Vec<Node>) -> Node {
+    let mut nodes = nodes.into_iter();
+    let pairs: Vec<_> = std::iter::from_fn(|| Some((Needle::new(nodes.next()?), nodes.next()?))).collect();
+    Node::new((text, pairs), |(text, pairs), scope| {
+        let text = text.text(scope)?;
+        // Each pair keeps the place where it next fits, so that no text is searched twice for it.
+        let pairs = scope.arena.alloc_slice_try_fill_iter(pairs.iter().map(|(from, to)| {
+            let from = from.get(scope)?;
+            Ok((from.find(text, scope).filter(|_| !from.text.is_empty()), from, to.text(scope)?))
+        }))?;
+        let mut spliced = Splicer::new(text, scope);
+        while let Some((start, from, to)) =
+            pairs.iter().filter_map(|&(next, from, to)| Some((next?, from, to))).min_by_key(|pair| pair.0)
+        {
+            let end = start + from.text.len();
+            spliced.cut(start..end)?.push_str(to)?;
+            for (next, from, _) in pairs.iter_mut().filter(|pair| pair.0.is_some_and(|next| next < end)) {
+                *next = from.find(&text[end..], scope).map(|found| end + found);
+            }
+        }
+        Ok(spliced.finish()?.into())
+    })
+}
+
+struct Replacer {
+    map: Arc<Map>,
+    automaton: AhoCorasick,
+    /// For each of the automaton's patterns, its index in the map. An empty key has no pattern.
+    entries: Vec<usize>,
+}
+
+impl Replacer {
+    fn shared(map: Arc<Map>) -> Result<Arc<Self>, BuildError> {
+        static BUILT: Recent<Replacer> = Recent::new(|built| {
+            built.automaton.memory_usage() + built.map.values().map(String::len).sum::<usize>()
+        });
+        let is_same = |built: &Self| Arc::ptr_eq(&built.map, &map) || built.map.iter().eq(map.iter());
+        BUILT.find_or_build(is_same, || {
+            let (entries, keys): (Vec<_>, Vec<_>) =
+                map.keys().enumerate().filter(|(_, key)| !key.is_empty()).unzip();
+            // The quickest kind takes up to a kilobyte for each byte of the keys.
+            let is_large = keys.iter().map(|key| key.len()).sum::<usize>() > 4096;
+            let automaton = AhoCorasick::builder()
+                .match_kind(MatchKind::LeftmostFirst)
+                .kind(is_large.then_some(AhoCorasickKind::ContiguousNFA))
+                .build(keys)?;
+            Ok(Self { map: map.clone(), automaton, entries })
+        })
+    }
+
+    fn apply<'a>(&self, text: &'a str, scope: &Scope<'a>) -> Outcome<'a, &'a str> {
+        let mut spliced = Splicer::new(text, scope);
+        for found in self.automaton.find_iter(text) {
+            spliced.cut(found.range())?.push_str(&self.map[self.entries[found.pattern().as_usize()]])?;
+        }
+        spliced.finish()
+    }
+}

@@ -1,0 +1,47 @@
+//! An argument that is searched for.
+
+use memchr::memmem::{self, Finder};
+
+use crate::{Node, Outcome, Scope};
+
+pub enum Needle {
+    Constant(String, Box<Finder<'static>>),
+    Computed(Node),
+}
+
+/// A needle's text on one record.
+#[derive(Clone, Copy)]
+pub struct Sought<'a> {
+    pub text: &'a str,
+    finder: Option<&'a Finder<'static>>,
+}
+
+impl Needle {
+    pub fn new(node: Node) -> Self {
+        match node.constant_text() {
+            Some(text) => Self::Constant(text.to_owned(), Box::new(Finder::new(text).into_owned())),
+            None => Self::Computed(node),
+        }
+    }
+
+    #[inline(always)]
+    pub fn get<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, Sought<'a>> {
+        Ok(match self {
+            Self::Constant(text, finder) => Sought { text, finder: Some(finder) },
+            Self::Computed(node) => Sought { text: node.text(scope)?, finder: None },
+        })
+    }
+}
+
+impl Sought<'_> {
+    /// The byte offset of its first occurrence.
+    #[inline(always)]
+    pub fn find(self, haystack: &str, scope: &Scope<'_>) -> Option<usize> {
+        let haystack = haystack.as_bytes();
+        match (self.text.as_bytes(), self.finder) {
+            (&[only], _) => scope.record.find(only, haystack),
+            (_, Some(finder)) => finder.find(haystack),
+            (needle, None) => memmem::find(haystack, needle),
+        }
+    }
+}

@@ -1,0 +1,81 @@
+use super::builder::Splicer;
+use super::prepared::Prepared;
+use crate::catalog::ParamKind::{Pattern, Text};
+use crate::catalog::{Arguments, Arity, Builtin, Needs};
+use crate::pattern::Matcher;
+use crate::{ErrorKind, Node, Outcome, Scope};
+
+pub const FUNCTIONS: &[Builtin] = &[
+    Builtin {
+        name: "REGEX_MATCH",
+        signature: "REGEX_MATCH(text, pattern)",
+        summary: "Whether the pattern, in RE2 syntax, matches anywhere in the text.",
+        params: &[("text", Text), ("pattern", Pattern)],
+        arity: Arity::Exactly(2),
+        needs: Needs::Nothing,
+        examples: &[("REGEX_MATCH([Ticker], '^[A-Z]+$')", "true")],
+        bind: |mut args| {
+            Node::test(text_and_pattern(&mut args), |(text, pattern), scope| {
+                let text = text.text(scope)?;
+                Ok(valid(&*pattern.get(scope)?, scope)?.is_match(text))
+            })
+        },
+    },
+    Builtin {
+        name: "REGEX_EXTRACT",
+        signature: "REGEX_EXTRACT(text, pattern)",
+        summary: "From the first match, group 1 if it took part and else the whole match; '' without a \
+                  match.",
+        params: &[("text", Text), ("pattern", Pattern)],
+        arity: Arity::Exactly(2),
+        needs: Needs::Nothing,
+        examples: &[("REGEX_EXTRACT('Buy 12 @ 49.78', '@ ([0-9.]+)')", "49.78")],
+        bind: |mut args| {
+            Node::new(
+                text_and_pattern(&mut args),
+                #[inline(always)]
+                |(text, pattern), scope| {
+                    let text = text.text(scope)?;
+                    Ok(valid(&*pattern.get(scope)?, scope)?.extract(text).unwrap_or("").into())
+                },
+            )
+        },
+    },
+    Builtin {
+        name: "REGEX_REPLACE",
+        signature: "REGEX_REPLACE(text, pattern, replacement)",
+        summary: "The text with every match replaced. In the replacement, `$1`, `${1}` and `${name}` are \
+                  groups and `$$` is a dollar sign.",
+        params: &[("text", Text), ("pattern", Pattern), ("replacement", Text)],
+        arity: Arity::Exactly(3),
+        needs: Needs::Nothing,
+        examples: &[("REGEX_REPLACE('NKE/USD', '(.+)/(.+)', '$2:$1')", "USD:NKE")],
+        bind: replace,
+    },
+];
+
+type Compiled = Result<Matcher, String>;
+
+fn text_and_pattern(args: &mut Arguments<'_>) -> (Node, Prepared<Compiled>) {
+    let [text, pattern] = args.take();
+    (text, Prepared::new(pattern, Matcher::new))
+}
+
+#[inline]
+fn valid<'m, 'a>(compiled: &'m Compiled, scope: &Scope<'a>) -> Outcome<'a, &'m Matcher> {
+    compiled.as_ref().map_err(|detail| scope.fail(ErrorKind::BadRegexPattern, detail))
+}
+
+fn replace(mut args: Arguments<'_>) -> Node {
+    Node::new((text_and_pattern(&mut args), args.take()), |((text, pattern), [replacement]), scope| {
+        let (text, pattern, replacement) = (text.text(scope)?, pattern.get(scope)?, replacement.text(scope)?);
+        let mut spliced = Splicer::new(text, scope);
+        valid(&pattern, scope)?.each_match(text, replacement.contains('$'), |found, groups| {
+            // Groups may be empty, so the work is bounded by what is read and not only by what is built.
+            scope.spend(replacement.len() / 4)?;
+            let built = spliced.cut(found)?;
+            groups.expand(replacement).try_for_each(|piece| built.push_str(piece))
+        })?;
+        Ok(spliced.finish()?.into())
+    })
+}

@@ -1,0 +1,86 @@
+use crate::Node;
+use crate::catalog::ParamKind::{Any, Position};
+use crate::catalog::{Arity, Builtin, Needs};
+
+pub const FUNCTIONS: &[Builtin] = &[
+    Builtin {
+        name: "FIELDS",
+        signature: "FIELDS(position)",
+        summary: "The row's cell at that position, from 1, or '' past the end. A decimal comma in it is not rewritten.",
+        params: &[("position", Position)],
+        arity: Arity::Exactly(1),
+        needs: Needs::Fields,
+        examples: &[("FIELDS(2)", "ACME")],
+        bind: |mut args| {
+            Node::new(args.take(), |[position], scope| {
+                Ok(position.index(scope)?.map_or("", |index| scope.record.field(index, scope.arena)).into())
+            })
+        },
+    },
+    Builtin {
+        name: "HEADER",
+        signature: "HEADER([Column])",
+        summary: "The column's header as the file spells it, or '' if the file lacks the column. \
+                  It reaches a currency that is named only there, as in `Total (GBP)`.",
+        params: &[("column", Any)],
+        arity: Arity::Exactly(1),
+        needs: Needs::Source,
+        examples: &[("HEADER([amount])", "Amount")],
+        bind: |args| {
+            let header = args.nodes[0].as_column().and_then(|index| args.columns.headers.get(index));
+            Node::constant(header.map_or("", String::as_str))
+        },
+    },
+    Builtin {
+        name: "PREAMBLE",
+        signature: "PREAMBLE()",
+        summary: "The rows above the header, one to a line, with a tab between cells. \
+                  Pass it to REGEX_EXTRACT to read an account or a currency stated there.",
+        params: &[],
+        arity: Arity::Exactly(0),
+        needs: Needs::Source,
+        examples: &[("REGEX_EXTRACT(PREAMBLE(), 'Currency:\\s*([A-Z]{3})')", "")],
+        bind: |args| Node::constant(args.environment.preamble.as_str()),
+    },
+    Builtin {
+        name: "FILENAME",
+        signature: "FILENAME()",
+        summary: "The input file's name, without its folder and the `file_pattern_in` suffix.",
+        params: &[],
+        arity: Arity::Exactly(0),
+        needs: Needs::Source,
+        examples: &[("FILENAME()", "")],
+        bind: |args| Node::constant(args.environment.file_stem.as_str()),
+    },
+    Builtin {
+        name: "SHEET_NAME",
+        signature: "SHEET_NAME()",
+        summary: "The template's `xlsx_sheet.name`, or ''.",
+        params: &[],
+        arity: Arity::Exactly(0),
+        needs: Needs::Source,
+        examples: &[("SHEET_NAME()", "")],
+        bind: |args| Node::constant(args.environment.sheet_name.as_str()),
+    },
+    Builtin {
+        name: "RECORD_NUM",
+        signature: "RECORD_NUM()",
+        summary: "The record's number in its file, from 1. It is 0 in a pre-pass.",
+        params: &[],
+        arity: Arity::Exactly(0),
+        needs: Needs::Source,
+        examples: &[("RECORD_NUM()", "0")],
+        bind: |_| Node::new((), |(), scope| Ok((scope.record.number as i64).into())),
+    },
+    Builtin {
+        name: "LINE_NUM",
+        signature: "LINE_NUM()",
+        summary: "The line on which the record starts, from 1, also in a pre-pass. \
+                  Kept under `firsts`, it tells which record is the first of its group.",
+        params: &[],
+        arity: Arity::Exactly(0),
+        needs: Needs::Source,
+        examples: &[("LINE_NUM()", "0")],
+        bind: |_| Node::new((), |(), scope| Ok((scope.record.line as i64).into())),
+    },
+];

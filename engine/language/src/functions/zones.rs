@@ -1,0 +1,99 @@
+use bxp_values::date::{self, zone};
+use bxp_values::diagnostic::quoted;
+use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
+
+use super::calendar::{not_iso, timestamp};
+use super::prepared::Prepared;
+use crate::catalog::ParamKind::{Date, Zone, ZoneOrOffset};
+use crate::catalog::{Arguments, Arity, Builtin, Needs};
+use crate::{ErrorKind, Node, Scope, Value};
+
+pub const FUNCTIONS: &[Builtin] = &[
+    Builtin {
+        name: "TZ_CONVERT",
+        signature: "TZ_CONVERT(time, from, to)",
+        summary: "An ISO time that is local to one zone, as the local time of another; '' if it is \
+                  unreadable. A zone is an IANA name or an offset such as '+02:00'. An offset within the \
+                  time is ignored.",
+        params: &[("time", Date), ("from", ZoneOrOffset), ("to", ZoneOrOffset)],
+        arity: Arity::Exactly(3),
+        needs: Needs::Nothing,
+        examples: &[(
+            "TZ_CONVERT('2024-03-15 09:30:00', 'America/New_York', 'Europe/Berlin')",
+            "2024-03-15 14:30:00",
+        )],
+        bind: convert,
+    },
+    Builtin {
+        name: "TZ_OFFSET",
+        signature: "TZ_OFFSET(time, zone)",
+        summary: "The IANA zone's offset from UTC at that local ISO time, as ±hh:mm; '' if the time is \
+                  unreadable.",
+        params: &[("time", Date), ("zone", Zone)],
+        arity: Arity::Exactly(2),
+        needs: Needs::Nothing,
+        examples: &[("TZ_OFFSET([Date], 'Europe/Prague')", "+01:00")],
+        bind: |mut args| {
+            Node::new(time_and_zone(&mut args), |(time, zone), scope| {
+                let (time, zone) = (time.text(scope)?, zone.get(scope)?);
+                let offset = || Some((read(time, scope)?, known(&zone, scope)?));
+                Ok(offset()
+                    .map_or("", |(time, zone)| scope.format(zone::printed(zone::offset(zone, time))))
+                    .into())
+            })
+        },
+    },
+    Builtin {
+        name: "IS_DST",
+        signature: "IS_DST(time, zone)",
+        summary: "Whether daylight saving applies in the IANA zone at that local ISO time.",
+        params: &[("time", Date), ("zone", Zone)],
+        arity: Arity::Exactly(2),
+        needs: Needs::Nothing,
+        examples: &[("IS_DST([Date], 'America/New_York')", "true")],
+        bind: |mut args| {
+            Node::test(time_and_zone(&mut args), |(time, zone), scope| {
+                let (time, zone) = (date::read_iso(time.text(scope)?), zone.get(scope)?);
+                Ok(time.zip(Result::as_ref(&zone).ok()).is_some_and(|(time, zone)| zone::is_dst(zone, time)))
+            })
+        },
+    },
+];
+
+/// A zone, or the name that is none.
+type Found = Result<TimeZone, String>;
+
+fn zone_argument(node: Node, find: fn(&str) -> Option<TimeZone>) -> Prepared<Found> {
+    Prepared::new(node, move |name| find(name).ok_or_else(|| name.to_owned()))
+}
+
+fn time_and_zone(args: &mut Arguments<'_>) -> (Node, Prepared<Found>) {
+    let [time, zone] = args.take();
+    (time, zone_argument(zone, zone::named))
+}
+
+fn read(text: &str, scope: &Scope<'_>) -> Option<DateTime> {
+    let time = date::read_iso(text);
+    if time.is_none() && !text.trim().is_empty() {
+        scope.blank(ErrorKind::InvalidDate, not_iso(text));
+    }
+    time
+}
+
+/// A time that is lost for want of its zone is reported like an unreadable one.
+fn known<'z>(zone: &'z Found, scope: &Scope<'_>) -> Option<&'z TimeZone> {
+    let report =
+        |name| scope.blank(ErrorKind::InvalidDate, format_args!("unknown time zone {}", quoted(name)));
+    zone.as_ref().map_err(|name| report(name)).ok()
+}
+
+fn convert(mut args: Arguments<'_>) -> Node {
+    let [time, from, to] = args.take();
+    let zones = [from, to].map(|zone| zone_argument(zone, zone::named_or_fixed));
+    Node::new((time, zones), |(time, [from, to]), scope| {
+        let (time, from, to) = (time.text(scope)?, from.get(scope)?, to.get(scope)?);
+        let convert = || Some(zone::convert(read(time, scope)?, known(&from, scope)?, known(&to, scope)?));
+        convert().map_or(Ok(Value::EMPTY), |moment| Ok(timestamp(moment, scope)?.into()))
+    })
+}

@@ -1,0 +1,34 @@
+//! The expression language: lex → parse → check → bind → evaluate.
+//! It sees one record at a time, and knows no file and no config.
+
+mod bind;
+pub mod catalog;
+mod column;
+mod columns;
+mod error;
+mod formula;
+mod functions;
+pub mod grammar;
+pub mod lexer;
+pub mod lint;
+mod node;
+mod operators;
+mod parser;
+mod pattern;
+mod recent;
+mod scope;
+mod stack;
+mod standalone;
+mod syntax;
+pub mod table;
+
+pub use bind::{Binder, Clock, Environment, Scopes};
+pub use bxp_values::diagnostic::ErrorKind;
+pub use bxp_values::{Output, Value, tidy};
+pub use columns::{ColumnAlias, ColumnSource, Columns, loosely};
+pub use error::{ExprError, Failure, Outcome};
+pub use formula::{Formula, Formulas};
+pub use node::Node;
+pub use scope::{CallValue, Scope};
+pub use standalone::{Evaluation, Standalone};
+pub use syntax::{Arithmetic, Call, Comparison, Expr, ExprKind, Expression, Logic};

@@ -1,0 +1,312 @@
+//! A bound expression, ready to run on records.
+
+use bumpalo::Bump;
+use bxp_values::Record;
+use bxp_values::diagnostic::Span;
+use bxp_values::number::{Decimal, DecimalMark};
+
+use super::{ErrorKind, Failure, Outcome, Output, Scope, Value, column, stack};
+
+/// A node is written once, as `value`. The other entry points are compiled from it for each kind of
+/// node, so a caller that wants text or a number pays for no [`Value`] in between.
+/// They leave a failure in the scope, so that their results come back in registers.
+trait Evaluate {
+    fn value<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, Value<'a>>;
+
+    fn text<'a>(&'a self, scope: &Scope<'a>) -> Option<&'a str> {
+        Some(set_aside(self.value(scope), scope)?.to_text(scope.arena))
+    }
+
+    fn output<'a>(&'a self, scope: &Scope<'a>, tidies: bool) -> Output<'a> {
+        set_aside(self.value(scope), scope)
+            .map_or(Output::EMPTY, |value| value.to_output(tidies, scope.arena))
+    }
+
+    fn number<'a>(&'a self, scope: &Scope<'a>) -> Decimal {
+        set_aside(self.value(scope), scope).map_or(Decimal::ZERO, |value| number_or_failure(value, scope))
+    }
+
+    fn truth<'a>(&'a self, scope: &Scope<'a>) -> Option<bool> {
+        scope.isolate(|| Some(set_aside(self.value(scope), scope)?.is_truthy())).0
+    }
+}
+
+#[inline(always)]
+fn set_aside<'a, T>(outcome: Outcome<'a, T>, scope: &Scope<'a>) -> Option<T> {
+    outcome.map_err(|failure| scope.failure.set(Some(failure))).ok()
+}
+
+#[inline(always)]
+pub(super) fn number_or_failure<'a>(value: Value<'a>, scope: &Scope<'a>) -> Decimal {
+    set_aside(scope.number(value), scope).unwrap_or(Decimal::ZERO)
+}
+
+struct Computed<D, F>(D, F);
+
+impl<D, F> Evaluate for Computed<D, F>
+where
+    F: for<'a> Fn(&'a D, &Scope<'a>) -> Outcome<'a, Value<'a>>,
+{
+    #[inline(always)]
+    fn value<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, Value<'a>> {
+        (self.1)(&self.0, scope)
+    }
+}
+
+#[derive(Clone)]
+struct Constant {
+    text: String,
+    final_text: String,
+    /// The value, but for its text.
+    shape: Value<'static>,
+}
+
+impl Constant {
+    #[inline]
+    fn get(&self) -> Value<'_> {
+        match self.shape {
+            Value::Text(_) => Value::Text(&self.text),
+            Value::Verbatim(_) => Value::Verbatim(&self.text),
+            other => other,
+        }
+    }
+}
+
+impl Evaluate for Constant {
+    #[inline]
+    fn value<'a>(&'a self, _: &Scope<'a>) -> Outcome<'a, Value<'a>> {
+        Ok(self.get())
+    }
+
+    fn text<'a>(&'a self, _: &Scope<'a>) -> Option<&'a str> {
+        Some(&self.text)
+    }
+
+    fn output<'a>(&'a self, _: &Scope<'a>, tidies: bool) -> Output<'a> {
+        Output::Text(if tidies { &self.final_text } else { &self.text })
+    }
+}
+
+/// Each thread binds its own nodes, so they may keep caches in cells.
+pub struct Node {
+    evaluate: Box<dyn Evaluate>,
+    constant: Option<Constant>,
+    /// The field that it reads, if it is just a column that the file has.
+    pub(super) column: Option<usize>,
+    /// If it just tests whether a column holds one of some words: the field, and the words.
+    choice: Option<(usize, Box<[String]>)>,
+    pub(super) span: Span,
+    /// How many levels of nodes it may call before one checks for room on the stack.
+    pub(super) height: usize,
+}
+
+impl Node {
+    /// A node that runs `compute` on what was settled at bind time, usually the arguments' nodes.
+    pub fn new<D: 'static>(
+        settled: D,
+        compute: impl for<'a> Fn(&'a D, &Scope<'a>) -> Outcome<'a, Value<'a>> + 'static,
+    ) -> Self {
+        Self {
+            evaluate: Box::new(Computed(settled, compute)),
+            constant: None,
+            column: None,
+            choice: None,
+            span: Span::default(),
+            height: 0,
+        }
+    }
+
+    /// A node that answers a question, and so deals with any blank in what it examines.
+    pub fn test<D: 'static>(
+        settled: D,
+        holds: impl for<'a> Fn(&'a D, &Scope<'a>) -> Outcome<'a, bool> + 'static,
+    ) -> Self {
+        Self::new(
+            settled,
+            #[inline(always)]
+            move |settled, scope| scope.isolate(|| holds(settled, scope)).0.map(Value::Bool),
+        )
+    }
+
+    /// A node that tests whether the subject's text is one of the words.
+    pub fn one_of(subject: Self, words: Vec<String>) -> Self {
+        let choice = subject.column.map(|column| (column, words.clone().into()));
+        let test = Self::test(
+            (subject, words),
+            #[inline(always)]
+            |(subject, words), scope| {
+                let text = subject.text(scope)?;
+                Ok(words.iter().any(|word| word == text))
+            },
+        );
+        Self { choice, ..test }
+    }
+
+    pub fn constant<'a>(value: impl Into<Value<'a>>) -> Self {
+        let value = value.into();
+        let shape = match value {
+            Value::Text(_) => Value::Text(""),
+            Value::Verbatim(_) => Value::Verbatim(""),
+            Value::Number(number) => Value::Number(number),
+            Value::Bool(truth) => Value::Bool(truth),
+        };
+        let arena = Bump::new();
+        let (text, final_text) = (value.to_text(&arena).to_owned(), value.to_final_text(&arena).to_owned());
+        let constant = Constant { text, final_text, shape };
+        Self {
+            evaluate: Box::new(constant.clone()),
+            constant: Some(constant),
+            column: None,
+            choice: None,
+            span: Span::default(),
+            height: 0,
+        }
+    }
+
+    /// A node that fails whenever it is reached.
+    pub fn failing(kind: ErrorKind, detail: String) -> Self {
+        Self::new(detail, move |detail, scope| Err(scope.fail(kind, detail)))
+    }
+
+    /// Computes a node whose inputs are all constant, once. Failures are left for when it is reached.
+    pub(super) fn folded(self, mark: DecimalMark) -> Self {
+        let arena = Bump::new();
+        let scope = Scope::new(Record::EMPTY, &arena, mark, 0);
+        // Longer text is left to each record, whose limit covers all of its expressions together.
+        scope.text_allowance.set(4096);
+        let constant = match scope.isolate(|| self.value(&scope)) {
+            (Ok(value), None) => Some(Self::constant(value)),
+            _ => None,
+        };
+        constant.unwrap_or(self)
+    }
+
+    /// Places it above operands of that height. Only a deeply nested expression pays for checks.
+    pub(super) fn above(mut self, height: usize) -> Self {
+        if height < stack::UNCHECKED_LEVELS {
+            self.height = height + 1;
+            return self;
+        }
+        let column = self.column;
+        Self { column, ..Self::new(self, |node, scope| stack::with_room(|| node.value(scope))) }
+    }
+
+    /// Its value, if that is the same for every record.
+    pub fn as_constant(&self) -> Option<Value<'_>> {
+        self.constant.as_ref().map(Constant::get)
+    }
+
+    pub fn constant_text(&self) -> Option<&str> {
+        self.constant.as_ref().map(|constant| constant.text.as_str())
+    }
+
+    /// The field that it reads, if it is just a column that the file has.
+    pub fn as_column(&self) -> Option<usize> {
+        self.column
+    }
+
+    #[inline(always)]
+    pub fn value<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, Value<'a>> {
+        if let Some(index) = self.column {
+            return Ok(Value::Text(column::text(index, scope)));
+        }
+        self.evaluate.value(scope).map_err(|failure| scope.locate(failure, self.span))
+    }
+
+    #[cold]
+    fn failure<'a>(&self, scope: &Scope<'a>) -> &'a Failure<'a> {
+        scope.locate(scope.failure.take().expect("a node without a result leaves its failure"), self.span)
+    }
+
+    /// A number or boolean is converted.
+    #[inline(always)]
+    pub fn text<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, &'a str> {
+        if let Some(index) = self.column {
+            return Ok(column::text(index, scope));
+        }
+        self.evaluate.text(scope).ok_or_else(|| self.failure(scope))
+    }
+
+    /// As the result of a whole expression. If it `tidies`, text that is a number loses its trailing zeros.
+    #[inline(always)]
+    pub fn output<'a>(&'a self, scope: &Scope<'a>, tidies: bool) -> Outcome<'a, Output<'a>> {
+        if let Some(index) = self.column {
+            return Ok(Value::Text(column::text(index, scope)).to_output(tidies, scope.arena));
+        }
+        let output = self.evaluate.output(scope, tidies);
+        if scope.failure.get().is_none() { Ok(output) } else { Err(self.failure(scope)) }
+    }
+
+    #[inline(always)]
+    pub fn final_text<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, &'a str> {
+        Ok(self.output(scope, true)?.to_text(scope.arena))
+    }
+
+    #[inline(always)]
+    fn number_or_failure<'a>(&'a self, scope: &Scope<'a>) -> Decimal {
+        match self.column {
+            Some(index) => column::number(index, scope),
+            None => self.evaluate.number(scope),
+        }
+    }
+
+    /// As an operand of arithmetic.
+    #[inline(always)]
+    pub fn operand<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, Decimal> {
+        let number = self.number_or_failure(scope);
+        if scope.failure.get().is_none() { Ok(number) } else { Err(self.failure(scope)) }
+    }
+
+    /// As a function's numeric argument, for which text that is out of range is no number.
+    #[inline(always)]
+    pub fn number<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, Decimal> {
+        let number = self.number_or_failure(scope);
+        if scope.failure.get().is_none() { Ok(number) } else { Err(self.argument_failure(scope)) }
+    }
+
+    #[cold]
+    fn argument_failure<'a>(&self, scope: &Scope<'a>) -> &'a Failure<'a> {
+        let failure = scope.failure.take().expect("a node without a result leaves its failure");
+        if failure.kind == ErrorKind::NumberOutOfRange && failure.span.is_empty() {
+            scope.arena.alloc(Failure { kind: ErrorKind::NotANumber, span: self.span, ..*failure })
+        } else {
+            scope.locate(failure, self.span)
+        }
+    }
+
+    /// A numeric argument, cut toward zero and held within `i64`.
+    #[inline]
+    pub fn integer<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, i64> {
+        match &self.constant {
+            Some(Constant { shape: Value::Number(number), .. }) => Ok(number.to_integer()),
+            _ => Ok(self.number(scope)?.to_integer()),
+        }
+    }
+
+    /// A position from 1, as an index from 0. `None` below 1.
+    #[inline]
+    pub fn index<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, Option<usize>> {
+        Ok(usize::try_from(self.integer(scope)?).ok().and_then(|position| position.checked_sub(1)))
+    }
+
+    /// As one of a list of conditions. Most test the same column, whose index and text `last` keeps.
+    #[inline(always)]
+    pub fn next_truth<'a>(
+        &'a self,
+        scope: &Scope<'a>,
+        last: &mut Option<(usize, &'a str)>,
+    ) -> Outcome<'a, bool> {
+        let Some((index, words)) = &self.choice else { return self.truth(scope) };
+        let (_, text) = match *last {
+            Some(known) if known.0 == *index => known,
+            _ => *last.insert((*index, column::text(*index, scope))),
+        };
+        Ok(words.iter().any(|word| word == text))
+    }
+
+    /// As a condition, which deals with any blank in it.
+    #[inline]
+    pub fn truth<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, bool> {
+        self.evaluate.truth(scope).ok_or_else(|| self.failure(scope))
+    }
+}

@@ -1,0 +1,147 @@
+//! What the operators compute.
+
+use std::cmp::Ordering;
+
+use bxp_values::date;
+use bxp_values::diagnostic::quoted;
+use bxp_values::number::{Decimal, DecimalMark};
+
+use super::syntax::{Arithmetic, Comparison, Logic};
+use super::{ErrorKind, Node, Outcome, Scope, Value, column};
+
+pub fn negate(operand: Node) -> Node {
+    Node::new(operand, |operand, scope| Ok(scope.in_range(operand.operand(scope)?.checked_neg())?.into()))
+}
+
+pub fn not(operand: Node) -> Node {
+    Node::test(operand, |operand, scope| Ok(!operand.truth(scope)?))
+}
+
+pub fn arithmetic(first: Node, rest: Vec<(Arithmetic, Node)>) -> Node {
+    Node::new(
+        (first, rest),
+        #[inline(always)]
+        |(first, rest), scope| {
+            let mut result = first.operand(scope)?;
+            for (position, (operator, operand)) in rest.iter().enumerate() {
+                let operand = operand.operand(scope)?;
+                result = scope.in_range(match operator {
+                    Arithmetic::Add => result.checked_add(operand),
+                    Arithmetic::Subtract => result.checked_sub(operand),
+                    Arithmetic::Multiply => result.checked_mul(operand),
+                    Arithmetic::Divide if operand.is_zero() => {
+                        let blank = scope.blank(ErrorKind::NoResult, "division by zero");
+                        if position + 1 == rest.len() {
+                            return Ok(blank);
+                        }
+                        Some(Decimal::ZERO)
+                    }
+                    Arithmetic::Divide => result.checked_div(operand),
+                })?;
+            }
+            Ok(result.into())
+        },
+    )
+}
+
+/// `verbatim` is for `'' & x`, the way to keep text from being tidied.
+pub fn concat(parts: Vec<Node>, verbatim: bool) -> Node {
+    Node::new(parts, move |parts, scope| {
+        let texts = scope.arena.alloc_slice_try_fill_iter(parts.iter().map(|part| part.text(scope)))?;
+        let text = match *texts {
+            ["", only] | [only, ""] => only,
+            _ => scope.join(texts)?,
+        };
+        Ok(if verbatim { Value::Verbatim(text) } else { Value::Text(text) })
+    })
+}
+
+/// Every side is evaluated, so a failure in a later one is not hidden by an earlier one.
+pub fn logic(logic: Logic, sides: Vec<Node>) -> Node {
+    Node::test(sides, move |sides, scope| {
+        let mut holding = 0;
+        for side in sides {
+            holding += usize::from(side.truth(scope)?);
+        }
+        Ok(if logic == Logic::And { holding == sides.len() } else { holding > 0 })
+    })
+}
+
+pub fn compare(comparison: Comparison, [left, right]: [Node; 2], mark: DecimalMark) -> Node {
+    let holds: fn(Ordering) -> bool = match comparison {
+        Comparison::Equal | Comparison::NotEqual => {
+            let wanted = comparison == Comparison::Equal;
+            return match word(&right, mark).map(str::to_owned) {
+                Some(word) if wanted => Node::one_of(left, vec![word]),
+                Some(word) => Node::test(
+                    (left, word),
+                    #[inline(always)]
+                    |(left, word), scope| Ok(left.text(scope)? != word),
+                ),
+                None => Node::test([left, right], move |[left, right], scope| {
+                    Ok(equal(left.value(scope)?, right.value(scope)?, scope) == wanted)
+                }),
+            };
+        }
+        Comparison::Less => Ordering::is_lt,
+        Comparison::LessOrEqual => Ordering::is_le,
+        Comparison::Greater => Ordering::is_gt,
+        Comparison::GreaterOrEqual => Ordering::is_ge,
+    };
+    let answers = [Ordering::Less, Ordering::Equal, Ordering::Greater].map(holds);
+    let holds = move |order: Ordering| answers[(order as i8 + 1) as usize];
+    if let (Some(index), Some(Value::Number(limit))) = (left.as_column(), right.as_constant()) {
+        return Node::test(
+            left,
+            #[inline(always)]
+            move |left, scope| match column::usual_number(index, scope) {
+                Some(number) => Ok(holds(number.cmp(&limit))),
+                None => order(left.value(scope)?, limit.into(), scope).map(holds),
+            },
+        );
+    }
+    Node::test([left, right], move |[left, right], scope| {
+        order(left.value(scope)?, right.value(scope)?, scope).map(holds)
+    })
+}
+
+/// The node's text, if it is constant and no number: a value is then equal to it only as text.
+pub fn word(node: &Node, mark: DecimalMark) -> Option<&str> {
+    node.as_constant().filter(|value| value.to_number(mark).is_err())?.as_text()
+}
+
+/// Numbers are equal by value, however they are written. Between two texts, `''` equals only `''`.
+#[inline]
+pub fn equal<'a>(left: Value<'a>, right: Value<'a>, scope: &Scope<'a>) -> bool {
+    if let (Some(left), Some(right)) = (left.as_text(), right.as_text())
+        && (left.is_empty() || right.is_empty() || left == right)
+    {
+        return left.len() == right.len();
+    }
+    match numbers(left, right, scope) {
+        Some((left, right)) => left == right,
+        None => left.to_text(scope.arena) == right.to_text(scope.arena),
+    }
+}
+
+#[inline(always)]
+fn numbers<'a>(left: Value<'a>, right: Value<'a>, scope: &Scope<'a>) -> Option<(Decimal, Decimal)> {
+    Some((left.to_number(scope.decimal_mark).ok()?, right.to_number(scope.decimal_mark).ok()?))
+}
+
+#[inline(always)]
+fn order<'a>(left: Value<'a>, right: Value<'a>, scope: &Scope<'a>) -> Outcome<'a, Ordering> {
+    match numbers(left, right, scope) {
+        Some((left, right)) => Ok(left.cmp(&right)),
+        None => order_dates(left.to_text(scope.arena), right.to_text(scope.arena), scope),
+    }
+}
+
+fn order_dates<'a>(left: &str, right: &str, scope: &Scope<'a>) -> Outcome<'a, Ordering> {
+    date::read_iso(left).zip(date::read_iso(right)).map(|(left, right)| left.cmp(&right)).ok_or_else(|| {
+        let (left, right) = (quoted(left), quoted(right));
+        let detail =
+            format_args!("{left} and {right} are not two numbers or two ISO dates, so they have no order");
+        scope.fail(ErrorKind::StringComparisonUnsupported, detail)
+    })
+}

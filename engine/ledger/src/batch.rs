@@ -1,0 +1,128 @@
+//! Compact storage for the activities of a stretch of rows.
+
+use bxp_values::diagnostic::Diagnostic;
+use indexmap::IndexSet;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::activity::Security;
+use super::findings::Findings;
+use super::{Activity, Currency, Day, Figure, Kind};
+
+type Interned<T> = IndexSet<T, foldhash::fast::RandomState>;
+
+/// The activities of consecutive rows, in the file's order. Each worker fills one, and they are appended.
+#[derive(Clone, Debug, Default)]
+pub struct Batch {
+    pub(super) activities: Vec<Activity>,
+    pub(super) statements: Vec<Statement>,
+    pub(super) securities: Interned<Security<String>>,
+    pub(super) accounts: Interned<String>,
+    pub(super) findings: Findings,
+    /// How many rows could not be read.
+    pub(super) refused: u64,
+    text: String,
+    scratch: Vec<u8>,
+}
+
+/// A sum that the file states, to check its rows against.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Statement {
+    /// One of the checking types, or `None` for `$balance`.
+    pub kind: Option<Kind>,
+    pub amount: Figure,
+    pub currency: Currency,
+    pub account: u32,
+    pub day: Day,
+    pub record: u32,
+    pub line: u32,
+}
+
+/// The texts of an activity that is about to be stored.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Labels<'a> {
+    pub security: Security<&'a str>,
+    pub id: &'a str,
+    pub note: &'a str,
+}
+
+impl Batch {
+    pub(super) fn account(&mut self, name: &str) -> u32 {
+        self.accounts.get_index_of(name).unwrap_or_else(|| self.accounts.insert_full(name.into()).0) as u32
+    }
+
+    pub(super) fn push(&mut self, mut activity: Activity, labels: Labels) {
+        let known = self.securities.get_index_of(&labels.security);
+        activity.security =
+            known.unwrap_or_else(|| self.securities.insert_full(labels.security.owned()).0) as u32;
+        activity.text_start = self.text.len();
+        activity.id_length = labels.id.len() as u32;
+        activity.note_length = labels.note.len() as u32;
+        self.text.push_str(labels.id);
+        self.text.push_str(labels.note);
+        let account = &self.accounts[activity.account as usize];
+        activity.fingerprint = fingerprint(&activity, labels, account, &mut self.scratch);
+        self.activities.push(activity);
+    }
+
+    /// Takes over rows that come later. That batch is left empty, and keeps its memory for the next rows.
+    pub fn append(&mut self, later: &mut Self) {
+        if self.accounts.is_empty() && self.findings.is_empty() && self.refused == 0 {
+            return std::mem::swap(self, later);
+        }
+        let securities: Vec<_> =
+            later.securities.drain(..).map(|security| self.securities.insert_full(security).0).collect();
+        let accounts: Vec<_> = later.accounts.drain(..).map(|name| self.account(&name)).collect();
+        let offset = self.text.len();
+        self.text.push_str(&later.text);
+        later.text.clear();
+        self.activities.extend(later.activities.drain(..).map(|activity| Activity {
+            security: securities[activity.security as usize] as u32,
+            account: accounts[activity.account as usize],
+            text_start: activity.text_start + offset,
+            ..activity
+        }));
+        let moved =
+            |statement: Statement| Statement { account: accounts[statement.account as usize], ..statement };
+        self.statements.extend(later.statements.drain(..).map(moved));
+        self.findings.append(std::mem::take(&mut later.findings));
+        self.refused += std::mem::take(&mut later.refused);
+    }
+
+    pub fn warnings(&self) -> u64 {
+        self.findings.warnings()
+    }
+
+    pub fn into_findings(self) -> impl Iterator<Item = Diagnostic> {
+        self.findings.into_diagnostics()
+    }
+
+    /// A part of a file cannot add up to the totals of the whole.
+    pub fn forget_totals(&mut self) {
+        self.statements.retain(|statement| statement.kind.is_none());
+    }
+
+    pub(super) fn broker_id(&self, activity: &Activity) -> &str {
+        &self.text[activity.text_start..][..activity.id_length as usize]
+    }
+
+    pub(super) fn note(&self, activity: &Activity) -> &str {
+        &self.text[activity.text_start + activity.id_length as usize..][..activity.note_length as usize]
+    }
+}
+
+/// A hash of what every export says alike about a row. Trackers remember it in comments, so it must not
+/// change between versions or platforms. Notes, names and derived figures are left out, as they vary.
+fn fingerprint(activity: &Activity, labels: Labels, account: &str, scratch: &mut Vec<u8>) -> u64 {
+    let Security { symbol, isin, name, .. } = labels.security;
+    let security = [isin, symbol].into_iter().find(|text| !text.is_empty()).unwrap_or(name);
+    let time = if labels.id.is_empty() { activity.moment.time } else { 0 };
+    scratch.clear();
+    scratch.extend([activity.moment.day.0, time].map(u32::to_le_bytes).as_flattened());
+    scratch.extend([activity.quantity, activity.amount].map(|it| it.0.units().to_le_bytes()).as_flattened());
+    for text in [account, labels.id, activity.kind.name(), security, activity.currency.code()] {
+        scratch.extend(text.as_bytes());
+        // No text holds this byte.
+        scratch.push(0xFF);
+    }
+    xxh3_64(scratch)
+}

@@ -1,0 +1,73 @@
+//! Puts activities in the order in which they happened.
+
+use std::cmp::Ordering;
+
+use bxp_values::cpu::prefetch;
+use foldhash::HashMap;
+
+use super::balances::Audit;
+use super::{Activity, Batch, Moment};
+
+/// Tells by the days, else by the times, else by which way the running balance adds up.
+pub(super) fn is_newest_first(batch: &Batch) -> bool {
+    let trend = |compare: fn(&Moment, &Moment) -> Ordering| {
+        let steps = batch.activities.windows(2).map(|pair| compare(&pair[0].moment, &pair[1].moment) as i64);
+        steps.sum::<i64>().cmp(&0)
+    };
+    trend(|one, next| one.day.cmp(&next.day))
+        .then_with(|| trend(Moment::cmp))
+        .then_with(|| Audit::of(batch, false).gap_count().cmp(&Audit::of(batch, true).gap_count()))
+        .is_gt()
+}
+
+/// Turns the records around. The rows that one record yields keep their order.
+pub(super) fn reverse(activities: &mut [Activity]) {
+    activities.reverse();
+    activities.chunk_by_mut(|one, next| one.record == next.record).for_each(<[_]>::reverse);
+}
+
+/// The indexes by day and time. Ties keep their order, and a row without a time stays behind the one before.
+pub(super) fn chronological(activities: &[Activity]) -> Vec<u32> {
+    let mut previous = (0, Moment::default());
+    let mut keys: Vec<(Moment, u32)> = (activities.iter().zip(0..))
+        .map(|(activity, index)| {
+            if activity.moment.has_time()
+                || (activity.file, activity.moment.day) != (previous.0, previous.1.day)
+            {
+                previous = (activity.file, activity.moment);
+            }
+            (previous.1, index)
+        })
+        .collect();
+    keys.sort();
+    keys.into_iter().map(|(_, index)| index).collect()
+}
+
+/// Has an activity fetched that comes a little after `place`, since the order jumps about in memory.
+#[inline(always)]
+pub(super) fn look_ahead(activities: &[Activity], order: &[u32], place: usize) {
+    const SIZE: usize = size_of::<Activity>();
+    if let Some(&coming) = order.get(place + 12) {
+        [0, SIZE / 2, SIZE - 1]
+            .into_iter()
+            .for_each(|part| prefetch(activities, coming as usize * SIZE + part));
+    }
+}
+
+/// Tells equal rows apart, so that a tracker keeps both.
+pub(super) fn number_occurrences(activities: &mut [Activity], order: &[u32]) {
+    let mut seen = HashMap::<u64, u32>::default();
+    let mut day = None;
+    for (place, &index) in order.iter().enumerate() {
+        look_ahead(activities, order, place);
+        let activity = &mut activities[index as usize];
+        if day.replace(activity.moment.day) != Some(activity.moment.day) {
+            // Emptying takes as long as the table is large, so one busy day must not leave it so.
+            seen.shrink_to(seen.len());
+            seen.clear();
+        }
+        let count = seen.entry(activity.fingerprint).or_default();
+        activity.occurrence = *count;
+        *count += 1;
+    }
+}

@@ -1,0 +1,67 @@
+//! Lets a target write a long ledger on all cores, a stretch of whole days on each.
+
+use std::ops::Range;
+use std::thread;
+
+use super::{Losses, Output};
+use crate::{Entry, Ledger};
+
+#[derive(Clone)]
+pub(super) struct Stretch<'a> {
+    ledger: &'a Ledger,
+    /// Among the ledger's entries.
+    pub places: Range<usize>,
+}
+
+impl<'a> Stretch<'a> {
+    pub fn entries(&self) -> impl Iterator<Item = Entry<'a>> + Clone + use<'a> {
+        self.ledger.entries_at(self.places.clone())
+    }
+}
+
+/// A ledger that is about to be written, and what its target has lost of it so far.
+pub(super) struct Stretches<'a> {
+    pub ledger: &'a Ledger,
+    pub count: usize,
+    pub losses: Losses,
+}
+
+impl<'a> Stretches<'a> {
+    /// `write` must give the same files for every stretch. Their rows are joined in order.
+    pub fn write<const FILES: usize>(
+        &mut self,
+        write: impl Fn(Stretch<'a>, &mut Losses) -> [Output; FILES] + Sync,
+    ) -> Vec<Output> {
+        let (ledger, count) = (self.ledger, self.count);
+        let write = |number: usize| {
+            let (places, mut losses) =
+                (start(ledger, number, count)..start(ledger, number + 1, count), Losses::default());
+            (write(Stretch { ledger, places }, &mut losses), losses)
+        };
+        thread::scope(|scope| {
+            let helpers: Vec<_> = (1..count)
+                .map(|number| (number, thread::Builder::new().spawn_scoped(scope, move || write(number))))
+                .collect();
+            let (mut outputs, losses) = write(0);
+            self.losses.append(losses);
+            for (number, helper) in helpers {
+                let (later, losses) = match helper {
+                    Ok(helper) => helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+                    Err(_) => write(number),
+                };
+                outputs.iter_mut().zip(later).for_each(|(output, later)| output.append(later));
+                self.losses.append(losses);
+            }
+            outputs.into()
+        })
+    }
+}
+
+/// The first place of the day in which an equal share would start.
+fn start(ledger: &Ledger, number: usize, count: usize) -> usize {
+    let day = |index: &u32| ledger.entry(*index).moment.day;
+    match ledger.order.get(ledger.order.len() * number / count) {
+        Some(equal) => ledger.order.partition_point(|index| day(index) < day(equal)),
+        None => ledger.order.len(),
+    }
+}

@@ -1,0 +1,264 @@
+//! Every kind of finding. Scripts and agents match on the dotted names, so those never change.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::{Serialize, Serializer};
+
+macro_rules! codes {
+    ($($code:ident $name:literal,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Code {
+            /// An expression is mistaken, or failed on a record.
+            Expr(ErrorKind),
+            $($code,)*
+        }
+
+        impl Code {
+            pub const fn as_str(self) -> &'static str {
+                match self {
+                    Self::Expr(kind) => kind.code_name(),
+                    $(Self::$code => $name,)*
+                }
+            }
+        }
+    };
+}
+
+codes! {
+    ActivityAmended "activity.amended",
+    ActivityBalanceMismatch "activity.balance_mismatch",
+    ActivityCostMismatch "activity.cost_mismatch",
+    ActivityFailed "activity.failed",
+    ActivityIncomplete "activity.incomplete",
+    ActivityMerged "activity.merged",
+    ActivityNoCurrency "activity.no_currency",
+    ActivityOverlap "activity.overlap",
+    ActivityRepeated "activity.repeated",
+    ActivityReversal "activity.reversal",
+    ActivityRoundedId "activity.rounded_id",
+    ActivityShort "activity.short",
+    ActivitySplitRatio "activity.split_ratio",
+    ActivityTooLarge "activity.too_large",
+    ActivityUnmapped "activity.unmapped",
+    ActivityUnreadable "activity.unreadable",
+    ActivityUnvaluedSwap "activity.unvalued_swap",
+    ActivityWrongSign "activity.wrong_sign",
+
+    ConfigConflict "config.conflict",
+    ConfigEmptyValue "config.empty_value",
+    ConfigInvalidName "config.invalid_name",
+    ConfigInvalidPrePassName "config.invalid_pre_pass_name",
+    ConfigInvalidValue "config.invalid_value",
+    ConfigMissingField "config.missing_field",
+    ConfigMoreFindings "config.more_findings",
+    ConfigNoTemplates "config.no_templates",
+    ConfigPatternCollision "config.pattern_collision",
+    ConfigUnknownKey "config.unknown_key",
+    ConfigUnreadable "config.unreadable",
+    ConfigUnsetOutput "config.unset_output",
+    ConfigUnusedInputVar "config.unused_input_var",
+    ConfigUnusedOverride "config.unused_override",
+    ConfigUnusedPrePass "config.unused_pre_pass",
+    ConfigWrongType "config.wrong_type",
+
+    ExprLookupTooEarly "expr.LookupTooEarly",
+    ExprLookupUnknownField "expr.LookupUnknownField",
+    ExprLookupWithoutPrePass "expr.LookupWithoutPrePass",
+    ExprMissingColumn "expr.MissingColumn",
+    ExprUnknownField "expr.UnknownField",
+    ExprVariableAsColumn "expr.VariableAsColumn",
+    ExprVariableCycle "expr.VariableCycle",
+
+    FsDirNotFound "fs.dir_not_found",
+    FsDirUnreadable "fs.dir_unreadable",
+    FsMapNotFound "fs.map_not_found",
+    FsNeedsApproval "fs.needs_approval",
+    FsNoInputFiles "fs.no_input_files",
+    FsPrivateFolder "fs.private_folder",
+    FsTimeout "fs.timeout",
+    FsXlsxSheetNotFound "fs.xlsx_sheet_not_found",
+
+    ImportSymbols "import.symbols",
+
+    InputChanged "input.changed",
+    InputCutShort "input.cut_short",
+    InputDataBelowFooter "input.data_below_footer",
+    InputEncoding "input.encoding",
+    InputExtraFields "input.extra_fields",
+    InputFooter "input.footer",
+    InputHeaderMoved "input.header_moved",
+    InputMalformedJson "input.malformed_json",
+    InputMissingColumn "input.missing_column",
+    InputNestedValue "input.nested_value",
+    InputNoDateRange "input.no_date_range",
+    InputNoHeader "input.no_header",
+    InputNoRecords "input.no_records",
+    InputNoSheet "input.no_sheet",
+    InputNotAnObject "input.not_an_object",
+    InputOtherCase "input.other_case",
+    InputOtherDecimalSeparator "input.other_decimal_separator",
+    InputOtherDelimiter "input.other_delimiter",
+    InputRecordTooLong "input.record_too_long",
+    InputRepeatedHeader "input.repeated_header",
+    InputRespelledDates "input.respelled_dates",
+    InputRowInOneCell "input.row_in_one_cell",
+    InputSecondHeader "input.second_header",
+    InputSheetNotRead "input.sheet_not_read",
+    InputSpansLines "input.spans_lines",
+    InputStrayQuote "input.stray_quote",
+    InputSwappedDates "input.swapped_dates",
+    InputTextAfterArray "input.text_after_array",
+    InputTooManyColumns "input.too_many_columns",
+    InputUnclearDecimalSeparator "input.unclear_decimal_separator",
+    InputUnknownColumn "input.unknown_column",
+    InputUnreadable "input.unreadable",
+
+    Json5DuplicateKey "json5.duplicate_key",
+    Json5ParseError "json5.parse_error",
+
+    LibraryAmbiguous "library.ambiguous",
+    LibraryDateOrder "library.date_order",
+    LibraryNoActivities "library.no_activities",
+    LibraryNoTable "library.no_table",
+    LibrarySheetNotRead "library.sheet_not_read",
+    LibraryUnknownCurrency "library.unknown_currency",
+    LibraryUnknownFile "library.unknown_file",
+    LibraryUnknownSource "library.unknown_source",
+    LibraryUnreadableMember "library.unreadable_member",
+
+    MapUnreadable "map.unreadable",
+
+    OutputCombinedNotWritten "output.combined_not_written",
+    OutputEncoding "output.encoding",
+    OutputExtension "output.extension",
+    OutputIsInput "output.is_input",
+    OutputReplaced "output.replaced",
+    OutputSecondFile "output.second_file",
+    OutputTooLarge "output.too_large",
+    OutputUnwritable "output.unwritable",
+
+    PrePassRepeatedKey "pre_pass.repeated_key",
+    PrePassTooLarge "pre_pass.too_large",
+
+    RowsDateNotIso "rows.date_not_iso",
+    RowsFilter "rows.filter",
+    RowsRuleWarning "rows.rule_warning",
+    RowsSkipped "rows.skipped",
+    RowsUnmatched "rows.unmatched",
+
+    RunCancelled "run.cancelled",
+    RunUnknownTemplate "run.unknown_template",
+
+    TargetCurrencies "target.currencies",
+    TargetLeftOut "target.left_out",
+
+    TraceUnwritable "trace.unwritable",
+
+    XlsxOtherFormat "xlsx.other_format",
+    XlsxUnreadable "xlsx.unreadable",
+
+    ZipBadMemberName "zip.bad_member_name",
+    ZipDuplicateMember "zip.duplicate_member",
+    ZipEncrypted "zip.encrypted",
+    ZipTooLarge "zip.too_large",
+    ZipUnreadable "zip.unreadable",
+    ZipUnsupportedMethod "zip.unsupported_method",
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+impl Serialize for Code {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.as_str())
+    }
+}
+
+impl JsonSchema for Code {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> Cow<'static, str> {
+        "Code".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        String::json_schema(generator)
+    }
+}
+
+macro_rules! error_kinds {
+    ($($(#[$meta:meta])* $kind:ident,)*) => {
+        /// The name of what went wrong. Agents and scripts match on these.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
+        pub enum ErrorKind { $($(#[$meta])* $kind,)* }
+
+        impl ErrorKind {
+            const fn code_name(self) -> &'static str {
+                match self { $(Self::$kind => concat!("expr.", stringify!($kind)),)* }
+            }
+        }
+    };
+}
+
+error_kinds! {
+    UnexpectedChar,
+    UnexpectedToken,
+    UnexpectedKeyword,
+    UnexpectedEof,
+    ExpectedLParen,
+    ExpectedRParen,
+    ExpectedComma,
+    MalformedNumber,
+    ExpressionTooDeep,
+    UnknownFunction,
+    WrongArgCount,
+    BadRegexPattern,
+    BadDateUnit,
+    /// An argument that is none of the words that the function offers.
+    BadChoice,
+    UnknownZone,
+    LookupRequiresName,
+    LookupUnknownPrePass,
+    MapUnknownName,
+    TooManyTokens,
+    TextTooLong,
+    SplitPartBadIndex,
+    DateFormatBadToken,
+    ConcatPrecedence,
+    NotANumber,
+    NumberOutOfRange,
+    NumberOverflow,
+    InvalidDate,
+    StringComparisonUnsupported,
+    /// A division by zero, or an argument for which a function has no result.
+    NoResult,
+}
+
+impl ErrorKind {
+    /// Whether the row is at fault, and not the expression. `IFERROR` catches these.
+    pub fn is_data(self) -> bool {
+        use ErrorKind::*;
+        matches!(
+            self,
+            NotANumber
+                | NumberOutOfRange
+                | NumberOverflow
+                | InvalidDate
+                | StringComparisonUnsupported
+                | NoResult
+        )
+    }
+}
+
+impl fmt::Display for ErrorKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self, f)
+    }
+}
