@@ -7,16 +7,17 @@ use std::sync::Arc;
 
 use tokio_util::sync::CancellationToken;
 
-use crate::access::Secrets;
 use crate::activity::Activity;
 use crate::approvals::Approvals;
 use crate::discovery::Registration;
 use crate::events::Events;
-use crate::http::{Listener, Sessions};
 use crate::imports::Imports;
+use crate::listener::Listener;
 use crate::preferences::{AgentControl, Preferences};
 use crate::preview::Previews;
 use crate::screen::Screen;
+use crate::secrets::Secrets;
+use crate::sessions::Sessions;
 use crate::workspace::Workspace;
 
 /// A cheap handle on the running app.
@@ -24,18 +25,18 @@ use crate::workspace::Workspace;
 pub struct App(Arc<Parts>);
 
 pub struct Parts {
-    pub workspace: Workspace,
+    pub workspace: Arc<Workspace>,
     pub imports: Imports,
     pub events: Events,
     pub approvals: Approvals,
     pub activity: Activity,
-    pub preferences: Preferences,
+    pub preferences: Arc<Preferences>,
     pub listener: Listener,
     pub sessions: Sessions,
     pub secrets: Secrets,
     pub screen: Screen,
     pub previews: Previews,
-    pub registration: Registration,
+    pub registration: Arc<Registration>,
     pub private_folder: PathBuf,
     /// Cancelled to end the process.
     pub closing: CancellationToken,
@@ -46,18 +47,21 @@ impl App {
     pub fn new(private_folder: PathBuf, port: Option<u16>) -> io::Result<Self> {
         let events = Events::default();
         let secrets = Secrets::load(&private_folder)?;
-        let registration = Registration::new(&private_folder, &secrets)?;
+        let registration = Arc::new(Registration::new(&private_folder, &secrets)?);
+        let workspace =
+            Arc::new(Workspace::new(private_folder.clone(), registration.id.clone(), events.clone()));
+        let preferences = Arc::new(Preferences::load(&private_folder, port, events.clone()));
         Ok(Self(Arc::new(Parts {
-            workspace: Workspace::new(private_folder.clone(), registration.id.clone(), events.clone()),
-            imports: Imports::new(&private_folder, events.clone()),
+            imports: Imports::new(&private_folder, Arc::clone(&preferences), events.clone()),
             approvals: Approvals::new(events.clone()),
             activity: Activity::new(events.clone()),
-            preferences: Preferences::load(&private_folder, port, events.clone()),
-            listener: Listener::default(),
+            listener: Listener::new(Arc::clone(&registration), events.clone()),
             sessions: Sessions::default(),
             screen: Screen::default(),
-            previews: Previews::default(),
+            previews: Previews::new(Arc::clone(&workspace), events.clone()),
             closing: CancellationToken::new(),
+            workspace,
+            preferences,
             secrets,
             registration,
             private_folder,

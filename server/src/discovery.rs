@@ -17,7 +17,7 @@ use hyper_util::rt::TokioIo;
 use serde::{Deserialize, Serialize};
 use tokio::net::TcpStream;
 
-use crate::access::Secrets;
+use crate::secrets::Secrets;
 use crate::{VERSION, private};
 
 const FOLDER: &str = "apps";

@@ -2,7 +2,7 @@
 
 import htmx from "../vendor/htmx.js";
 import { announce, element, on, when } from "./dom.js";
-import { coalesced, command, get, sendUnsent } from "./requests.js";
+import { afterUnsent, coalesced, command, get } from "./requests.js";
 import { placeToasts } from "./toast.js";
 
 /** @type {HTMLDialogElement} */
@@ -18,26 +18,39 @@ function present(frame, html) {
   const content = element(":scope > .dialog", frame);
   content.innerHTML = html;
   htmx.process(content);
-  htmx.trigger(content, "htmx:after:settle", {});
   if (!frame.open) frame.showModal();
   /** @type {HTMLElement | null} */ (content.querySelector("[autofocus]"))?.focus();
   placeToasts();
 }
 
-/** @param {string} url */
-export async function openDialog(url) {
-  await sendUnsent();
-  const html = await get(url);
-  if (html === undefined) return;
-  present(dialog, html);
-  announce("shown:dialog");
+const content = element("#dialog-content");
+
+/**
+ * A control does the same with `hx-get` and `hx-target="#dialog-content"`.
+ * @param {string} url
+ */
+export function openDialog(url) {
+  return htmx.ajax("GET", url, content);
 }
+
+document.addEventListener("htmx:before:request", ({ detail: { ctx } }) => {
+  if (ctx.target !== content) return;
+  // A morph would keep what was typed in the dialog before.
+  ctx.swap = "innerHTML settle:0";
+  afterUnsent(ctx);
+});
+
+document.addEventListener("htmx:after:swap", ({ detail: { ctx } }) => {
+  if (ctx.target !== content || !ctx.response?.raw.ok) return;
+  if (!dialog.open) dialog.showModal();
+  placeToasts();
+  announce("shown:dialog");
+});
 
 export function closeDialog() {
   dialog.close();
 }
 
-on("click", "[data-dialog]", (opener) => openDialog(opener.dataset.dialog ?? ""));
 on("click", "[data-close]", (button) => button.closest("dialog")?.close());
 on("mousedown", "#dialog", (_, { target }) => target === dialog && dialog.close());
 for (const frame of [dialog, question]) frame.addEventListener("close", placeToasts);
@@ -52,6 +65,8 @@ when(
     else if (!html.includes(`data-question="${shownQuestion()}"`)) present(question, html);
   }),
 );
+
+when("disconnected", () => question.close());
 
 question.addEventListener("cancel", (event) => {
   event.preventDefault();

@@ -71,3 +71,14 @@ export function stepThrough(items, current, key) {
   const step = { ArrowUp: -1, ArrowDown: 1, PageUp: -10, PageDown: 10, Home: -Infinity, End: Infinity }[key];
   return step === undefined ? undefined : items[Math.max(0, Math.min(items.length - 1, items.indexOf(current) + step))];
 }
+
+/** A pause that is shorter belongs to the typing. */
+const TYPING_PAUSE_MILLISECONDS = 5000;
+let lastTyped = -Infinity;
+document.addEventListener("beforeinput", ({ timeStamp }) => (lastTyped = timeStamp), { capture: true });
+document.addEventListener("focusin", ({ timeStamp }) => (lastTyped = timeStamp));
+
+/** Whether the person is in the middle of writing something, which an agent must not interrupt. */
+export function isTyping() {
+  return isTextField(document.activeElement) && performance.now() - lastTyped < TYPING_PAUSE_MILLISECONDS;
+}

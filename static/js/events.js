@@ -1,6 +1,6 @@
 // Turns the server's events into events on the body.
 
-import { announce, element } from "./dom.js";
+import { announce, element, isTyping } from "./dom.js";
 import { showTab } from "./tabs.js";
 
 /** After a gap in the stream, any of these may have been missed. */
@@ -67,6 +67,7 @@ function connect() {
   stream.addEventListener("error", () => (lost.hidden = false));
   stream.addEventListener("message", ({ data }) => {
     const [name, detail] = JSON.parse(data);
+    if (name.startsWith("reveal-") && isTyping()) return;
     if (handlers[name]) handlers[name](detail);
     else announce(name, detail ?? {});
   });

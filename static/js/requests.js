@@ -4,6 +4,7 @@ import { toast } from "./toast.js";
 
 /** What the server says when the person has answered a question with no. */
 const CANCELLED = "cancelled";
+const NO_ANSWER = "The app does not answer.";
 
 /** @type {Set<() => Promise<unknown>>} */
 const unsentWork = new Set();
@@ -23,7 +24,7 @@ export async function post(url, body, options = {}) {
     if (response.ok) return text;
     showRefusal(text, response);
   } catch {
-    if (!options.signal?.aborted) toast("The app does not answer.");
+    if (!options.signal?.aborted) toast(NO_ANSWER);
   }
   return undefined;
 }
@@ -79,6 +80,16 @@ export async function sendUnsent() {
 }
 
 /**
+ * Holds one of htmx's requests back until the unsent work has arrived.
+ * @param {import("htmx.org").HtmxRequestCtx} context
+ */
+export function afterUnsent(context) {
+  /** @type {typeof fetch} */
+  const send = (...request) => sendUnsent().then(() => fetch(...request));
+  Object.assign(context, { fetch: send });
+}
+
+/**
  * Makes `html` the content of `target`, keeping the elements that are the same.
  * @param {HTMLElement} target
  * @param {string} html
@@ -120,7 +131,8 @@ export function region(target, url, values = () => ({})) {
   });
 }
 
-on("htmx:response:error", "*", (_, event) => showRefusal(event.detail.ctx.text ?? "", event.detail.ctx.response?.raw));
+document.addEventListener("htmx:response:error", ({ detail: { ctx } }) => showRefusal(ctx.text ?? "", ctx.response?.raw));
+document.addEventListener("htmx:error", ({ detail: { ctx } }) => ctx && !ctx.response && toast(NO_ANSWER));
 
 on("htmx:after:settle", "*", (target) => {
   // A morph leaves a drop-down at whatever was last chosen in it.

@@ -7,8 +7,9 @@ use axum::{Extension, Form};
 use serde::Deserialize;
 use tokio::time::Instant;
 
-use super::{Credentials, Peer};
+use super::Credentials;
 use crate::approvals::{Asker, Detail, PATIENCE, Question};
+use crate::listener::Peer;
 use crate::screen::WindowRequest;
 use crate::{App, pages};
 

@@ -1,11 +1,6 @@
 //! Who may do what. Every request passes [`screen`], and the editor's own routes [`require_person`] too.
 
 mod admission;
-mod origin;
-mod peer;
-mod secrets;
-#[cfg(target_os = "linux")]
-mod socket_owner;
 
 use axum::extract::{ConnectInfo, Request, State};
 use axum::http::{HeaderMap, StatusCode, header};
@@ -15,12 +10,9 @@ use axum::{Extension, Json};
 use serde_json::json;
 
 pub use self::admission::{cookie_name, enter, knock, locked_page};
-pub use self::origin::is_origin;
-pub use self::peer::Peer;
-use self::peer::Provenance;
-pub use self::secrets::Secrets;
-use crate::App;
-use crate::command::Caller;
+use crate::caller::Caller;
+use crate::listener::{Peer, Provenance};
+use crate::{App, origin};
 
 /// What a request has shown.
 #[derive(Clone, Copy, Debug)]

@@ -8,22 +8,13 @@ use tokio::runtime::Handle;
 use tokio::time::{Instant, timeout};
 use tokio_util::sync::CancellationToken;
 
-use super::{Answer, Command, Entry, Refusal, offered_to};
+use super::{Answer, Caller, Command, Entry, Refusal, offered_to};
 use crate::App;
 use crate::activity::Outcome;
 use crate::approvals::{Asker, PATIENCE, Question};
 use crate::events::{Event, Place};
 use crate::screen::WindowRequest;
 use crate::workspace::Snapshot;
-
-/// Ordered from the least trusted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Caller {
-    Agent,
-    /// An agent with the agent token.
-    TokenHolder,
-    Person,
-}
 
 #[derive(Clone)]
 pub struct Call {

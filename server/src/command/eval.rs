@@ -12,7 +12,7 @@ use crate::workspace::{RunMode, Snapshot, Trace, explained};
 
 /// An expression's result.
 #[derive(Serialize, JsonSchema)]
-pub struct Outcome {
+pub struct ValueOrError {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub value: Option<String>,
     /// The error's name.
@@ -35,7 +35,7 @@ pub struct CallResult {
     pub value: String,
 }
 
-impl Outcome {
+impl ValueOrError {
     pub(super) fn of(source: &str, Evaluation { result, blank, calls, .. }: Evaluation) -> Self {
         let call = |call: CallValue| CallResult {
             function: call.name,
@@ -72,7 +72,7 @@ pub struct Eval {
 pub struct Evaluated {
     pub ok: bool,
     #[serde(flatten)]
-    pub outcome: Outcome,
+    pub outcome: ValueOrError,
     pub file: String,
     pub template: String,
     pub file_row: usize,
@@ -137,7 +137,7 @@ impl Command for Eval {
         let row = row.ok_or_else(|| Refusal::declined("the row is no longer there"))?;
         Ok(Evaluated {
             ok: row.evaluation.result.is_ok(),
-            outcome: Outcome::of(&self.expr, row.evaluation),
+            outcome: ValueOrError::of(&self.expr, row.evaluation),
             file: file.report.input.clone(),
             template: file.template.clone(),
             file_row: index + 1,

@@ -44,7 +44,7 @@ impl Command for SetImportChoices {
             library::select(&source).map_err(declined)?;
         }
         call.app.imports.choose(Choices { account, account_currency, source, encoding })?;
-        call.app.set_import_target(self.target)?;
+        call.app.imports.set_target(self.target)?;
         Ok(Done {})
     }
 }
@@ -106,8 +106,8 @@ impl Command for Customize {
     type Reply = Customizing;
 
     async fn run(self, call: &Call) -> Result<Customizing, Refusal> {
-        let (desk, target) = (call.app.imports.desk(), call.app.import_target());
-        let (import, inputs, options) = (desk.import(), desk.inputs(), desk.options());
+        let (state, target) = (call.app.imports.state(), call.app.imports.target());
+        let (import, inputs, options) = (state.import(), state.inputs(), state.options());
         let file = import.files.iter().find(|file| file.label == self.label);
         let file = file.ok_or_else(|| Refusal::declined("that file is no longer in the import"))?;
         let project = match file.layout {

@@ -12,7 +12,6 @@ mod located;
 mod nodes;
 mod opening;
 mod process;
-mod refusal;
 mod registry;
 mod row_detail;
 mod runs;
@@ -29,7 +28,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 
 pub use self::additions::*;
-pub use self::call::{Call, Caller};
+pub use self::call::Call;
 pub use self::editing::*;
 pub use self::eval::*;
 pub use self::files::*;
@@ -39,7 +38,6 @@ pub use self::imports::*;
 pub use self::nodes::*;
 pub use self::opening::*;
 pub use self::process::*;
-pub use self::refusal::Refusal;
 pub use self::registry::{Answer, Entry, offered_to};
 pub use self::row_detail::*;
 pub use self::runs::*;
@@ -48,6 +46,8 @@ pub use self::screen::*;
 pub use self::settings::*;
 pub use self::state::*;
 pub use self::trace::*;
+use crate::caller::Caller;
+use crate::refusal::Refusal;
 
 /// The fields are the arguments, and their doc comments the schema's descriptions. A new command also
 /// needs its line in the registry.

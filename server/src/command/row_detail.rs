@@ -4,7 +4,7 @@ use bxp_engine::run::{RowDetail, VariableDetail, Verdict};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::eval::Outcome;
+use super::eval::ValueOrError;
 use super::located::{Located, last_run, locate};
 use super::trace::row_warnings;
 use super::{About, Call, Caller, Command, Effect, Refusal};
@@ -20,7 +20,7 @@ pub struct GetRowDetail {
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Row {
+pub struct TracedRow {
     pub found: bool,
     pub file: String,
     pub template: String,
@@ -55,7 +55,7 @@ pub struct Variable {
     pub kind: &'static str,
     pub expr: String,
     #[serde(flatten)]
-    pub outcome: Outcome,
+    pub outcome: ValueOrError,
     /// `input_schema` or `row_rules`.
     pub origin: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -71,7 +71,7 @@ pub struct Rule {
     pub matched: bool,
     /// Without `value`.
     #[serde(flatten)]
-    pub outcome: Outcome,
+    pub outcome: ValueOrError,
 }
 
 impl Variable {
@@ -84,7 +84,7 @@ impl Variable {
         Self {
             name,
             kind,
-            outcome: Outcome::of(&expression, evaluation),
+            outcome: ValueOrError::of(&expression, evaluation),
             expr: expression,
             origin,
             rule_index,
@@ -92,7 +92,7 @@ impl Variable {
     }
 }
 
-impl Row {
+impl TracedRow {
     fn of(located: &Located, mut row: RowDetail) -> Self {
         if row.status.verdict == Verdict::OutsideDates {
             (row.variables, row.rules, row.overrides, row.matched_rule) = Default::default();
@@ -103,7 +103,7 @@ impl Row {
         let rules = row.rules.into_iter().enumerate().map(|(rule_index, rule)| Rule {
             rule_index,
             matched: matched == Some(rule_index),
-            outcome: Outcome { value: None, ..Outcome::of(&rule.when, rule.evaluation) },
+            outcome: ValueOrError { value: None, ..ValueOrError::of(&rule.when, rule.evaluation) },
             when: rule.when,
         });
         let warnings = row_warnings(&row.failures, &row.diagnostics);
@@ -139,12 +139,12 @@ impl Command for GetRowDetail {
     )
     .offered_to(Caller::Agent, "Get one row in detail")
     .verb("found");
-    type Reply = Row;
+    type Reply = TracedRow;
 
-    async fn run(self, call: &Call) -> Result<Row, Refusal> {
+    async fn run(self, call: &Call) -> Result<TracedRow, Refusal> {
         let located = locate(&*last_run(call)?, self.file.as_deref(), self.file_row)?;
         let detail =
             located.replay.detail(located.index).map_err(|error| Refusal::declined(explained(&error)))?;
-        Ok(Row::of(&located, detail.ok_or_else(|| Refusal::declined("the row is no longer there"))?))
+        Ok(TracedRow::of(&located, detail.ok_or_else(|| Refusal::declined("the row is no longer there"))?))
     }
 }

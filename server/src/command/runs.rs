@@ -142,7 +142,7 @@ async fn start(call: &Call, mode: RunMode) -> Result<Result<Arc<Trace>, Ran>, Re
             }
             workspace.approve_reads(&shown, templates);
         }
-        return Ok(call.app.start_run(shown, mode)?.ok_or(Ran::UNDER_WAY));
+        return Ok(workspace.start_run(shown, mode)?.ok_or(Ran::UNDER_WAY));
     }
 }
 

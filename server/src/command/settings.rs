@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{About, Call, Command, Done, Effect, Refusal};
-use crate::access::is_origin;
+use crate::origin::is_origin;
 use crate::preferences::{self, AgentControl};
 
 #[derive(Deserialize, JsonSchema)]
@@ -90,7 +90,7 @@ impl Command for SetAgentControl {
             }
             control.auto_approve = false;
         }
-        app.listener.move_to(app, address).await.map_err(Refusal::failed)?;
+        app.listener.move_to(address).await.map_err(Refusal::failed)?;
         let enabled = control.enabled;
         let stored = app.preferences.set_agent_control(control);
         if !enabled {

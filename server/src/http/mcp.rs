@@ -23,7 +23,9 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde::de::IgnoredAny;
 use serde_json::json;
 
-use crate::command::{self, Answer, Call, Caller, Effect, Entry, Refusal};
+use crate::caller::Caller;
+use crate::command::{self, Answer, Call, Effect, Entry};
+use crate::refusal::Refusal;
 use crate::{App, VERSION};
 
 const BODY_BYTES: usize = 8 << 20;

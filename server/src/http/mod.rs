@@ -1,11 +1,7 @@
 //! The one router, and what every answer has in common.
 
 mod health;
-mod listener;
 mod mcp;
-mod sessions;
-
-use std::fmt;
 
 use axum::body::Bytes;
 use axum::extract::rejection::BytesRejection;
@@ -18,27 +14,18 @@ use axum::{Extension, Json, Router};
 use serde_json::{Map, Value, json};
 use tower_http::catch_panic::CatchPanicLayer;
 
-pub use self::listener::{Listener, Status};
-pub use self::sessions::Sessions;
-use crate::access::{self, Credentials, Peer};
-use crate::command::{Call, Caller};
+use crate::access::{self, Credentials};
+use crate::caller::Caller;
+use crate::command::Call;
+use crate::listener::Peer;
+use crate::pages::Nonce;
 use crate::{App, pages, private};
 
 /// The largest config, as a form encodes it, fits.
 const EDITOR_BODY_BYTES: usize = 64 << 20;
 const KEYLESS_BODY_BYTES: usize = 1 << 10;
 
-/// Lets a page's own inline styles through its Content-Security-Policy.
-#[derive(Clone, Debug)]
-pub struct Nonce(pub String);
-
-impl fmt::Display for Nonce {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-fn router(app: App) -> Router {
+pub fn router(app: App) -> Router {
     let editor = pages::router()
         .route("/command/{name}", post(run_command))
         .route("/screenshot/{id}", post(take_screenshot))

@@ -21,10 +21,9 @@ pub use self::project::create_project;
 pub use self::review::{Review, SymbolEntry};
 use self::symbols::SymbolFile;
 pub use self::upload::{MOST_BYTES, MOST_FILES, Upload};
-use crate::App;
-use crate::command::Refusal;
 use crate::events::{Event, Events};
-use crate::preferences::Stored;
+use crate::preferences::{Preferences, Stored};
+use crate::refusal::Refusal;
 
 const TARGET_PREFERENCE: &str = "bxp-gui.importTarget";
 
@@ -41,7 +40,7 @@ pub struct Choices {
 
 /// The import at one moment. It never changes, so what was reviewed is what is downloaded.
 #[derive(Default)]
-pub struct Desk {
+pub struct ImportState {
     pub revision: u64,
     pub uploads: Vec<Upload>,
     pub choices: Choices,
@@ -53,7 +52,7 @@ pub struct Desk {
     reviews: [OnceLock<Review>; Target::ALL.len()],
 }
 
-impl Desk {
+impl ImportState {
     pub fn inputs(&self) -> Vec<Input> {
         self.uploads.iter().map(Upload::input).collect()
     }
@@ -81,24 +80,26 @@ impl Desk {
 }
 
 pub struct Imports {
-    desk: Mutex<Arc<Desk>>,
+    state: Mutex<Arc<ImportState>>,
     symbols: SymbolFile,
+    preferences: Arc<Preferences>,
     events: Events,
 }
 
 impl Imports {
-    pub fn new(private_folder: &Path, events: Events) -> Self {
-        Self { desk: Mutex::default(), symbols: SymbolFile::in_folder(private_folder), events }
+    pub fn new(private_folder: &Path, preferences: Arc<Preferences>, events: Events) -> Self {
+        Self { state: Mutex::default(), symbols: SymbolFile::in_folder(private_folder), preferences, events }
     }
 
-    pub fn desk(&self) -> Arc<Desk> {
-        Arc::clone(&self.desk.lock())
+    pub fn state(&self) -> Arc<ImportState> {
+        Arc::clone(&self.state.lock())
     }
 
-    fn change(&self, work: impl FnOnce(&mut Desk) -> Result<(), Refusal>) -> Result<(), Refusal> {
-        let mut current = self.desk.lock();
+    fn change(&self, work: impl FnOnce(&mut ImportState) -> Result<(), Refusal>) -> Result<(), Refusal> {
+        let mut current = self.state.lock();
         let (uploads, choices) = (current.uploads.clone(), current.choices.clone());
-        let mut next = Desk { revision: current.revision + 1, uploads, choices, ..Desk::default() };
+        let mut next =
+            ImportState { revision: current.revision + 1, uploads, choices, ..ImportState::default() };
         work(&mut next)?;
         // One broker's currency or account must not pass unseen to the next one's files.
         if next.uploads.is_empty() {
@@ -115,23 +116,23 @@ impl Imports {
 
     /// Takes all of them or none.
     pub fn add(&self, uploads: Vec<Upload>) -> Result<(), Refusal> {
-        self.change(|desk| uploads.into_iter().try_for_each(|upload| upload.join(&mut desk.uploads)))
+        self.change(|state| uploads.into_iter().try_for_each(|upload| upload.join(&mut state.uploads)))
     }
 
     /// Without a label, all of them.
     pub fn remove(&self, label: Option<&str>) -> Result<(), Refusal> {
-        self.change(|desk| {
-            desk.uploads.retain(|upload| label.is_some_and(|label| upload.label != label));
+        self.change(|state| {
+            state.uploads.retain(|upload| label.is_some_and(|label| upload.label != label));
             Ok(())
         })
     }
 
     pub fn choose(&self, choices: Choices) -> Result<(), Refusal> {
-        if self.desk().choices == choices {
+        if self.state().choices == choices {
             return Ok(());
         }
-        self.change(|desk| {
-            desk.choices = choices;
+        self.change(|state| {
+            state.choices = choices;
             Ok(())
         })
     }
@@ -140,16 +141,14 @@ impl Imports {
     pub fn map_symbol(&self, key: &str, ticker: &str) -> Result<(), Refusal> {
         self.change(|_| self.symbols.set(key, ticker))
     }
-}
 
-impl App {
     /// The tracker that was chosen last.
-    pub fn import_target(&self) -> Target {
+    pub fn target(&self) -> Target {
         self.preferences.get().value(TARGET_PREFERENCE).unwrap_or(Target::Wealthfolio)
     }
 
-    pub fn set_import_target(&self, target: Target) -> Result<(), Refusal> {
-        if target != self.import_target() {
+    pub fn set_target(&self, target: Target) -> Result<(), Refusal> {
+        if target != self.target() {
             self.preferences.update(|stored: &mut Stored| stored.set(TARGET_PREFERENCE, target.name()))?;
             self.events.send(Event::Import);
         }

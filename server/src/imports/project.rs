@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use bxp_engine::library::Project;
 
-use crate::command::Refusal;
 use crate::private;
+use crate::refusal::Refusal;
 use crate::workspace::{create_file, explained, unused_name};
 
 /// Makes a new folder under `BXP` in the home folder, and gives the path of its config.

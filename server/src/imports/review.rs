@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bxp_engine::diagnostic::{Code, Diagnostic};
 use bxp_engine::ledger::{Output, Summary, Target, Unmapped, Written};
 
-use super::Desk;
+use super::ImportState;
 
 /// A security that lacks a ticker, or has one from the person.
 pub struct SymbolEntry {
@@ -29,19 +29,20 @@ pub struct Review {
 }
 
 impl Review {
-    pub(super) fn of(desk: &Desk, target: Target) -> Self {
-        let Written { outputs, summary, diagnostics: mut findings } = desk.import().write(target);
+    pub(super) fn of(state: &ImportState, target: Target) -> Self {
+        let Written { outputs, summary, diagnostics: mut findings } = state.import().write(target);
         // The page has a part of its own for those.
         findings.retain(|finding| finding.code != Code::ActivityUnmapped);
         findings
-            .extend(desk.symbols_error.iter().map(|error| Diagnostic::warning(Code::ImportSymbols, error)));
+            .extend(state.symbols_error.iter().map(|error| Diagnostic::warning(Code::ImportSymbols, error)));
         findings.iter_mut().for_each(point_to_page);
         findings.sort_by_key(|finding| finding.severity);
 
-        let mut sources = desk.import().files.iter().filter_map(|file| Some(file.layout?.source.id.as_str()));
+        let mut sources =
+            state.import().files.iter().filter_map(|file| Some(file.layout?.source.id.as_str()));
         let source = sources.next().filter(|first| sources.all(|other| other == *first)).unwrap_or("import");
         let first_name = format!("{source}_{target}_{}.csv", summary.last_day).replace("_.", ".");
-        Self { symbols: symbol_entries(desk, &summary), outputs, summary, findings, first_name }
+        Self { symbols: symbol_entries(state, &summary), outputs, summary, findings, first_name }
     }
 
     /// It holds nothing from the person's files but a date, so it is safe in a header and on any disk.
@@ -50,9 +51,9 @@ impl Review {
     }
 }
 
-fn symbol_entries(desk: &Desk, summary: &Summary) -> Vec<SymbolEntry> {
+fn symbol_entries(state: &ImportState, summary: &Summary) -> Vec<SymbolEntry> {
     let mut entries = BTreeMap::new();
-    for listing in desk.import().ledger.entries().map(|entry| entry.listing()) {
+    for listing in state.import().ledger.entries().map(|entry| entry.listing()) {
         let Some(key) = &listing.mapped_by else { continue };
         let new = || SymbolEntry {
             key: key.clone(),

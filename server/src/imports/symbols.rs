@@ -8,8 +8,8 @@ use bxp_engine::map::Map;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::command::Refusal;
 use crate::private;
+use crate::refusal::Refusal;
 
 #[derive(Serialize, Deserialize)]
 struct Stored {

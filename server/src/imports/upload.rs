@@ -7,8 +7,8 @@ use std::path::PathBuf;
 
 use bxp_engine::source::{Content, Input};
 
-use crate::App;
-use crate::command::Refusal;
+use crate::refusal::Refusal;
+use crate::workspace::Workspace;
 
 /// Of all files together.
 pub const MOST_BYTES: u64 = 500_000_000;
@@ -33,16 +33,16 @@ impl Upload {
     }
 
     /// For files that come by their paths. The copies keep later changes to them out of the review.
-    pub fn copies_of(paths: &[PathBuf], app: &App) -> Result<Vec<Self>, Refusal> {
+    pub fn copies_of(paths: &[PathBuf], workspace: &Workspace) -> Result<Vec<Self>, Refusal> {
         let mut uploads = Vec::new();
         for path in paths {
-            let path = app.workspace.locate(path)?;
+            let path = workspace.locate(path)?;
             let unreadable =
                 |cause: &dyn Display| Refusal::declined(format!("cannot read '{}': {cause}", path.display()));
             if !path.is_file() {
                 return Err(unreadable(&"it is not a file; drop the files of a folder, or a ZIP of them"));
             }
-            let mut copy = tempfile::tempfile_in(&app.private_folder)?;
+            let mut copy = tempfile::tempfile_in(&workspace.private_folder)?;
             let copied =
                 File::open(&path).and_then(|file| io::copy(&mut file.take(MOST_BYTES + 1), &mut copy));
             copied.map_err(|error| unreadable(&error))?;

@@ -83,7 +83,7 @@ async fn serve(app: &App, options: &Options) -> io::Result<()> {
     {
         say(refusal);
     }
-    app.listener.start(app, app.agent_control().address()).await?;
+    app.listener.start(crate::http::router(app.clone()), app.agent_control().address()).await?;
     let status = app.listener.status();
     if let Some(problem) = &status.problem {
         say(format_args!("{problem}; listening on {} instead", status.address));

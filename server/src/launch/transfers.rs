@@ -41,7 +41,7 @@ pub fn with_transfers<'a>(builder: WebViewBuilder<'a>, app: &App) -> WebViewBuil
 
 fn import(app: App, paths: Vec<PathBuf>) {
     thread::spawn(move || {
-        let added = Upload::copies_of(&paths, &app).and_then(|uploads| app.imports.add(uploads));
+        let added = Upload::copies_of(&paths, &app.workspace).and_then(|uploads| app.imports.add(uploads));
         app.events.send(Event::Dropped(added.err().map(|refusal| refusal.to_string())));
     });
 }

@@ -12,7 +12,7 @@ use serde_json::json;
 use super::off_thread;
 use super::parts::{count, icon, json};
 use crate::App;
-use crate::command::Refusal;
+use crate::refusal::Refusal;
 use crate::workspace::is_named_json;
 
 const MOST_LISTED: usize = 500;

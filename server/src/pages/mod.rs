@@ -21,9 +21,9 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 
 pub use self::assets::assets;
-pub use self::shell::locked;
+pub use self::shell::{Nonce, locked};
 use crate::App;
-use crate::command::Refusal;
+use crate::refusal::Refusal;
 
 /// For the person alone.
 pub fn router() -> Router<App> {

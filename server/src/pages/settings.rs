@@ -15,7 +15,7 @@ use super::status;
 use crate::activity::{self, Outcome};
 use crate::preferences::{self, AgentControl, Stored};
 use crate::workspace::Snapshot;
-use crate::{App, VERSION, http};
+use crate::{App, VERSION, listener};
 
 /// Our three programs, which are installed side by side.
 struct Binaries {
@@ -69,7 +69,7 @@ pub struct Inspector {
     binaries: Binaries,
     snapshot: Arc<Snapshot>,
     control: AgentControl,
-    listener: http::Status,
+    listener: listener::Status,
     token: String,
     activity: Vec<activity::Entry>,
     stored: Stored,

@@ -1,5 +1,7 @@
 //! The page around the tabs, and the one that a browser without the editor key gets.
 
+use std::fmt;
+
 use askama::Template;
 use askama_web::WebTemplate;
 use axum::extract::State;
@@ -11,7 +13,16 @@ use super::config::reference::Reference;
 use super::parts::{divider, icon, json};
 use super::shortcuts::SHORTCUTS;
 use crate::App;
-use crate::http::Nonce;
+
+/// Lets a page's own inline styles through its Content-Security-Policy.
+#[derive(Clone, Debug)]
+pub struct Nonce(pub String);
+
+impl fmt::Display for Nonce {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
 
 #[derive(Serialize)]
 pub struct Appearance {

@@ -9,7 +9,7 @@ use bxp_engine::diagnostic::Severity;
 
 use super::parts::{count, counted};
 use crate::workspace::{RunStatus, Snapshot, Trace};
-use crate::{App, command, http};
+use crate::{App, command, listener};
 
 /// A state's words and its colour.
 type Labelled = (&'static str, &'static str);
@@ -23,7 +23,7 @@ pub struct StatusBar {
     figures: Option<Figures>,
     stderr: String,
     auto_approve: bool,
-    listener: http::Status,
+    listener: listener::Status,
 }
 
 struct Figures {

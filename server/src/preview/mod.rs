@@ -2,7 +2,7 @@
 //! A preview is no run. It writes nothing, and leaves the last run alone.
 
 mod chain;
-mod outcome;
+mod pass;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -16,10 +16,9 @@ use parking_lot::Mutex;
 use tokio::sync::watch;
 
 use self::chain::Chain;
-pub use self::outcome::{Excerpt, Outcome};
-use crate::App;
+pub use self::pass::{Excerpt, PreviewPass};
 use crate::events::{Event, Events};
-use crate::workspace::Snapshot;
+use crate::workspace::{Snapshot, Workspace};
 
 const SAMPLE_BYTES: usize = 64 << 10;
 const PREVIEWS_KEPT: usize = 16;
@@ -36,7 +35,7 @@ pub struct Preview {
     text: Arc<str>,
     inputs: u64,
     control: Arc<Control>,
-    outcome: watch::Receiver<Option<Arc<Outcome>>>,
+    outcome: watch::Receiver<Option<Arc<PreviewPass>>>,
     /// What the draft gave before its last edit.
     pub before: Option<Arc<Excerpt>>,
 }
@@ -51,7 +50,7 @@ impl Preview {
         // If no thread starts the sender is dropped, and there is no outcome.
         let _ = thread::Builder::new().name("preview".to_owned()).spawn(move || {
             for sample in [Some(SAMPLE_BYTES), None] {
-                let outcome = Outcome::of(&chain, &shown, sample, Arc::clone(&shared));
+                let outcome = PreviewPass::of(&chain, &shown, sample, Arc::clone(&shared));
                 if shared.is_cancelled() {
                     break;
                 }
@@ -79,22 +78,22 @@ impl Preview {
     }
 
     /// The best so far.
-    pub fn now(&self) -> Option<Arc<Outcome>> {
+    pub fn now(&self) -> Option<Arc<PreviewPass>> {
         self.outcome.borrow().clone()
     }
 
     /// Waits for the first outcome. `None` if a later draft has overtaken it.
-    pub async fn first(&self) -> Option<Arc<Outcome>> {
+    pub async fn first(&self) -> Option<Arc<PreviewPass>> {
         self.outcome.clone().wait_for(Option::is_some).await.ok()?.clone()
     }
 
     /// The first outcome, if it comes too soon for anyone to notice the wait.
-    pub async fn soon(&self) -> Option<Arc<Outcome>> {
+    pub async fn soon(&self) -> Option<Arc<PreviewPass>> {
         tokio::time::timeout(MOMENT, self.first()).await.ok()?
     }
 
     /// Waits for all rows.
-    pub async fn last(&self) -> Option<Arc<Outcome>> {
+    pub async fn last(&self) -> Option<Arc<PreviewPass>> {
         let mut outcome = self.outcome.clone();
         while outcome.changed().await.is_ok() {}
         self.now()
@@ -117,31 +116,36 @@ pub enum Obstacle {
     MayNotRead(Box<Diagnostic>),
 }
 
-/// The latest preview of each template, oldest first.
-#[derive(Default)]
-pub struct Previews(Mutex<Vec<Arc<Preview>>>);
-
-impl Previews {
-    /// The last that a template gave, also while it has errors.
-    pub fn last_excerpt(&self, snapshot: &Snapshot, template: &str) -> Option<Arc<Excerpt>> {
-        let previews = self.0.lock();
-        previews.iter().find(|own| own.config == snapshot.path && own.template == template)?.excerpt()
-    }
+pub struct Previews {
+    /// The latest preview of each template, oldest first.
+    latest: Mutex<Vec<Arc<Preview>>>,
+    workspace: Arc<Workspace>,
+    events: Events,
 }
 
-impl App {
+impl Previews {
+    pub fn new(workspace: Arc<Workspace>, events: Events) -> Self {
+        Self { latest: Mutex::default(), workspace, events }
+    }
+
+    /// The last that a template gave, also while it has errors.
+    pub fn last_excerpt(&self, snapshot: &Snapshot, template: &str) -> Option<Arc<Excerpt>> {
+        let previews = self.latest.lock();
+        previews.iter().find(|own| own.config == snapshot.path && own.template == template)?.excerpt()
+    }
+
     /// The sample of a `config` that stands in for the snapshot's own. It converts on the calling thread.
-    pub fn sample_of(&self, config: &Config, snapshot: &Snapshot, id: &str) -> Result<Outcome, Obstacle> {
+    pub fn sample_of(&self, config: &Config, snapshot: &Snapshot, id: &str) -> Result<PreviewPass, Obstacle> {
         let chain = Chain::leading_to(id, config, snapshot, &self.workspace)?;
-        Ok(Outcome::of(&chain, snapshot, Some(SAMPLE_BYTES), Arc::default()))
+        Ok(PreviewPass::of(&chain, snapshot, Some(SAMPLE_BYTES), Arc::default()))
     }
 
     /// Starts it, unless it has been started for this draft and these inputs. It looks at the file system.
-    pub fn preview(&self, snapshot: &Arc<Snapshot>, id: &str) -> Result<Arc<Preview>, Obstacle> {
+    pub fn of(&self, snapshot: &Arc<Snapshot>, id: &str) -> Result<Arc<Preview>, Obstacle> {
         let chain = Chain::leading_to(id, &snapshot.draft.loaded.config, snapshot, &self.workspace)?;
         let inputs = chain.stamp_of_inputs(snapshot.folder());
 
-        let mut previews = self.previews.0.lock();
+        let mut previews = self.latest.lock();
         let earlier = previews.iter().find(|own| own.config == snapshot.path && own.template == id).cloned();
         let is_current = |own: &&Arc<Preview>| {
             own.revision > snapshot.revision || own.revision == snapshot.revision && own.inputs == inputs

@@ -11,7 +11,7 @@ use bxp_engine::limits::CONFIG_BYTES;
 use super::reach::resolve;
 use super::{History, RunState, Snapshot, Workspace};
 use crate::atomic;
-use crate::command::Refusal;
+use crate::refusal::Refusal;
 
 pub(super) const TOO_LARGE: &str = "a config can be at most 16 MiB";
 /// Polling also works on network folders, and through links and renames.

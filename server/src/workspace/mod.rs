@@ -23,15 +23,16 @@ pub use self::runs::{RunMode, RunState, RunStatus, Trace, TracedFile};
 pub use self::snapshot::{Draft, Snapshot, explained};
 use self::store::Store;
 pub use self::store::{RecoveredDraft, Version};
-use crate::command::{Caller, Refusal};
+use crate::caller::Caller;
 use crate::events::{Event, Events};
+use crate::refusal::Refusal;
 
 pub struct Workspace {
     /// Readers never wait for a writer.
     current: watch::Sender<Arc<Snapshot>>,
     /// Held for the length of a change.
     history: Mutex<History>,
-    private_folder: PathBuf,
+    pub private_folder: PathBuf,
     app_id: String,
     events: Events,
 }

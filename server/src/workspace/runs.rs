@@ -14,9 +14,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Draft, Snapshot, Workspace};
-use crate::App;
-use crate::command::Refusal;
 use crate::events::Event;
+use crate::refusal::Refusal;
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
 
@@ -166,18 +165,22 @@ impl RunState {
     }
 }
 
-impl App {
+impl Workspace {
     /// Runs the draft as `shown`. `None` when another run is under way.
-    pub fn start_run(&self, shown: Arc<Snapshot>, mode: RunMode) -> Result<Option<Arc<Trace>>, Refusal> {
-        let started = self.workspace.change(|next, _| {
+    pub fn start_run(
+        self: &Arc<Self>,
+        shown: Arc<Snapshot>,
+        mode: RunMode,
+    ) -> Result<Option<Arc<Trace>>, Refusal> {
+        let started = self.change(|next, _| {
             if next.is_running() {
                 return Ok(None);
             }
             let id = next.last_run.as_ref().map_or(1, |last| last.id + 1);
             let trace = Arc::new(Trace::new(id, mode, &shown));
-            let (app, work) = (self.clone(), Arc::clone(&trace));
+            let (workspace, work) = (Arc::clone(self), Arc::clone(&trace));
             let thread = thread::Builder::new().name("run".to_owned());
-            thread.spawn(move || app.workspace.carry_out(&work, &shown))?;
+            thread.spawn(move || workspace.carry_out(&work, &shown))?;
             next.run = RunState { status: RunStatus::Running, mode, ..RunState::default() };
             next.last_run = Some(Arc::clone(&trace));
             Ok(Some(trace))
@@ -193,9 +196,7 @@ impl App {
         }
         Ok(started)
     }
-}
 
-impl Workspace {
     fn carry_out(&self, trace: &Trace, shown: &Snapshot) {
         let ending = match catch_unwind(AssertUnwindSafe(|| trace.execute(shown))) {
             Ok(report) => RunState::after(trace.mode, report),

@@ -11,7 +11,8 @@ use bxp_engine::document::Document;
 use super::file_checks::FileFindings;
 use super::reach::Reach;
 use super::{RecoveredDraft, RunState, Trace};
-use crate::command::{Caller, Refusal};
+use crate::caller::Caller;
+use crate::refusal::Refusal;
 
 /// The config's text as the person sees it, and what it says.
 #[derive(Default)]

@@ -12,8 +12,8 @@ use serde_json::{Value, json};
 
 use super::tree::variables_of;
 use crate::App;
-use crate::command::Refusal;
 use crate::pages::parts::{icon, prose};
+use crate::refusal::Refusal;
 
 #[derive(Deserialize)]
 pub struct Parent {

@@ -14,9 +14,9 @@ use serde::{Deserialize, Serialize};
 use super::offsets::{Mark, Offsets, Underline, byte_at};
 use super::template_at;
 use crate::App;
-use crate::command::Refusal;
 use crate::pages::off_thread;
 use crate::pages::parts::{Findings, prose};
+use crate::refusal::Refusal;
 use crate::workspace::Snapshot;
 
 #[derive(Deserialize)]

@@ -6,9 +6,9 @@ use axum::extract::State;
 
 use crate::App;
 use crate::approvals::unified_diff;
-use crate::command::Refusal;
 use crate::pages::off_thread;
 use crate::pages::parts::{Diff, icon, time};
+use crate::refusal::Refusal;
 use crate::workspace::Version;
 
 #[derive(Template, WebTemplate)]

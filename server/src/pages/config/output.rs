@@ -12,11 +12,11 @@ use bxp_engine::run::Counts;
 use serde::Deserialize;
 
 use crate::App;
-use crate::command::Refusal;
 use crate::pages::coverage::UnmatchedRows;
 use crate::pages::off_thread;
 use crate::pages::parts::{Findings, count, counted, file_name, json, kind_of};
-use crate::preview::{Excerpt, Obstacle, Outcome, Preview};
+use crate::preview::{Excerpt, Obstacle, Preview, PreviewPass};
+use crate::refusal::Refusal;
 use crate::workspace::Snapshot;
 
 const FINDINGS_SHOWN: usize = 5;
@@ -46,7 +46,7 @@ enum Body {
 }
 
 struct Rows {
-    outcome: Arc<Outcome>,
+    outcome: Arc<PreviewPass>,
     counts: Counts,
     findings: Vec<Diagnostic>,
     unmatched: UnmatchedRows,
@@ -77,7 +77,7 @@ pub async fn preview_of(
     id: &str,
 ) -> Result<Result<Arc<Preview>, Obstacle>, Refusal> {
     let (app, snapshot, id) = (app.clone(), Arc::clone(snapshot), id.to_owned());
-    off_thread(move || app.preview(&snapshot, &id)).await
+    off_thread(move || app.previews.of(&snapshot, &id)).await
 }
 
 pub async fn show(State(app): State<App>, Json(chosen): Json<Chosen>) -> Result<OutputView, Refusal> {
@@ -105,7 +105,7 @@ pub async fn show(State(app): State<App>, Json(chosen): Json<Chosen>) -> Result<
 }
 
 impl Rows {
-    fn of(outcome: Arc<Outcome>, before: Option<&Excerpt>) -> Self {
+    fn of(outcome: Arc<PreviewPass>, before: Option<&Excerpt>) -> Self {
         let mut findings: Vec<_> = outcome.findings().cloned().collect();
         findings.sort_by_key(|finding| finding.severity);
         findings.truncate(FINDINGS_SHOWN);
@@ -125,7 +125,7 @@ pub fn shorten_file(finding: &mut Diagnostic) {
 }
 
 impl Table {
-    fn of(outcome: &Outcome, before: Option<&Excerpt>) -> Self {
+    fn of(outcome: &PreviewPass, before: Option<&Excerpt>) -> Self {
         let Excerpt { output_headers, records, .. } = &*outcome.excerpt;
         let mut table = Self { headers: output_headers.clone(), ..Self::default() };
         let column_before = |header| before?.output_headers.iter().position(|own| own == header);

@@ -10,8 +10,8 @@ use serde::Serialize;
 
 use super::offsets::{Mark, Offsets, Underline};
 use crate::App;
-use crate::command::Refusal;
 use crate::pages::off_thread;
+use crate::refusal::Refusal;
 use crate::workspace::Snapshot;
 
 #[derive(Serialize)]

@@ -21,10 +21,10 @@ use super::expression::Typed;
 use super::output::preview_of;
 use super::template_at;
 use crate::App;
-use crate::command::Refusal;
 use crate::pages::off_thread;
 use crate::pages::parts::{Code, count, counted, file_name, icon, kind_of};
-use crate::preview::{Obstacle, Outcome};
+use crate::preview::{Obstacle, PreviewPass};
+use crate::refusal::Refusal;
 use crate::workspace::{Snapshot, explained};
 
 const ROWS_SHOWN: usize = 50;
@@ -129,13 +129,13 @@ fn with_candidate(
     snapshot: &Snapshot,
     path: Vec<String>,
     source: String,
-) -> Result<Arc<Outcome>, String> {
+) -> Result<Arc<PreviewPass>, String> {
     let mend_first = || "Mend the errors that the tree shows, and the rows will appear here.".to_owned();
     let id = template_at(&path).unwrap_or_default().to_owned();
     let edit = Edit::Set { path, value: source.into() };
     let edited =
         snapshot.document().and_then(|document| document.apply(&edit).ok()).ok_or_else(mend_first)?;
-    match app.sample_of(&config::load(&edited.text).config, snapshot, &id) {
+    match app.previews.sample_of(&config::load(&edited.text).config, snapshot, &id) {
         Ok(outcome) => Ok(Arc::new(outcome)),
         Err(Obstacle::HasErrors) => Err(mend_first()),
         Err(Obstacle::MayNotRead(reason)) => Err(explained(&reason)),
@@ -202,7 +202,7 @@ impl Values {
 
     fn on_rows(
         typed: &Typed,
-        outcome: &Outcome,
+        outcome: &PreviewPass,
         most: usize,
         abandoned: &CancellationToken,
     ) -> Result<Self, String> {

@@ -10,9 +10,9 @@ use bxp_engine::ledger::Target;
 use serde::Deserialize;
 
 use crate::App;
-use crate::command::Refusal;
 use crate::imports::Upload;
 use crate::pages::off_thread;
+use crate::refusal::Refusal;
 
 fn broken(error: MultipartError) -> Refusal {
     match error.status() {
@@ -43,14 +43,14 @@ pub struct Wanted {
 }
 
 pub async fn download(State(app): State<App>, Query(wanted): Query<Wanted>) -> Result<Response, Refusal> {
-    let desk = app.imports.desk();
-    if desk.revision != wanted.revision {
+    let state = app.imports.state();
+    if state.revision != wanted.revision {
         return Err(Refusal::declined(
             "the import has changed since this page showed it; look it over again",
         ));
     }
     off_thread(move || {
-        let review = desk.review(wanted.target);
+        let review = state.review(wanted.target);
         let output = review.outputs.get(wanted.output);
         let output = output.ok_or_else(|| Refusal::declined("there is nothing to download"))?;
         let headers = [

@@ -14,11 +14,11 @@ use super::activities::Activities;
 use super::chart::{self, Chart};
 use super::figures::{money, quantity};
 use crate::App;
-use crate::command::Refusal;
-use crate::imports::{Desk, MOST_BYTES, Review, SymbolEntry};
+use crate::imports::{ImportState, MOST_BYTES, Review, SymbolEntry};
 use crate::pages::off_thread;
 use crate::pages::parts::{Findings, count, counted, icon};
 use crate::private;
+use crate::refusal::Refusal;
 
 /// Of holdings and of symbols, so that no file can make the page endless.
 const LISTED: usize = 500;
@@ -32,13 +32,13 @@ pub struct Place {
 
 pub async fn show(State(app): State<App>, Query(place): Query<Place>) -> Result<Html<String>, Refusal> {
     let render = move || {
-        let (desk, target) = (&*app.imports.desk(), app.import_target());
-        if desk.uploads.is_empty() {
+        let (state, target) = (&*app.imports.state(), app.imports.target());
+        if state.uploads.is_empty() {
             return Start.render();
         }
-        let (review, kind) = (desk.review(target), Kind::from_name(&place.kind));
-        let activities = Activities::of(&desk.import().ledger, kind, place.page);
-        Reviewing { desk, target, review, summary: &review.summary, activities }.render()
+        let (review, kind) = (state.review(target), Kind::from_name(&place.kind));
+        let activities = Activities::of(&state.import().ledger, kind, place.page);
+        Reviewing { state, target, review, summary: &review.summary, activities }.render()
     };
     off_thread(render).await?.map(Html).map_err(Refusal::failed)
 }
@@ -65,7 +65,7 @@ fn source_label(source: &Source) -> String {
 #[derive(Template)]
 #[template(path = "import/review.html")]
 struct Reviewing<'a> {
-    desk: &'a Desk,
+    state: &'a ImportState,
     target: Target,
     review: &'a Review,
     summary: &'a Summary,
@@ -85,7 +85,7 @@ impl Reviewing<'_> {
 
     fn unknown_files(&self) -> impl Iterator<Item = &ImportedFile> {
         let labels = self.review.findings.iter().filter_map(unknown_file);
-        labels.filter_map(|label| self.desk.import().files.iter().find(|file| file.label == *label))
+        labels.filter_map(|label| self.state.import().files.iter().find(|file| file.label == *label))
     }
 
     fn has_finding(&self, code: &str) -> bool {
@@ -110,12 +110,12 @@ impl Reviewing<'_> {
     }
 
     fn tables_of(&self, upload: &usize) -> Vec<&ImportedFile> {
-        self.desk.import().files.iter().filter(|file| file.input == *upload).collect()
+        self.state.import().files.iter().filter(|file| file.input == *upload).collect()
     }
 
     /// The sheet or the archive's member that a table is, unless it is a whole file.
     fn part_name<'t>(&self, table: &'t ImportedFile) -> Option<&'t str> {
-        table.label.strip_prefix(&self.desk.uploads[table.input].label)?.strip_prefix(" > ")
+        table.label.strip_prefix(&self.state.uploads[table.input].label)?.strip_prefix(" > ")
     }
 
     /// With their places among the outputs. A file without rows is of no use to a tracker.
@@ -135,7 +135,7 @@ impl Reviewing<'_> {
     fn other_symbols(&self) -> Vec<(&String, &String)> {
         let is_listed =
             |key: &String| self.review.symbols.binary_search_by(|entry| entry.key.cmp(key)).is_ok();
-        self.desk.symbols.iter().filter(|(key, _)| !is_listed(key)).collect()
+        self.state.symbols.iter().filter(|(key, _)| !is_listed(key)).collect()
     }
 }
 

@@ -14,8 +14,8 @@ use serde::Deserialize;
 
 use super::{RunFile, column_name, off_thread};
 use crate::App;
-use crate::command::Refusal;
 use crate::pages::parts::{Code, count, counted, icon, json, kind_of};
+use crate::refusal::Refusal;
 
 const VALUE_CHARACTERS: usize = 4000;
 

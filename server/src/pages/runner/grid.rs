@@ -17,8 +17,8 @@ use super::filter::{self, Found, StopOnDrop};
 use super::status::{STATUSES, Status};
 use super::{RunFile, column_name, off_thread};
 use crate::App;
-use crate::command::Refusal;
 use crate::pages::parts::{count, icon, kind_of};
+use crate::refusal::Refusal;
 use crate::workspace::explained;
 
 const PAGE_ROWS: usize = 80;

@@ -14,10 +14,10 @@ use serde::Deserialize;
 
 use super::off_thread;
 use crate::App;
-use crate::command::Refusal;
 use crate::pages::coverage::UnmatchedRows;
 use crate::pages::import::figures::{money, quantity};
 use crate::pages::parts::{Findings, count, counted, file_name, json};
+use crate::refusal::Refusal;
 use crate::workspace::{RunMode, Snapshot, Trace, TracedFile, explained};
 
 #[derive(Deserialize)]

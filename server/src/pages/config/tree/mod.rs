@@ -21,9 +21,9 @@ use self::line::{Content, Line, Shown};
 use self::walk::Walk;
 use super::output::{preview_of, shorten_file};
 use crate::App;
-use crate::command::Refusal;
 use crate::pages::off_thread;
 use crate::pages::parts::{Code, Findings, count};
+use crate::refusal::Refusal;
 use crate::workspace::Snapshot;
 
 /// Rule coverage takes a dry run, so it is shown for this many of the unfolded templates.

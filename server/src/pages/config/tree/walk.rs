@@ -12,7 +12,7 @@ use super::folds::Folds;
 use super::line::{Content, Entry, Line, Shown, help, variables_of};
 use crate::pages::config::template_at;
 use crate::pages::parts::{count, counted};
-use crate::preview::Outcome;
+use crate::preview::PreviewPass;
 
 /// A longer object or array is shown a page at a time.
 const PAGE: usize = 100;
@@ -24,7 +24,7 @@ pub struct Walk<'a> {
     folds: &'a Folds,
     /// In lower case. Empty when there is no search.
     search: &'a str,
-    outcomes: &'a HashMap<String, Arc<Outcome>>,
+    outcomes: &'a HashMap<String, Arc<PreviewPass>>,
     path: Vec<String>,
     /// Those of the template being walked.
     variables: Vec<&'a str>,
@@ -49,7 +49,7 @@ impl<'a> Walk<'a> {
         document: &'a Document,
         folds: &'a Folds,
         search: &'a str,
-        outcomes: &'a HashMap<String, Arc<Outcome>>,
+        outcomes: &'a HashMap<String, Arc<PreviewPass>>,
     ) -> Self {
         Self { document, folds, search, outcomes, path: Vec::new(), variables: Vec::new(), lines: Vec::new() }
     }

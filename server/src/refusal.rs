@@ -49,7 +49,7 @@ impl Refusal {
         self
     }
 
-    pub(super) fn outcome(&self) -> Outcome {
+    pub fn outcome(&self) -> Outcome {
         match self.kind {
             Kind::BadCall | Kind::Failed => Outcome::Error,
             Kind::Declined => Outcome::Blocked,
@@ -58,7 +58,7 @@ impl Refusal {
     }
 
     /// What an agent is told, unless it is a bad call.
-    pub(super) fn into_answer(self, verb: Option<&str>) -> Result<Value, Self> {
+    pub fn into_answer(self, verb: Option<&str>) -> Result<Value, Self> {
         let Some(verb) = verb else { return Err(self) };
         let mut answer = match self.kind {
             Kind::BadCall => return Err(self),
@@ -74,7 +74,7 @@ impl Refusal {
     }
 
     /// The schema of [`Self::into_answer`].
-    pub(super) fn answer_schema(verb: &str) -> Value {
+    pub fn answer_schema(verb: &str) -> Value {
         json!({
             "description": "Nothing was done.",
             "properties": {

@@ -42,19 +42,19 @@ impl Secrets {
         &self.agent_token
     }
 
-    pub(crate) fn editor_key(&self) -> &str {
+    pub fn editor_key(&self) -> &str {
         &self.editor_key
     }
 
-    pub(super) fn is_agent_token(&self, shown: &str) -> bool {
+    pub fn is_agent_token(&self, shown: &str) -> bool {
         same(shown, &self.agent_token)
     }
 
-    pub(super) fn is_editor_key(&self, shown: &str) -> bool {
+    pub fn is_editor_key(&self, shown: &str) -> bool {
         same(shown, &self.editor_key)
     }
 
-    pub(crate) fn new_ticket(&self) -> String {
+    pub fn new_ticket(&self) -> String {
         let ticket = private::secret();
         let mut tickets = self.tickets.lock();
         tickets.push_front(ticket.clone());
@@ -62,7 +62,7 @@ impl Secrets {
         ticket
     }
 
-    pub(super) fn redeem_ticket(&self, shown: &str) -> bool {
+    pub fn redeem_ticket(&self, shown: &str) -> bool {
         let mut tickets = self.tickets.lock();
         tickets
             .iter()

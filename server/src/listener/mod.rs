@@ -1,17 +1,22 @@
 //! The listening socket, which can move while the app runs.
 
+mod peer;
+#[cfg(target_os = "linux")]
+mod socket_owner;
+
 use std::io::{self, ErrorKind};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::sync::{Arc, OnceLock};
 
-use axum::Extension;
+use axum::{Extension, Router};
 use parking_lot::Mutex;
 use tokio::net::TcpListener;
 use tokio::sync::watch;
 use tokio::task::JoinHandle;
 
-use crate::App;
-use crate::access::Peer;
-use crate::events::Event;
+pub use self::peer::{Peer, Provenance};
+use crate::discovery::Registration;
+use crate::events::{Event, Events};
 
 #[derive(Clone, Debug)]
 pub struct Status {
@@ -48,12 +53,15 @@ impl Status {
     }
 }
 
-#[derive(Default)]
 pub struct Listener {
     status: Mutex<Status>,
     accepting: tokio::sync::Mutex<Option<JoinHandle<()>>>,
     /// Each open connection holds a receiver.
     connections: watch::Sender<()>,
+    /// What it serves, once it has been started.
+    router: OnceLock<Router>,
+    registration: Arc<Registration>,
+    events: Events,
 }
 
 fn explain(address: SocketAddr, error: &io::Error) -> String {
@@ -72,12 +80,18 @@ async fn stop(accepting: Option<JoinHandle<()>>) {
 }
 
 impl Listener {
+    pub fn new(registration: Arc<Registration>, events: Events) -> Self {
+        let (status, accepting, connections, router) = Default::default();
+        Self { status, accepting, connections, router, registration, events }
+    }
+
     pub fn status(&self) -> Status {
         self.status.lock().clone()
     }
 
     /// Listens at `wanted`, or else on a free port.
-    pub(crate) async fn start(&self, app: &App, wanted: SocketAddr) -> io::Result<()> {
+    pub(crate) async fn start(&self, router: Router, wanted: SocketAddr) -> io::Result<()> {
+        self.router.get_or_init(|| router);
         let (socket, problem) = match TcpListener::bind(wanted).await {
             Ok(socket) => (socket, None),
             Err(error) => {
@@ -85,12 +99,12 @@ impl Listener {
                 (TcpListener::bind(&free[..]).await?, Some(explain(wanted, &error)))
             }
         };
-        *self.accepting.lock().await = Some(self.serve(app, socket, problem)?);
+        *self.accepting.lock().await = Some(self.serve(socket, problem)?);
         Ok(())
     }
 
     /// Takes the open pages along. If `wanted` cannot be bound, the old address goes on serving.
-    pub(crate) async fn move_to(&self, app: &App, wanted: SocketAddr) -> Result<(), String> {
+    pub(crate) async fn move_to(&self, wanted: SocketAddr) -> Result<(), String> {
         let mut accepting = self.accepting.lock().await;
         let old = self.status().address;
         if wanted == old {
@@ -101,9 +115,9 @@ impl Listener {
         if in_the_way {
             stop(accepting.take()).await;
         }
-        match TcpListener::bind(wanted).await.and_then(|socket| self.serve(app, socket, None)) {
+        match TcpListener::bind(wanted).await.and_then(|socket| self.serve(socket, None)) {
             Ok(task) => {
-                app.events.send(Event::Moved);
+                self.events.send(Event::Moved);
                 stop(accepting.replace(task)).await;
                 Ok(())
             }
@@ -111,10 +125,10 @@ impl Listener {
                 let problem = explain(wanted, &error);
                 if in_the_way {
                     let again = TcpListener::bind(old).await;
-                    *accepting = again.and_then(|socket| self.serve(app, socket, None)).ok();
+                    *accepting = again.and_then(|socket| self.serve(socket, None)).ok();
                 }
                 self.status.lock().problem = Some(problem.clone());
-                app.events.send(Event::Settings);
+                self.events.send(Event::Settings);
                 Err(problem)
             }
         }
@@ -126,11 +140,12 @@ impl Listener {
         self.connections.closed().await;
     }
 
-    fn serve(&self, app: &App, socket: TcpListener, problem: Option<String>) -> io::Result<JoinHandle<()>> {
+    fn serve(&self, socket: TcpListener, problem: Option<String>) -> io::Result<JoinHandle<()>> {
         let status = Status { address: socket.local_addr()?, problem };
-        app.registration.publish(status.reachable_at())?;
+        self.registration.publish(status.reachable_at())?;
         *self.status.lock() = status;
-        let router = super::router(app.clone()).layer(Extension(self.connections.subscribe()));
+        let router =
+            self.router.get().cloned().unwrap_or_default().layer(Extension(self.connections.subscribe()));
         let service = router.into_make_service_with_connect_info::<Peer>();
         Ok(tokio::spawn(async move {
             // It never ends by itself: a failed accept is retried.

@@ -11,7 +11,7 @@ use crate::workspace::Snapshot;
 
 const RECORDS_SHOWN: usize = 100;
 
-pub struct Outcome {
+pub struct PreviewPass {
     pub template: Arc<Template>,
     /// Of the templates that feed it, only the errors are kept.
     pub report: Report,
@@ -28,7 +28,7 @@ pub struct Excerpt {
     pub records: Vec<(String, RowView)>,
 }
 
-impl Outcome {
+impl PreviewPass {
     pub(super) fn of(
         chain: &Chain,
         snapshot: &Snapshot,

@@ -14,7 +14,7 @@ const MOST_SESSIONS: usize = 128;
 const SESSIONLESS_PRESENCE: Duration = Duration::from_secs(60);
 
 pub struct Sessions {
-    pub(super) manager: Arc<LocalSessionManager>,
+    pub manager: Arc<LocalSessionManager>,
     /// The one used last comes last.
     by_use: Mutex<VecDeque<SessionId>>,
     last_sessionless_call: Mutex<Option<Instant>>,
@@ -36,7 +36,7 @@ impl Sessions {
         called || !self.manager.sessions.read().await.is_empty()
     }
 
-    pub(super) async fn note_use(&self, session: Option<SessionId>) {
+    pub async fn note_use(&self, session: Option<SessionId>) {
         let Some(session) = session else {
             *self.last_sessionless_call.lock() = Some(Instant::now());
             return;
@@ -51,7 +51,7 @@ impl Sessions {
         self.close(oldest).await;
     }
 
-    pub(crate) async fn close_all(&self) {
+    pub async fn close_all(&self) {
         *self.last_sessionless_call.lock() = None;
         let all = std::mem::take(&mut *self.by_use.lock());
         self.close(all).await;
