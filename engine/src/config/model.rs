@@ -6,6 +6,7 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 
 use super::{ColumnAlias, Formula, Formulas, InputFormat, Keep, OutputFormat, ZipInput};
+use crate::date::Order;
 use crate::ledger::Target;
 use crate::map::Map;
 
@@ -32,6 +33,8 @@ pub struct Template {
     pub file_pattern_in: String,
     pub file_pattern_out: String,
     pub input: InputFormat,
+    /// How the inputs write dates in digits. It wins over the order that an expression gives.
+    pub date_order: Option<Order>,
     pub output: OutputFormat,
     /// The top-level maps, overlaid with the template's own.
     pub maps: IndexMap<String, MapSource>,

@@ -13,7 +13,7 @@ use super::{
     ColumnAlias, ColumnSource, FileType, Formula, Formulas, InputFormat, OutputFormat, Quoting, ZipInput,
 };
 use super::{DEFAULT_PRE_PASS, TEMPLATES, target};
-use crate::date::Format;
+use crate::date::{Format, Order};
 use crate::diagnostic::{Code, Diagnostic, quoted};
 use crate::document::{Node, Value};
 use crate::expression::{ExprError, Expression, lint};
@@ -144,6 +144,7 @@ impl<'a> Reader<'a, '_> {
             file_pattern_in: text(node, "file_pattern_in"),
             file_pattern_out: text(node, "file_pattern_out"),
             input: input_format(node),
+            date_order: node.text_of("date_order").and_then(Order::from_name),
             output: output_format(node),
             maps: shared_maps.clone().into_iter().chain(maps(node)).collect(),
             date_filter_from_filename: flag(node, "date_filter_from_filename"),

@@ -4,7 +4,7 @@ use bumpalo::Bump;
 use indexmap::IndexSet;
 
 use super::{Batch, Frame, Pace};
-use crate::diagnostic::{Code, Diagnostic, Fallible, quoted};
+use crate::diagnostic::{Code, Diagnostic, Fallible, Remedy, quoted};
 use crate::number::{self, DecimalMark};
 
 /// The first cell of each kind, with its line.
@@ -156,6 +156,7 @@ impl Frame {
         );
         Err(Diagnostic::error(Code::InputUnclearDecimalSeparator, message)
             .with_hint("set csv_delimiter_in and csv_decimal_separator_in to what the file uses")
+            .with_remedy(Remedy::ExportAgain)
             .at_path(self.template.path("csv_decimal_separator_in"))
             .on_line(*line)
             .into())

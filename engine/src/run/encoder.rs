@@ -24,6 +24,11 @@ pub trait Encoder: Sync {
         scope: &Scope<'a>,
     );
 
+    /// How many of these rows it has refused, which are then not written.
+    fn refused(&self, _rows: &Self::Rows) -> u64 {
+        0
+    }
+
     /// How many warnings it has itself raised about these rows.
     fn warnings(&self, _rows: &Self::Rows) -> u64 {
         0

@@ -29,6 +29,10 @@ impl Encoder for ActivityEncoder<'_> {
         rows.read(&row, &Defaults { account, currency, decimal_mark: scope.decimal_mark });
     }
 
+    fn refused(&self, rows: &Batch) -> u64 {
+        rows.refused()
+    }
+
     fn warnings(&self, rows: &Batch) -> u64 {
         rows.warnings()
     }

@@ -59,8 +59,9 @@ pub fn read_map(bytes: Bytes) -> Fallible<Map> {
             refuse(format!("a map's file may have at most {} MiB", limits::MAP_FILE_BYTES >> 20)).into()
         );
     }
-    let content =
-        text.validate(&content).map_err(|_| text.undecodable().with_hint("save the file as UTF-8"))?;
+    let content = text
+        .validate(&content)
+        .map_err(|_| Diagnostic { remedy: None, ..text.undecodable().with_hint("save the file as UTF-8") })?;
     let announced = Head::new(&text)?.announced_delimiter()?;
     let content = &content[announced.map_or(0, |(_, end)| end)..];
     let delimiters = announced.map_or(DELIMITERS.to_vec(), |(delimiter, _)| vec![delimiter]);

@@ -176,6 +176,7 @@ impl<'t> Plan<'t> {
         tally.counts.records += 1;
         *match verdict {
             Verdict::Written | Verdict::WrittenSeveral => &mut tally.counts.written,
+            Verdict::Refused => &mut tally.counts.refused,
             Verdict::OutsideDates => &mut tally.counts.outside_dates,
             Verdict::Skipped => &mut tally.counts.skipped,
             Verdict::Unmatched => &mut tally.counts.unmatched,
@@ -184,7 +185,7 @@ impl<'t> Plan<'t> {
             && !rule.is_some_and(|rule| self.actions[rule].is_explained)
         {
             let is_cut_short = batch.is_unterminated(index)
-                && verdict.filtered_reason().is_none()
+                && (verdict.filtered_reason().is_none() || verdict == Verdict::Refused)
                 && scope.record.width() < self.least_width;
             check_shape(scope.record, width, is_cut_short, tally);
         }
@@ -227,7 +228,7 @@ impl<'t> Plan<'t> {
         tally: &mut Tally,
     ) -> Fallible<Verdict> {
         let action = &self.actions[index];
-        let mut written = 0;
+        let (mut written, refused_before) = (0, encoder.refused(rows));
         for row in &action.rows {
             if let Some(date) = &row.date
                 && !self.require_date(date, scope)?
@@ -247,8 +248,10 @@ impl<'t> Plan<'t> {
         if let Some((warn, formula)) = &action.warn {
             raise_warning(warn, formula, index, scope, tally);
         }
-        tally.counts.rows += written;
-        Ok(match written {
+        let refused = encoder.refused(rows) - refused_before;
+        tally.counts.rows += written - refused;
+        Ok(match written - refused {
+            0 if refused > 0 => Verdict::Refused,
             0 if action.rows.is_empty() => Verdict::Skipped,
             0 => Verdict::OutsideDates,
             1 => Verdict::Written,

@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Replay, Unmatched};
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{Diagnostic, exit_code};
 use crate::ledger::Summary;
 use crate::source::Content;
 
@@ -19,19 +19,28 @@ use crate::source::Content;
 pub enum Verdict {
     Written,
     WrittenSeveral,
+    /// Its rows make no activities.
+    Refused,
     OutsideDates,
     Skipped,
     Unmatched,
 }
 
 impl Verdict {
-    pub const ALL: [Self; 5] =
-        [Self::Written, Self::WrittenSeveral, Self::OutsideDates, Self::Skipped, Self::Unmatched];
+    pub const ALL: [Self; 6] = [
+        Self::Written,
+        Self::WrittenSeveral,
+        Self::Refused,
+        Self::OutsideDates,
+        Self::Skipped,
+        Self::Unmatched,
+    ];
 
     /// Why no row was written, in the words that agents know.
     pub fn filtered_reason(self) -> Option<&'static str> {
         match self {
             Self::Written | Self::WrittenSeveral => None,
+            Self::Refused => Some("no_activity"),
             Self::OutsideDates => Some("date_filter_from_filename"),
             Self::Skipped => Some("rule_skip"),
             Self::Unmatched => Some("no_rule_match"),
@@ -46,12 +55,16 @@ pub struct RowStatus {
     pub warned: bool,
 }
 
-/// `records` is always the sum of the four fates below it.
+/// `records` is always the sum of the counts below it, up to `rows`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Counts {
     pub records: u64,
     /// Records that gave at least one row.
     pub written: u64,
+    /// Records whose rows make no activities.
+    #[serde(skip_serializing_if = "is_zero")]
+    #[schemars(default)]
+    pub refused: u64,
     /// Records whose rule has no rows.
     pub skipped: u64,
     pub unmatched: u64,
@@ -62,10 +75,15 @@ pub struct Counts {
     pub failures: u64,
 }
 
+fn is_zero(count: &u64) -> bool {
+    *count == 0
+}
+
 impl std::ops::AddAssign for Counts {
     fn add_assign(&mut self, other: Self) {
         self.records += other.records;
         self.written += other.written;
+        self.refused += other.refused;
         self.skipped += other.skipped;
         self.unmatched += other.unmatched;
         self.outside_dates += other.outside_dates;
@@ -85,9 +103,10 @@ impl std::iter::Sum for Counts {
 impl fmt::Display for Counts {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { records, written, skipped, unmatched, outside_dates, rows, .. } = self;
+        let refused = if self.refused > 0 { format!(" + {} left out", self.refused) } else { String::new() };
         write!(
             f,
-            "records: {records} read = {written} written + {skipped} skipped by a rule + {unmatched} matched no rule \
+            "records: {records} read = {written} written{refused} + {skipped} skipped by a rule + {unmatched} matched no rule \
              + {outside_dates} outside the dates; {rows} rows out"
         )
     }
@@ -179,11 +198,6 @@ impl Report {
 
     /// 1 after an error or when cancelled, else 2 after a warning, else 0.
     pub fn exit_code(&self) -> u8 {
-        match self.all_diagnostics().map(|diagnostic| diagnostic.severity).min() {
-            _ if self.cancelled => 1,
-            Some(Severity::Error) => 1,
-            Some(Severity::Warning) => 2,
-            _ => 0,
-        }
+        if self.cancelled { 1 } else { exit_code(self.all_diagnostics()) }
     }
 }

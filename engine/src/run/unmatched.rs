@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::config::{Formula, Template};
-use crate::diagnostic::{Code, Diagnostic, Lines, Severity, quoted};
+use crate::diagnostic::{Code, Diagnostic, Lines, Remedy, Severity, quoted};
 use crate::expression::{Expr, ExprKind, Expression, Node, Scope, lexer};
 
 const KEPT_GROUPS: usize = 50;
@@ -62,7 +62,7 @@ impl Unmatched {
         );
         let severity = if template.row_rules_debug_missing { Severity::Warning } else { Severity::Note };
         Diagnostic { lines, ..Diagnostic::new(severity, Code::RowsUnmatched, message) }
-            .with_hint("add a rule that writes them, or one with `skip` to leave them out on purpose")
+            .with_remedy(Remedy::TeachKind)
             .at_path(template.path("row_rules"))
     }
 }

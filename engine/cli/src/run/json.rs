@@ -1,5 +1,6 @@
 //! The document that `--debug=json` prints.
 
+use std::num::NonZero;
 use std::time::Duration;
 
 use bxp_engine::diagnostic::Severity;
@@ -30,6 +31,8 @@ struct Summary<'a> {
     errors: usize,
     time_ms: u128,
     written: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    refused: Option<NonZero<u64>>,
     skipped: u64,
     unmatched: u64,
     outside_dates: u64,
@@ -52,7 +55,7 @@ impl<'a> Summary<'a> {
         elapsed: Duration,
         count: impl Fn(Severity) -> usize,
     ) -> Self {
-        let Counts { records, written, skipped, unmatched, outside_dates, .. } =
+        let Counts { records, written, refused, skipped, unmatched, outside_dates, .. } =
             templates.iter().map(TemplateReport::counts).sum();
         let files = || templates.iter().flat_map(|template| &template.files);
         Self {
@@ -64,6 +67,7 @@ impl<'a> Summary<'a> {
             errors: count(Severity::Error).min(1),
             time_ms: elapsed.as_millis(),
             written,
+            refused: NonZero::new(refused),
             skipped,
             unmatched,
             outside_dates,

@@ -3,6 +3,8 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
@@ -63,13 +65,41 @@ impl Destination {
     pub fn commit(self) -> io::Result<Option<Content>> {
         Ok(match self {
             Self::File { temporary, path, may_replace } => {
-                if may_replace { temporary.persist(path) } else { temporary.persist_noclobber(path) }?;
+                let rename =
+                    if may_replace { NamedTempFile::persist } else { NamedTempFile::persist_noclobber };
+                patiently(temporary, is_held_open, |file| {
+                    rename(file, &path).map_err(|failed| (failed.error, failed.file))
+                })?;
                 None
             }
             Self::Scratch(file) => Some(file.into()),
             Self::Memory(memory) => Some(memory.into()),
             Self::Nowhere => None,
         })
+    }
+}
+
+/// Windows refuses to replace a file while a reader, such as a virus scanner or an indexer, has it open.
+fn is_held_open(error: &io::Error) -> bool {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    cfg!(windows) && matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION))
+}
+
+/// Tries again for about a second, for as long as the error `passes`. A failed attempt hands `subject` back.
+fn patiently<S, T>(
+    mut subject: S,
+    passes: fn(&io::Error) -> bool,
+    mut attempt: impl FnMut(S) -> Result<T, (io::Error, S)>,
+) -> io::Result<T> {
+    let mut pauses = (0..10).map(|doublings| Duration::from_millis(1 << doublings));
+    loop {
+        let error;
+        (error, subject) = match attempt(subject) {
+            Ok(done) => return Ok(done),
+            Err(failed) => failed,
+        };
+        thread::sleep(pauses.next().filter(|_| passes(&error)).ok_or(error)?);
     }
 }
 
@@ -90,5 +120,18 @@ pub fn remove_if_abandoned(path: &Path) {
     {
         // If it cannot go now, a later run tries again.
         _ = fs::remove_file(path);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_error_that_passes_is_tried_again() {
+        let third_time =
+            |tries: u8| if tries < 2 { Err((io::Error::other("held"), tries + 1)) } else { Ok(tries) };
+        assert_eq!(patiently(0, |_| true, third_time).unwrap(), 2);
+        assert!(patiently(0, |_| false, third_time).is_err());
     }
 }

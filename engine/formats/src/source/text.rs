@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use bxp_values::diagnostic::{Code, Diagnostic, Fallible};
+use bxp_values::diagnostic::{Code, Diagnostic, Fallible, Remedy};
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
@@ -202,9 +202,7 @@ impl Text {
     }
 
     pub fn undecodable(&self) -> Diagnostic {
-        Diagnostic::error(Code::InputEncoding, format!("these bytes are not valid {}", self.encoding.name())).with_hint(
-            "set csv_input_encoding to the file's encoding, such as \"windows-1252\" or \"windows-1250\", \
-             or save the file as UTF-8",
-        )
+        Diagnostic::error(Code::InputEncoding, format!("these bytes are not valid {}", self.encoding.name()))
+            .with_remedy(Remedy::GiveEncoding)
     }
 }

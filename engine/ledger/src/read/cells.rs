@@ -2,7 +2,7 @@
 
 use bumpalo::Bump;
 use bxp_values::Output;
-use bxp_values::diagnostic::{Code, Diagnostic, Severity, quoted};
+use bxp_values::diagnostic::{Code, Diagnostic, Remedy, Severity, quoted};
 use bxp_values::number::{self, DecimalMark};
 
 use crate::activity::Security;
@@ -34,6 +34,7 @@ pub(super) struct Refusal {
     pub severity: Severity,
     pub cause: String,
     pub hint: String,
+    pub remedy: Option<Remedy>,
 }
 
 pub(super) type Reading<T> = Result<T, Box<Refusal>>;
@@ -41,7 +42,13 @@ pub(super) type Reading<T> = Result<T, Box<Refusal>>;
 impl Refusal {
     #[cold]
     pub fn new(topic: Topic, cause: impl Into<String>, hint: impl Into<String>) -> Box<Self> {
-        Box::new(Self { topic, severity: Severity::Warning, cause: cause.into(), hint: hint.into() })
+        Box::new(Self {
+            topic,
+            severity: Severity::Warning,
+            cause: cause.into(),
+            hint: hint.into(),
+            remedy: None,
+        })
     }
 
     pub fn missing(kind: Kind, what: &'static str) -> Box<Self> {
@@ -51,7 +58,8 @@ impl Refusal {
 
     pub fn into_diagnostic(self) -> Diagnostic {
         let outcome = if self.severity == Severity::Error { "" } else { "left out: " };
-        Diagnostic::new(self.severity, self.topic.0, format!("{outcome}{}", self.cause)).with_hint(self.hint)
+        let finding = Diagnostic::new(self.severity, self.topic.0, format!("{outcome}{}", self.cause));
+        Diagnostic { remedy: self.remedy, ..finding.with_hint(self.hint) }
     }
 }
 

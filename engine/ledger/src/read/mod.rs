@@ -11,7 +11,7 @@ use super::activity::Security;
 use super::batch::{Labels, Statement};
 use super::currency::Unit;
 use super::{Activity, Batch, Day, Field, Figure, Instrument, Kind};
-use bxp_values::diagnostic::{Code, Diagnostic, Severity, quoted};
+use bxp_values::diagnostic::{Code, Diagnostic, Remedy, Severity, quoted};
 
 /// A row on its way into a batch.
 struct Reader<'a> {
@@ -24,6 +24,11 @@ struct Reader<'a> {
 }
 
 impl Batch {
+    /// How many of the rows that it has read were no activities.
+    pub fn refused(&self) -> u64 {
+        self.refused
+    }
+
     pub fn read(&mut self, row: &Row, defaults: &Defaults) {
         let count = self.activities.len();
         if let Err(refusal) = Reader::start(self, Cells { row, defaults }).and_then(Reader::read) {
@@ -137,9 +142,9 @@ impl<'a> Reader<'a> {
         let mut refusal = Refusal::new(
             (Code::ActivityNoCurrency, ""),
             "the file does not say which currency its money is in",
-            "name the account's currency: --account-currency, or `account_currency` in a template",
+            Remedy::GiveCurrency.as_key(),
         );
-        refusal.severity = Severity::Error;
+        (refusal.severity, refusal.remedy) = (Severity::Error, Some(Remedy::GiveCurrency));
         Err(refusal)
     }
 

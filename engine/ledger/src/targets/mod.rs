@@ -12,7 +12,7 @@ mod wealthfolio;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use bxp_values::diagnostic::{Code, Diagnostic};
+use bxp_values::diagnostic::{Code, Diagnostic, Remedy};
 
 use super::summary::some_of;
 use super::{Entry, Kind, Ledger, Summary, Tally, Target, Unmapped};
@@ -158,9 +158,8 @@ impl Ledger {
         }));
         if let Some(keys) = unmapped.filter(|_| target != Target::Activities) {
             let message = format!("the files give no ticker with its exchange for {keys}");
-            let hint =
-                "a symbol map can supply them; without one, check that the tracker finds the right security";
-            diagnostics.push(Diagnostic::note(Code::ActivityUnmapped, message).with_hint(hint));
+            diagnostics
+                .push(Diagnostic::note(Code::ActivityUnmapped, message).with_remedy(Remedy::GiveTicker));
         }
         Written { outputs, summary, diagnostics }
     }

@@ -3,6 +3,7 @@
 use super::Shape::{Boolean, Character, Choice, Either, Encoding, Expression, Integer, List, Record, Text};
 use super::{Key, Naming, Presence, Shape};
 use crate::config::TEMPLATES;
+use crate::date::Order;
 use crate::ledger::Target;
 
 const fn key(name: &'static str, shape: Shape, description: &'static str) -> Key {
@@ -111,6 +112,8 @@ const TEMPLATE_KEYS: &[Key] = &[
     key("csv_input_encoding", Encoding, "The inputs' encoding: any WHATWG label. A byte-order mark wins.")
         .or("'utf-8'"),
     key("csv_output_encoding", Encoding, "The outputs' encoding: any WHATWG label but UTF-16.").or("'utf-8'"),
+    key("date_order", Choice(&Order::NAMES), "The order in which the inputs write dates such as `03/06/2024`. It wins over the order given to `PARSE_DATE`.")
+        .starts("'DMY'"),
     key(
         "date_filter_from_filename",
         Boolean,

@@ -58,7 +58,7 @@ fn xtb_asks_for_a_currency_that_the_file_does_not_show() {
     let file =
         [input("cash.csv", "ID;Type;Time;Symbol;Comment;Amount\n1;Deposit;01.03.2024 09:00:00;;;400\n")];
     let written = library::import(&file, &Options::default()).write(Activities);
-    assert!(written.outputs.is_empty() && problems(&written.diagnostics)[0].contains("--account-currency"));
+    assert!(written.outputs.is_empty() && problems(&written.diagnostics)[0].contains("account_currency"));
     let options = Options { account_currency: Some("HUF".into()), ..Options::default() };
     assert_eq!(columns(&library::import(&file, &options).write(Activities), "amount,currency"), ["400|HUF"]);
     let only_suggested = library::import(&[fixture("xtb/cash-operations.csv")], &options).write(Activities);

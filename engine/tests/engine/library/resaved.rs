@@ -119,6 +119,27 @@ fn dates_that_were_converted_only_up_to_the_twelfth_are_swapped() {
 }
 
 #[test]
+fn dates_that_a_spreadsheet_swapped_where_it_could_read_them_do_not_pass() {
+    let swapped = [
+        "02/12/24",
+        "11/15/2024",
+        "01/10/24",
+        "09/30/2024",
+        "03/09/24",
+        "06/20/2024",
+        "03/06/24",
+        "05/15/2024",
+    ];
+    assert_reports(&[&wires(&swapped)], Error, "input.swapped_dates");
+    let as_if_exported = swapped.map(|date| date.replace("/24", "/2024"));
+    assert_reports(&[&wires(&as_if_exported.each_ref().map(String::as_str))], Warning, "input.swapped_dates");
+    assert_reports(&[&wires(&swapped[..2])], Warning, "input.respelled_dates");
+    // Read and written back in one order, they are what they were.
+    let kept = wires(&["09/30/2024", "10/01/24", "11/15/2024"]);
+    assert_days(&kept, &["2024-09-30", "2024-10-01", "2024-11-15"]);
+}
+
+#[test]
 fn a_short_year_in_front_is_not_taken_for_the_day_in_silence() {
     let file =
         |time| format!("User ID,Time,Account,Operation,Coin,Change,Remark\n1,{time},Spot,Deposit,EUR,5,\n");

@@ -21,6 +21,10 @@ impl Order {
     /// As `PARSE_DATE` spells [`Self::ALL`].
     pub const NAMES: [&str; 3] = ["DMY", "MDY", "YMD"];
 
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|order| order.name().eq_ignore_ascii_case(name))
+    }
+
     pub fn name(self) -> &'static str {
         Self::NAMES[self as usize]
     }

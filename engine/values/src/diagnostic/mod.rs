@@ -1,6 +1,7 @@
 //! Findings as data. The terminal, the page and MCP each render the same ones.
 
 mod code;
+mod remedy;
 
 use std::fmt;
 use std::ops::Range;
@@ -9,6 +10,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 pub use self::code::{Code, ErrorKind};
+pub use self::remedy::Remedy;
 
 /// A range of bytes in a text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, JsonSchema)]
@@ -121,6 +123,9 @@ pub struct Diagnostic {
     pub message: String,
     /// The way out.
     pub hint: Option<String>,
+    /// The way out as data, where it is one that a program can offer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub remedy: Option<Remedy>,
     /// The config node concerned, from the root. Empty for the whole config.
     pub path: Vec<String>,
     /// The token, within the expression at `path`.
@@ -138,6 +143,7 @@ impl Diagnostic {
             code,
             message: message.into(),
             hint: None,
+            remedy: None,
             path: Vec::new(),
             token: None,
             position: None,
@@ -161,6 +167,20 @@ impl Diagnostic {
     pub fn with_hint(mut self, hint: impl Into<String>) -> Self {
         self.hint = Some(hint.into());
         self
+    }
+
+    /// A hint that it has stays, as the more exact wording for a config.
+    pub fn with_remedy(mut self, remedy: Remedy) -> Self {
+        self.hint.get_or_insert_with(|| remedy.as_key().to_owned());
+        self.remedy = Some(remedy);
+        self
+    }
+
+    /// Puts its remedy into a program's own words, where that has any.
+    pub fn word_remedy(&mut self, wording: fn(Remedy) -> Option<&'static str>) {
+        if let Some(hint) = self.remedy.and_then(wording) {
+            self.hint = Some(hint.to_owned());
+        }
     }
 
     pub fn at_path<S: ToString>(mut self, path: impl IntoIterator<Item = S>) -> Self {
@@ -216,6 +236,15 @@ impl fmt::Display for Diagnostic {
 
 pub fn count<'a>(findings: impl IntoIterator<Item = &'a Diagnostic>, severity: Severity) -> usize {
     findings.into_iter().filter(|finding| finding.severity == severity).count()
+}
+
+/// 1 after an error, else 2 after a warning, else 0.
+pub fn exit_code<'a>(findings: impl IntoIterator<Item = &'a Diagnostic>) -> u8 {
+    match findings.into_iter().map(|finding| finding.severity).min() {
+        Some(Severity::Error) => 1,
+        Some(Severity::Warning) => 2,
+        _ => 0,
+    }
 }
 
 /// The result of work that stops at its first error.

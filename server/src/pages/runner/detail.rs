@@ -46,6 +46,7 @@ impl Detail {
         let rule = self.row.matched_rule.unwrap_or_default();
         Some(match (self.row.status.verdict, &self.row.skip_reason) {
             (Verdict::Written | Verdict::WrittenSeveral, _) => return None,
+            (Verdict::Refused, _) => "its rows make no activity".to_owned(),
             (Verdict::OutsideDates, _) => "its $date is outside the date range in the file's name".to_owned(),
             (Verdict::Skipped, Some(reason)) => format!("rule [{rule}] skips it ({reason})"),
             (Verdict::Skipped, None) => format!("rule [{rule}] has no rows, so it skips it"),

@@ -200,7 +200,8 @@ fn fates(counts: &Counts) -> Vec<Fate> {
         ("unmatched", "matched no rule", counts.unmatched),
         ("outside", "outside the dates", counts.outside_dates),
     ];
-    all.into_iter().map(fate).collect()
+    let refused = Some(("warned", "left out", counts.refused)).filter(|_| counts.refused > 0);
+    all.into_iter().chain(refused).map(fate).collect()
 }
 
 pub async fn show(State(app): State<App>, Query(choice): Query<Choice>) -> Result<Overview, Refusal> {
