@@ -85,3 +85,14 @@ fn a_template_sees_what_earlier_ones_wrote() {
     let folder = Folder::with_templates(&[template("first", "file_pattern_out: '.mid'", A), second]);
     folder.file("in.csv", "A\n1\n").run(&[]).is_clean().wrote("b\n2\n");
 }
+
+#[test]
+fn a_template_does_not_read_the_old_output_of_one_that_failed() {
+    let second = template("second", "file_pattern_in: '.mid'", &[("b", "[a] + 1")]);
+    let folder = Folder::with_templates(&[template("first", "file_pattern_out: '.mid'", A), second])
+        .file("in.csv", b"A\n\xFF\n")
+        .file("in.mid", "a\n1\n")
+        .file("sound.csv", "A\n5\n");
+    folder.run(&[]).exits(1).reports("error", &["in.mid", "'first' failed to write it"]);
+    assert_eq!((folder.path("in.out").exists(), &*folder.read("sound.out")), (false, "b\n6\n"));
+}

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 
 use bumpalo::Bump;
 use bxp_values::RecordBuf;
+use bxp_values::diagnostic::Span;
 use indexmap::{IndexMap, IndexSet};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -34,6 +35,17 @@ impl Evaluation {
             truthy: outcome.is_ok_and(|value| value.is_truthy()),
             calls: scope.calls.map(RefCell::take).unwrap_or_default(),
         }
+    }
+
+    /// Where in `source`, which was evaluated, the innermost call stands that the error came from.
+    pub fn failed_call(&self, source: &str) -> Option<Span> {
+        let place = self.result.as_ref().err()?.span;
+        let expression = Expression::parse(source).ok().filter(|_| !place.is_empty())?;
+        let calls = expression.calls().map(|(_, span)| span);
+        let unfinished = calls.filter(|span| self.calls.iter().all(|call| call.span != *span));
+        unfinished
+            .filter(|span| span.start <= place.start && place.end <= span.end)
+            .max_by_key(|span| span.start)
     }
 
     pub fn failed(error: ExprError) -> Self {

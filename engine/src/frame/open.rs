@@ -64,6 +64,11 @@ impl Frame {
         Ok(frame)
     }
 
+    /// The same input, from a block of an earlier pass on.
+    pub fn resumed_at(&self, start: Checkpoint) -> Self {
+        Self { start, ..self.clone() }
+    }
+
     /// Those of the first header.
     pub fn columns(&self) -> &Arc<Columns> {
         &self.start.section
@@ -93,13 +98,13 @@ impl Frame {
         } else if header.dialect.delimiter != self.template.input.delimiter {
             self.certain_decimal_mark(pace)?
         } else if self.template.target.is_some() || self.template.calls("MONEY") {
-            self.evident_decimal_mark(pace)?
+            unless_undecodable(self.evident_decimal_mark(pace))?
         } else {
-            findings.extend(self.doubt_decimal_mark(pace)?);
+            findings.extend(unless_undecodable(self.doubt_decimal_mark(pace))?);
             None
         };
         self.environment.decimal_mark = mark.unwrap_or(self.environment.decimal_mark);
-        self.check_date_spelling(pace, findings)
+        unless_undecodable(self.check_date_spelling(pace, findings))
     }
 
     /// Moves the start to the first record, and tells whether the records are in an array.
@@ -255,6 +260,11 @@ impl Frame {
         }
         Ok(())
     }
+}
+
+/// Bytes that do not decode stop the conversion when it comes to them, and it then has the rows above to show.
+fn unless_undecodable<T: Default>(look: Fallible<T>) -> Fallible<T> {
+    look.or_else(|fault| if fault.code == Code::InputEncoding { Ok(T::default()) } else { Err(fault) })
 }
 
 fn too_many_columns() -> Diagnostic {

@@ -170,8 +170,7 @@ fn is_free_alias(header: &str) -> bool {
         && Field::ALL.iter().all(|field| alias(*field) != header)
 }
 
-/// A config to edit, whose template reads the largest table in the input.
-pub fn draft(input: &Input, options: &Options, tailoring: Tailoring) -> Fallible<String> {
+fn largest_table(input: &Input, options: &Options) -> Fallible<Table> {
     let format =
         InputFormat { encoding: options.encoding.unwrap_or(encoding_rs::UTF_8), ..Default::default() };
     let mut tables = Vec::new();
@@ -190,11 +189,28 @@ pub fn draft(input: &Input, options: &Options, tailoring: Tailoring) -> Fallible
             tables.extend(Table::find(&text).map_err(|error| error.in_file(&part.label))?);
         }
     }
-    let table = tables.into_iter().max_by_key(Table::size).ok_or_else(|| {
+    tables.into_iter().max_by_key(Table::size).ok_or_else(|| {
         let error =
             Diagnostic::error(Code::LibraryNoTable, "found no table with a header of two or more columns");
-        error.with_hint("write its template by hand, or with an assistant").in_file(&input.label)
-    })?;
+        error.with_hint("write its template by hand, or with an assistant").in_file(&input.label).into()
+    })
+}
+
+/// How the largest table in an input is written.
+pub struct Outline {
+    pub headers: Vec<String>,
+    pub delimiter: u8,
+    pub decimal_mark: DecimalMark,
+}
+
+pub fn outline(input: &Input, options: &Options) -> Fallible<Outline> {
+    let table = largest_table(input, options)?;
+    Ok(Outline { delimiter: table.delimiter, decimal_mark: table.decimal_mark(), headers: table.headers })
+}
+
+/// A config to edit, whose template reads the largest table in the input.
+pub fn draft(input: &Input, options: &Options, tailoring: Tailoring) -> Fallible<String> {
+    let table = largest_table(input, options)?;
     let extension = input.name.rfind('.').map_or(input.name.as_str(), |dot| &input.name[dot..]);
     let mut text = table.config().expect("writing to a string cannot fail");
     let encoding = options.encoding.map(|encoding| encoding.name());

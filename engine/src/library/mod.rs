@@ -8,7 +8,7 @@ mod project;
 mod recognise;
 
 pub use catalog::{Layout, Source, Tailoring, layouts, select, sources};
-pub use draft::draft;
+pub use draft::{Outline, draft, outline};
 pub use import::{Import, ImportedFile, Options, import};
 pub use project::Project;
 pub use recognise::{Fit, rank};

@@ -8,8 +8,8 @@ use indexmap::IndexMap;
 use super::Encoder;
 use super::explain::Explainer;
 use super::plan::Plan;
-use super::replay::Trail;
 use super::tally::Tally;
+use super::trail::Trail;
 use super::{
     Control, DateRange, Detail, Event, FileReport, Observer, Replay, RowDetail, RowStatus, Verdict, pre_pass,
     unmatched,
@@ -104,6 +104,9 @@ impl Job<'_> {
         let outcome = self.open(input, &pace, &mut tally, &mut report.diagnostics).and_then(|conversion| {
             let mut trail = Trail::default();
             let is_whole = self.sweep(&conversion, &pace, encoder, deliver, &mut tally, &mut trail);
+            if self.keep_rows && is_whole.is_err() {
+                trail.extend_to_fault(&conversion, &pace, &mut tally);
+            }
             report.pre_pass_values =
                 conversion.frame.environment.tables.iter().map(|table| table.values()).sum();
             report.unmatched = tally.unmatched.finish(&conversion.subjects);
@@ -254,7 +257,7 @@ impl Job<'_> {
                     {
                         let explainer = explainers
                             .get(batch.columns(index), |columns| Explainer::bind(conversion, columns));
-                        details.push(explainer.explain(batch, index)?);
+                        details.push(explainer.explain(batch, index));
                     }
                 }
                 Ok(())

@@ -35,22 +35,6 @@ pub trait Encoder: Sync {
     }
 }
 
-/// Keeps each row's final texts, for showing them.
-pub struct Cells;
-
-impl Encoder for Cells {
-    type Rows = Vec<Vec<String>>;
-
-    fn row<'a>(
-        &self,
-        rows: &mut Self::Rows,
-        cells: impl Iterator<Item = Option<Output<'a>>>,
-        scope: &Scope<'a>,
-    ) {
-        rows.push(cells.map(|cell| cell.map_or("", |cell| cell.to_text(scope.arena)).to_owned()).collect());
-    }
-}
-
 impl Encoder for TextEncoder {
     type Rows = TextRows;
 

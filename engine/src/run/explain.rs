@@ -6,14 +6,14 @@ use bumpalo::Bump;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::RowStatus;
+use super::cells::Cells;
 use super::conversion::Conversion;
-use super::encoder::Cells;
 use super::ledger_writer::ActivityEncoder;
 use super::plan::Plan;
 use super::tally::Tally;
+use super::{RowStatus, Verdict};
 use crate::config::{Formula, Formulas};
-use crate::diagnostic::{Diagnostic, Fallible, Severity};
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::expression::{Binder, Evaluation, ExprError, Node, Scopes};
 use crate::frame::{Batch, Columns};
 use crate::ledger;
@@ -37,7 +37,7 @@ pub struct RowDetail {
     pub rules: Vec<RuleDetail>,
     /// The matching rule's, row by row.
     pub overrides: Vec<OverrideDetail>,
-    /// Each written row's final texts, in `output_schema` order.
+    /// Each row's cells as a program that reads the output finds them, in `output_schema` order.
     pub outputs: Vec<Vec<String>>,
     /// The failures that the run reported for this record.
     pub failures: Vec<RowFailure>,
@@ -80,6 +80,7 @@ type Traced<'t> = Vec<(&'t String, &'t Formula, Node)>;
 pub struct Explainer<'t> {
     conversion: &'t Conversion,
     plan: Plan<'t>,
+    cells: Cells,
     variables: Traced<'t>,
     /// Each rule's condition and rows.
     rules: Vec<(Node, Vec<Traced<'t>>)>,
@@ -106,13 +107,14 @@ impl<'t> Explainer<'t> {
         Self {
             conversion,
             plan: Plan::bind(conversion, columns),
+            cells: Cells::as_written_by(template),
             variables,
             rules: rules.collect(),
             scopes: binder.finish(),
         }
     }
 
-    pub fn explain(&self, batch: &Batch<'_>, index: usize) -> Fallible<RowDetail> {
+    pub fn explain(&self, batch: &Batch<'_>, index: usize) -> RowDetail {
         let (record, arena, calls) = (batch.record(index), Bump::new(), RefCell::default());
         let template = &self.conversion.frame.template;
         let new_tally = || {
@@ -122,17 +124,25 @@ impl<'t> Explainer<'t> {
         };
         let (mut outputs, mut activities, mut tally) = (Vec::new(), ledger::Batch::default(), new_tally());
         let (scope, place) = (|| self.plan.scopes.scope(record, &arena), (batch, index));
-        let (mut status, matched_rule) =
-            self.plan.convert(&scope(), place, &Cells, &mut outputs, &mut tally)?;
+        let mut fate = self.plan.convert(&scope(), place, &self.cells, &mut outputs, &mut tally);
         if template.target.is_some() {
             // What a run reports comes from booking the rows.
             tally = new_tally();
-            self.plan.convert(&scope(), place, &ActivityEncoder(template), &mut activities, &mut tally)?;
+            fate =
+                self.plan.convert(&scope(), place, &ActivityEncoder(template), &mut activities, &mut tally);
         }
+        let (verdict, matched_rule, fault) = match fate {
+            Ok((status, rule)) => (status.verdict, rule, None),
+            Err(fault) => {
+                outputs.clear();
+                (Verdict::Failed, None, Some(*fault))
+            }
+        };
         for (irregularity, line, _) in batch.irregularities().filter(|(.., about)| *about == Some(index)) {
             tally.irregular(irregularity, line);
         }
-        status.warned = tally.warnings + activities.warnings() > 0;
+        let status =
+            RowStatus { verdict, warned: fault.is_none() && tally.warnings + activities.warnings() > 0 };
 
         let scope = self.scopes.scope(record, &arena).tracing(&calls);
         let variable = |index: usize, traced| {
@@ -156,7 +166,7 @@ impl<'t> Explainer<'t> {
         });
         let (headers, mut fields) = (batch.columns(index).headers.clone(), record.to_strings());
         fields.resize(fields.len().max(headers.len()), String::new());
-        Ok(RowDetail {
+        RowDetail {
             number: record.number,
             line: record.line,
             offset: self.conversion.frame.text.file_offset(batch.offset(index)),
@@ -169,8 +179,12 @@ impl<'t> Explainer<'t> {
             rules: rules.collect(),
             overrides: overrides.collect(),
             outputs,
-            diagnostics: tally.take_findings().into_iter().chain(activities.into_findings()).collect(),
+            diagnostics: fault
+                .into_iter()
+                .chain(tally.take_findings())
+                .chain(activities.into_findings())
+                .collect(),
             failures: tally.failures.unwrap_or_default(),
-        })
+        }
     }
 }

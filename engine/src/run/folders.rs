@@ -32,6 +32,8 @@ pub struct Folders {
     incomplete: HashSet<PathBuf>,
     /// Each output so far, and what it was made from.
     written: HashMap<PathBuf, String>,
+    /// The outputs that a template has set out to write and has not written, with its id.
+    owed: HashMap<PathBuf, String>,
     identities: RefCell<HashMap<PathBuf, PathBuf>>,
 }
 
@@ -43,6 +45,7 @@ impl Folders {
             overlays: HashMap::new(),
             incomplete: HashSet::new(),
             written: HashMap::new(),
+            owed: HashMap::new(),
             identities: RefCell::default(),
         };
         if let Storage::Memory(files) = &run.storage {
@@ -92,6 +95,22 @@ impl Folders {
 
     pub fn is_incomplete(&self, folder: &Path) -> bool {
         self.incomplete.contains(&self.identity(folder))
+    }
+
+    /// Until it is [recorded](Self::record), a file of that name is no input for another template.
+    pub fn owe(&mut self, folder: &Path, name: &str, template: &str) {
+        self.owed.insert(self.identity(folder).join(sink::name_identity(name)), template.to_owned());
+    }
+
+    /// An error if `input` is what an earlier run wrote, and this one has failed to renew.
+    pub fn left_over(&self, folder: &Path, input: &Input) -> Option<Diagnostic> {
+        let place = self.identity(folder).join(sink::name_identity(&input.name));
+        let writer = self.owed.get(&place)?;
+        let message = format!(
+            "not converted: template '{writer}' failed to write it, so it is left from an earlier run"
+        );
+        let hint = format!("mend the error of '{writer}', and run again");
+        Some(Diagnostic::error(Code::InputLeftOver, message).with_hint(hint).in_file(&input.label))
     }
 
     /// The files whose names end in `suffix` in any case, sorted by name.
@@ -185,7 +204,9 @@ impl Folders {
             Some(content) => overlay.insert(name.to_owned(), Some(Input::in_memory(name, content))),
             None => overlay.remove(name),
         };
-        self.written.insert(folder.join(sink::name_identity(name)), source.to_owned())
+        let place = folder.join(sink::name_identity(name));
+        self.owed.remove(&place);
+        self.written.insert(place, source.to_owned())
     }
 }
 

@@ -1,5 +1,6 @@
 //! Runs a config's templates. A full run, a dry run, a simulation and a preview differ only in [`Storage`].
 
+mod cells;
 mod conversion;
 mod date_range;
 mod encoder;
@@ -19,6 +20,7 @@ mod shape;
 mod tally;
 mod template_run;
 mod text_writer;
+mod trail;
 mod unmatched;
 
 use std::path::{Path, PathBuf};

@@ -179,7 +179,8 @@ impl<'t> Plan<'t> {
             Verdict::Refused => &mut tally.counts.refused,
             Verdict::OutsideDates => &mut tally.counts.outside_dates,
             Verdict::Skipped => &mut tally.counts.skipped,
-            Verdict::Unmatched => &mut tally.counts.unmatched,
+            // A record that fails has left by now.
+            Verdict::Unmatched | Verdict::Failed => &mut tally.counts.unmatched,
         } += 1;
         if let Some(width) = self.width.filter(|width| *width != scope.record.width())
             && !rule.is_some_and(|rule| self.actions[rule].is_explained)

@@ -8,32 +8,17 @@ use std::sync::Arc;
 use bumpalo::Bump;
 use regex::{Regex, RegexBuilder};
 
+use super::cells::Cells;
 use super::conversion::Conversion;
-use super::encoder::Cells;
 use super::explain::Explainer;
 use super::plan::Plan;
 use super::tally::Tally;
+use super::trail::Trail;
 use super::{RowDetail, RowStatus, Verdict};
 use crate::config::Template;
 use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::expression::{Binder, Evaluation, Expression};
-use crate::frame::{Batch, Checkpoint, Columns, Pace, PerSection};
-
-#[derive(Default)]
-pub struct Trail {
-    /// The start and length of each block that has records.
-    blocks: Vec<(Checkpoint, usize)>,
-    statuses: Vec<RowStatus>,
-}
-
-impl Trail {
-    pub fn push(&mut self, start: Checkpoint, bytes: usize, statuses: &[RowStatus]) {
-        if !statuses.is_empty() {
-            self.blocks.push((start, bytes));
-            self.statuses.extend_from_slice(statuses);
-        }
-    }
-}
+use crate::frame::{Batch, Columns, Pace, PerSection};
 
 pub struct Replay {
     conversion: Conversion,
@@ -48,6 +33,7 @@ pub struct RowView {
     pub status: RowStatus,
     pub matched_rule: Option<usize>,
     pub fields: Vec<String>,
+    /// As a program that reads the output finds them.
     pub outputs: Vec<Vec<String>>,
 }
 
@@ -72,6 +58,15 @@ pub struct RowFilter {
     pub columns: Vec<(usize, String)>,
     /// Text that some field must hold.
     pub anywhere: String,
+    /// Text that some cell of its rows must hold.
+    pub in_output: String,
+}
+
+#[derive(Clone, Copy)]
+enum Haystack {
+    Field(usize),
+    Fields,
+    Output,
 }
 
 impl RowFilter {
@@ -81,11 +76,12 @@ impl RowFilter {
             || (self.warned && status.warned)
     }
 
-    fn searches(&self) -> Fallible<Vec<(Option<usize>, Regex)>> {
-        let texts =
-            self.columns.iter().map(|(index, text)| (Some(*index), text)).chain([(None, &self.anywhere)]);
+    /// The cheapest first.
+    fn searches(&self) -> Fallible<Vec<(Haystack, Regex)>> {
+        let texts = (self.columns.iter().map(|(index, text)| (Haystack::Field(*index), text)))
+            .chain([(Haystack::Fields, &self.anywhere), (Haystack::Output, &self.in_output)]);
         let search = |text| RegexBuilder::new(&regex::escape(text)).case_insensitive(true).build();
-        (texts.filter(|(_, text)| !text.is_empty()).map(|(index, text)| Ok((index, search(text)?))))
+        (texts.filter(|(_, text)| !text.is_empty()).map(|(place, text)| Ok((place, search(text)?))))
             .collect::<Result<_, regex::Error>>()
             .map_err(|_| Diagnostic::error(Code::RowsFilter, "the text to look for is too long").into())
     }
@@ -103,6 +99,12 @@ impl Replay {
     /// The first header. Empty for a file without one.
     pub fn headers(&self) -> &[String] {
         &self.conversion.frame.columns().headers
+    }
+
+    /// As they are written, in `output_schema` order.
+    pub fn output_headers(&self) -> Vec<String> {
+        let cells = Cells::as_written_by(self.template());
+        self.template().output_schema.keys().map(|name| cells.header(name)).collect()
     }
 
     pub fn statuses(&self) -> &[RowStatus] {
@@ -136,9 +138,9 @@ impl Replay {
 
     /// Indexes from the first one past the end are ignored.
     pub fn rows(&self, indexes: impl IntoIterator<Item = usize>) -> Fallible<Vec<RowView>> {
-        let (mut rows, mut viewer) = (Vec::new(), Viewer::new(&self.conversion));
+        let (mut rows, mut viewer) = (Vec::new(), self.viewer(Cells::as_written_by(self.template())));
         self.visit(indexes, |batch, at, index| {
-            let (record, (matched_rule, outputs)) = (batch.record(at), viewer.convert(batch, at)?);
+            let (record, (matched_rule, outputs)) = (batch.record(at), viewer.convert(batch, at));
             let status = self.trail.statuses[index];
             rows.push(RowView {
                 index,
@@ -157,7 +159,7 @@ impl Replay {
     pub fn detail(&self, index: usize) -> Fallible<Option<RowDetail>> {
         let mut detail = None;
         self.visit([index], |batch, at, _| {
-            detail = Some(Explainer::bind(&self.conversion, batch.columns(at)).explain(batch, at)?);
+            detail = Some(Explainer::bind(&self.conversion, batch.columns(at)).explain(batch, at));
             Ok(())
         })?;
         Ok(detail)
@@ -171,7 +173,7 @@ impl Replay {
         indexes: impl IntoIterator<Item = usize>,
     ) -> Fallible<Vec<RowValue>> {
         let (frame, mut bound) = (&self.conversion.frame, PerSection::default());
-        let (mut values, mut viewer) = (Vec::new(), Viewer::new(&self.conversion));
+        let (mut values, mut viewer) = (Vec::new(), self.viewer(Cells::default()));
         let named: indexmap::IndexSet<_> = expression.columns().map(|(name, _)| name.to_owned()).collect();
         let mut all_named = frame.template.named_columns();
         all_named.extend(named.iter().cloned());
@@ -188,7 +190,7 @@ impl Replay {
             values.push(RowValue {
                 index,
                 line: record.line,
-                matched_rule: viewer.convert(batch, at)?.0,
+                matched_rule: viewer.convert(batch, at).0,
                 inputs: named.iter().map(cell).collect(),
                 evaluation: Evaluation::of(node, &scopes.scope(record, &arena).tracing(&calls)),
             });
@@ -205,55 +207,85 @@ impl Replay {
         if searches.is_empty() {
             return Ok((0..statuses.len()).filter(|&index| passes(index)).collect());
         }
+        let searcher = || {
+            let (searches, mut viewer) =
+                (searches.clone(), self.viewer(Cells::as_written_by(self.template())));
+            move |batch: &Batch<'_>, at: usize| {
+                passes(batch.start.records as usize + at)
+                    && searches.iter().all(|(place, search)| viewer.finds(search, *place, batch, at))
+            }
+        };
         let worker = || {
-            let searches = searches.clone();
-            move |batch: &Batch<'_>, found: &mut Vec<usize>| {
-                let (arena, first) = (Bump::new(), batch.start.records as usize);
-                let holds = |index: usize| {
-                    let record = batch.record(index - first);
-                    searches.iter().all(|(column, search)| match column {
-                        Some(column) => search.is_match(record.field(*column, &arena)),
-                        None => record.fields(&arena).any(|field| search.is_match(field)),
-                    })
-                };
-                found.extend((first..first + batch.len()).filter(|&index| passes(index) && holds(index)));
+            let mut holds = searcher();
+            move |batch: &Batch<'_>, (found, end): &mut (Vec<usize>, usize)| {
+                let first = batch.start.records as usize;
+                found.extend((0..batch.len()).filter(|&at| holds(batch, at)).map(|at| first + at));
+                *end = first + batch.len();
                 Ok(())
             }
         };
-        let mut all = Vec::new();
+        let (mut all, mut searched) = (Vec::new(), 0);
         let read = self.trail.blocks.last().map_or(0, |(start, bytes)| start.offset as usize + bytes);
-        self.conversion.frame.sweep(
+        let swept = self.conversion.frame.sweep(
             &Pace { sample: Some(read + pace.block_bytes), ..pace.clone() },
             worker,
-            |found: &mut Vec<usize>| {
+            |(found, end): &mut (Vec<usize>, usize)| {
                 all.append(found);
+                searched = *end;
                 Ok(())
             },
-        )?;
+        );
+        pace.check_cancelled()?;
+        if swept.is_err() {
+            // The fault that ended the run has taken its block along, of which the trail has the sound part.
+            let mut holds = searcher();
+            self.conversion.frame.text.verify_unchanged()?;
+            self.visit(searched..statuses.len(), |batch, at, index| {
+                all.extend(holds(batch, at).then_some(index));
+                Ok(())
+            })?;
+        }
         Ok(all)
+    }
+
+    fn viewer(&self, cells: Cells) -> Viewer<'_> {
+        let mut tally = Tally::default();
+        tally.taken_by_rule = vec![0; self.template().rules.len()];
+        Viewer {
+            conversion: &self.conversion,
+            cells,
+            plans: PerSection::default(),
+            arena: Bump::new(),
+            tally,
+        }
     }
 }
 
 struct Viewer<'t> {
     conversion: &'t Conversion,
+    cells: Cells,
     plans: PerSection<Plan<'t>>,
     arena: Bump,
     tally: Tally,
 }
 
-impl<'t> Viewer<'t> {
-    fn new(conversion: &'t Conversion) -> Self {
-        let mut tally = Tally::default();
-        tally.taken_by_rule = vec![0; conversion.frame.template.rules.len()];
-        Self { conversion, plans: PerSection::default(), arena: Bump::new(), tally }
+impl Viewer<'_> {
+    fn finds(&mut self, search: &Regex, place: Haystack, batch: &Batch<'_>, at: usize) -> bool {
+        self.arena.reset();
+        let record = batch.record(at);
+        match place {
+            Haystack::Field(column) => search.is_match(record.field(column, &self.arena)),
+            Haystack::Fields => record.fields(&self.arena).any(|field| search.is_match(field)),
+            Haystack::Output => self.convert(batch, at).1.iter().flatten().any(|cell| search.is_match(cell)),
+        }
     }
 
-    /// The rule that took the record, and its rows.
-    fn convert(&mut self, batch: &Batch<'_>, at: usize) -> Fallible<(Option<usize>, Vec<Vec<String>>)> {
+    /// The rule that took the record, and its rows. The one that stopped the run has neither.
+    fn convert(&mut self, batch: &Batch<'_>, at: usize) -> (Option<usize>, Vec<Vec<String>>) {
         let plan = self.plans.get(batch.columns(at), |columns| Plan::bind(self.conversion, columns));
         self.arena.reset();
         let (scope, mut outputs) = (plan.scopes.scope(batch.record(at), &self.arena), Vec::new());
-        let (_, rule) = plan.convert(&scope, (batch, at), &Cells, &mut outputs, &mut self.tally)?;
-        Ok((rule, outputs))
+        let fate = plan.convert(&scope, (batch, at), &self.cells, &mut outputs, &mut self.tally);
+        fate.map(|(_, rule)| (rule, outputs)).unwrap_or_default()
     }
 }

@@ -24,9 +24,12 @@ pub enum Verdict {
     OutsideDates,
     Skipped,
     Unmatched,
+    /// It stopped the conversion of its file. Only a [`Replay`] has it, and no count does.
+    Failed,
 }
 
 impl Verdict {
+    /// Those that are counted.
     pub const ALL: [Self; 6] = [
         Self::Written,
         Self::WrittenSeveral,
@@ -44,6 +47,7 @@ impl Verdict {
             Self::OutsideDates => Some("date_filter_from_filename"),
             Self::Skipped => Some("rule_skip"),
             Self::Unmatched => Some("no_rule_match"),
+            Self::Failed => Some("fatal_error"),
         }
     }
 }
@@ -137,13 +141,18 @@ pub struct FileReport {
     pub outputs: Vec<Output>,
     /// With a target.
     pub summary: Option<Summary>,
-    /// With `keep_rows`. After an error it has the records before it.
+    /// With `keep_rows`. After an error it has the records up to it.
     pub replay: Option<Arc<Replay>>,
 }
 
 impl FileReport {
     pub fn failed(&self) -> bool {
         self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    /// The rows that reach an output. A file that fails gives none, however many it had converted.
+    pub fn rows_out(&self) -> u64 {
+        if self.failed() { 0 } else { self.counts.rows }
     }
 }
 
@@ -194,6 +203,11 @@ impl Report {
 
     pub fn outputs(&self) -> impl Iterator<Item = &Output> {
         self.templates.iter().flat_map(TemplateReport::outputs)
+    }
+
+    /// See [`FileReport::rows_out`].
+    pub fn rows_out(&self) -> u64 {
+        self.templates.iter().flat_map(|template| &template.files).map(FileReport::rows_out).sum()
     }
 
     /// 1 after an error or when cancelled, else 2 after a warning, else 0.

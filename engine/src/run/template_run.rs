@@ -106,6 +106,17 @@ fn discover(
     Ok(inputs)
 }
 
+/// Says what the template is about to write, so that no later one takes an old file for it if that fails.
+fn note_outputs(run: &Run<'_>, template: &Template, inputs: &[Input], folders: &mut Folders) {
+    let folder = run.output_folder(template);
+    let own = inputs.iter().map(|input| output_name(template, input));
+    let own: Vec<_> =
+        own.filter(|name| !(run.fresh && folders.exists(&folders.path(&folder, name)))).collect();
+    for name in own.into_iter().chain(template.combined_output.then(|| combined_name(template))) {
+        folders.owe(&folder, &name, &template.id);
+    }
+}
+
 fn convert_all(
     run: &Run<'_>,
     template: &Arc<Template>,
@@ -119,6 +130,8 @@ fn convert_all(
         run.tell(Event::NoInputs { template, folder: &folder.display().to_string() });
         return Ok(());
     }
+    let left_overs: Vec<_> = inputs.iter().map(|input| folders.left_over(&folder, input)).collect();
+    note_outputs(run, template, &inputs, folders);
     if template.output_dir.is_some() {
         folders.prepare_output_folder(&run.output_folder(template))?;
     }
@@ -139,7 +152,7 @@ fn convert_all(
         Some(target) => Box::new(LedgerWriter::new(&job, target)),
         None => Box::new(TextWriter::start(template, &outputs, &mut report.diagnostics)?),
     };
-    for input in inputs.iter().take_while(|_| !run.control.is_cancelled()) {
+    for (input, left_over) in inputs.iter().zip(left_overs).take_while(|_| !run.control.is_cancelled()) {
         let mut name = Some(output_name(template, input));
         if name.take_if(|name| run.fresh && outputs.exists(name)).is_some() {
             let for_combined = template.combined_output && !matches!(run.storage, Storage::DryRun);
@@ -148,7 +161,12 @@ fn convert_all(
                 continue;
             }
         }
-        let file = writer.convert(&job, input, name, &mut outputs);
+        let file = match left_over {
+            Some(error) => {
+                FileReport { input: input.label.clone(), diagnostics: vec![error], ..Default::default() }
+            }
+            None => writer.convert(&job, input, name, &mut outputs),
+        };
         is_complete &= !file.failed();
         run.tell(Event::FileFinished(&file));
         report.files.push(file);

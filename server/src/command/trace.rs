@@ -67,7 +67,7 @@ pub struct FileSummary {
 #[derive(Serialize, JsonSchema)]
 pub struct Stats {
     pub rows: u64,
-    /// Output rows.
+    /// Output rows. A file that failed or was cancelled has none.
     pub written: u64,
     /// Failed expressions.
     pub errors: u64,
@@ -127,7 +127,12 @@ impl Lister {
             rows_declared: 0,
             rows_traced: counts.records,
             prepass_entries: report.pre_pass_values,
-            stats: Stats { rows: counts.records, written: counts.rows, errors: counts.failures, warnings },
+            stats: Stats {
+                rows: counts.records,
+                written: report.rows_out(),
+                errors: counts.failures,
+                warnings,
+            },
             records: counts,
             taken_by_rule: report.taken_by_rule.clone(),
             failed_rows: Vec::new(),
@@ -151,7 +156,8 @@ impl Lister {
             summary.rows_omitted += all.count();
             chosen
         };
-        let failed = choose(&mut self.failed_left, |status| status.warned);
+        let failed =
+            choose(&mut self.failed_left, |status| status.warned || status.verdict == Verdict::Failed);
         let unmatched = choose(&mut self.unmatched_left, |status| status.verdict == Verdict::Unmatched);
         for index in failed {
             let Some(row) = replay.detail(index)? else { continue };

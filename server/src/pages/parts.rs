@@ -7,8 +7,8 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use askama::Template;
 use askama::filters::{Html, HtmlSafe, Safe, escape};
 use bxp_engine::assist::highlight;
-use bxp_engine::diagnostic::Diagnostic;
-use bxp_engine::expression::CallValue;
+use bxp_engine::diagnostic::{Diagnostic, Span};
+use bxp_engine::expression::{CallValue, Evaluation};
 use serde::Serialize;
 
 fn escaped(text: impl Display) -> impl Display {
@@ -90,16 +90,19 @@ pub fn kind_of(cell: &str) -> &'static str {
 pub struct Code<'a> {
     source: &'a str,
     calls: &'a [CallValue],
+    /// The call that failed, and why.
+    failure: Option<(Span, &'a str)>,
 }
 
 impl<'a> Code<'a> {
     pub fn new(source: &'a str) -> Self {
-        Self { source, calls: &[] }
+        Self { source, calls: &[], failure: None }
     }
 
-    /// Hovering a call shows what it returned.
-    pub fn traced(source: &'a str, calls: &'a [CallValue]) -> Self {
-        Self { source, calls }
+    /// Hovering a call shows what it returned. One that failed is marked.
+    pub fn traced(source: &'a str, evaluation: &'a Evaluation) -> Self {
+        let cause = evaluation.result.as_ref().err().map(|error| error.detail.as_str());
+        Self { source, calls: &evaluation.calls, failure: evaluation.failed_call(source).zip(cause) }
     }
 }
 
@@ -115,6 +118,11 @@ impl Display for Code<'_> {
                 let value = if call.value.is_empty() { "(empty)" } else { &call.value };
                 write!(f, r#"<span class="call" title="{} → {}">"#, escaped(&call.name), escaped(value))?;
                 call_ends.push(call.span.end);
+            } else if let Some((span, cause)) =
+                self.failure.filter(|(span, _)| span.start == token.span.start)
+            {
+                write!(f, r#"<span class="call failed" title="Fails: {}">"#, escaped(cause))?;
+                call_ends.push(span.end);
             }
             let text = escaped(&self.source[token.span.range()]);
             write!(f, r#"<span class="code-{}">{text}</span>"#, token.class.name())?;

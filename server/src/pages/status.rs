@@ -47,8 +47,8 @@ impl Figures {
             let found = findings.iter().filter(|finding| finding.severity == severity);
             found.map(|finding| finding.lines.count.max(1)).sum()
         };
-        let counts = run.report().map(|report| report.counts());
-        let (records, rows) = counts.map_or((progress.records, progress.rows), |all| (all.records, all.rows));
+        let totals = run.report().map(|report| (report.counts().records, report.rows_out()));
+        let (records, rows) = totals.unwrap_or((progress.records, progress.rows));
         let elapsed = run.report().map_or_else(|| run.started.elapsed(), |report| report.elapsed);
         let duration = match elapsed.as_millis() {
             short @ ..1000 => format!("{short} ms"),

@@ -41,7 +41,8 @@ impl PreviewPass {
         for feeder in report.templates.extract_if(.., |own| own.id != template.id) {
             report.diagnostics.extend(feeder.all_diagnostics().filter(|own| own.is_error()).cloned());
         }
-        let output_headers = template.output_schema.keys().cloned().collect();
+        let output_headers =
+            replays(&report).next().map(|(_, replay)| replay.output_headers()).unwrap_or_default();
         let mut excerpt = Excerpt { input_headers: Vec::new(), output_headers, records: Vec::new() };
         for (file, replay) in replays(&report) {
             let unseen = replay.headers().iter().filter(|header| !excerpt.input_headers.contains(header));

@@ -80,9 +80,8 @@ fn assert_pace_does_not_matter(keys: &str, input: &[u8], threads: usize, block_b
         (0..replay.statuses().len()).map(|index| replay.detail(index).unwrap().unwrap()).collect();
     assert_eq!(details.iter().map(|detail| detail.status).collect::<Vec<_>>(), replay.statuses());
     let mut reader = csv::Reader::from_reader(output.as_bytes());
-    let unguarded = |cell: &str| cell.trim_start_matches('\'').to_owned();
     let written: Vec<Vec<_>> =
-        reader.records().map(|row| row.unwrap().iter().map(unguarded).collect()).collect();
+        reader.records().map(|row| row.unwrap().iter().map(str::to_owned).collect()).collect();
     assert_eq!(details.into_iter().flat_map(|detail| detail.outputs).collect::<Vec<_>>(), written);
 }
 

@@ -44,6 +44,53 @@ fn a_filter_searches_the_whole_file() {
 }
 
 #[test]
+fn rows_are_shown_and_searched_as_the_writer_writes_them() {
+    let keys = "csv_decimal_separator_out: ',', csv_output_encoding: 'windows-1252',
+        input_schema: { $n: '[N] * 1', $text: '[Text]' }, output_schema: { n: '$n', 'Łąka': '$text' }";
+    let input = "N,Text\n1234.5,=SUM(A1)\n2,Łódź\n3,\"say \"\"a, b\"\"\"\n";
+    let keys = format!("csv_delimiter_out: ';', {keys}");
+    let loaded = config::load(&format!(
+        "{{ conversion_templates: {{ t: {{ file_pattern_in: '.in', file_pattern_out: '.out', {keys} }} }} }}"
+    ));
+    let files = Storage::Memory(vec![("a.in".to_owned(), input.as_bytes().to_vec().into())]);
+    let report = Run { keep_rows: true, ..Run::new(&loaded.config, "".as_ref(), files) }.execute();
+    let replay = report.templates[0].files[0].replay.clone().unwrap();
+    let shown: Vec<_> = replay.rows(0..3).unwrap().into_iter().flat_map(|row| row.outputs).collect();
+    assert_eq!(shown, [["1234,5", "'=SUM(A1)"], ["2", "?ód?"], ["3", "say \"a, b\""]]);
+    assert_eq!(replay.output_headers(), ["n", "??ka"]);
+    let filter = RowFilter { in_output: "4,5".into(), ..RowFilter::default() };
+    assert_eq!(replay.filter(&filter, &Pace::default()).unwrap(), [0]);
+}
+
+#[test]
+fn a_failed_file_keeps_every_row_up_to_its_fault() {
+    const KEYS: &str = "date_filter_from_filename: true, input_schema: { $date: '[Day]', $n: '[N] * 2' },
+        output_schema: { day: '$date', n: '$n' }";
+    for (sound, block_bytes) in [(0, 1 << 18), (3, 1 << 18), (400, 256), (400, 1000)] {
+        let rows: String = (0..sound).map(|n| format!("2026-01-02,{n}\n")).collect();
+        for (faulty, can_be_read) in [(&b"soon,1\n"[..], true), (b"2026-01-02,\xff\n", false)] {
+            let input = [b"Day,N\n", rows.as_bytes(), faulty, b"2026-01-03,1\n"].concat();
+            let Converted { output, file } =
+                convert_with(KEYS, &[("a_2026-01-01_2026-01-31.in", &input)], |run| {
+                    (run.keep_rows, run.pace.block_bytes) = (true, block_bytes);
+                });
+            assert_eq!((output, file.failed(), file.counts.records), (None, true, sound as u64));
+            let replay = file.replay.unwrap();
+            let shown = replay.rows(0..1000).unwrap();
+            let lines: Vec<_> = shown.iter().map(|row| row.line as usize).collect();
+            assert_eq!(lines, Vec::from_iter(2..2 + sound + usize::from(can_be_read)));
+            let filter = RowFilter { anywhere: "01-0".into(), ..RowFilter::default() };
+            assert_eq!(replay.filter(&filter, &Pace::default()).unwrap(), Vec::from_iter(0..sound));
+            if can_be_read {
+                let detail = replay.detail(sound).unwrap().unwrap();
+                assert_eq!((detail.status.verdict, &*detail.fields[0]), (Verdict::Failed, "soon"));
+                assert_eq!(detail.diagnostics[0].code.as_str(), "rows.date_not_iso");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_sample_is_the_start_of_the_whole_and_says_so() {
     let (sample, whole) = (numbered(Some(1000)), numbered(Some(1 << 20)));
     assert_eq!((sample.file.is_partial, whole.file.is_partial), (true, false));

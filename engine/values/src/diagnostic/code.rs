@@ -89,6 +89,7 @@ codes! {
     InputExtraFields "input.extra_fields",
     InputFooter "input.footer",
     InputHeaderMoved "input.header_moved",
+    InputLeftOver "input.left_over",
     InputMalformedJson "input.malformed_json",
     InputMissingColumn "input.missing_column",
     InputNestedValue "input.nested_value",

@@ -48,6 +48,8 @@ enum Body {
 struct Rows {
     outcome: Arc<PreviewPass>,
     counts: Counts,
+    /// The inputs that fail, and of which nothing is therefore written.
+    failing: usize,
     findings: Vec<Diagnostic>,
     unmatched: UnmatchedRows,
     table: Table,
@@ -67,6 +69,8 @@ struct Line {
     file: Option<String>,
     number: u64,
     is_new: bool,
+    /// Its file fails.
+    is_unwritten: bool,
     /// Each with what it was, if it has changed.
     cells: Vec<(String, Option<String>)>,
 }
@@ -111,7 +115,8 @@ impl Rows {
         findings.truncate(FINDINGS_SHOWN);
         findings.iter_mut().for_each(shorten_file);
         Self {
-            counts: outcome.report.counts(),
+            counts: Counts { rows: outcome.report.rows_out(), ..outcome.report.counts() },
+            failing: outcome.files().filter(|file| file.failed()).count(),
             findings,
             unmatched: UnmatchedRows::new(&outcome.template.id, outcome.files()),
             table: Table::of(&outcome, before),
@@ -149,6 +154,7 @@ impl Table {
                 table.lines.push(Line {
                     file: is_another_file.then(|| file_name(file).to_owned()),
                     number: record.line,
+                    is_unwritten: outcome.files().any(|own| own.input == *file && own.failed()),
                     is_new: earlier.is_some() && was.is_none(),
                     cells: cells.collect(),
                 });

@@ -16,6 +16,7 @@ use super::{RunFile, column_name, off_thread};
 use crate::App;
 use crate::pages::parts::{Code, count, counted, icon, json, kind_of};
 use crate::refusal::Refusal;
+use crate::workspace::TracedFile;
 
 const VALUE_CHARACTERS: usize = 4000;
 
@@ -30,6 +31,8 @@ pub struct Wanted {
 struct Detail {
     row: RowDetail,
     template: Arc<config::Template>,
+    output_headers: Vec<String>,
+    file: Arc<TracedFile>,
 }
 
 impl Detail {
@@ -51,6 +54,7 @@ impl Detail {
             (Verdict::Skipped, Some(reason)) => format!("rule [{rule}] skips it ({reason})"),
             (Verdict::Skipped, None) => format!("rule [{rule}] has no rows, so it skips it"),
             (Verdict::Unmatched, _) => "no rule takes it".to_owned(),
+            (Verdict::Failed, _) => "the conversion stopped at it".to_owned(),
         })
     }
 
@@ -85,7 +89,7 @@ impl Detail {
     /// Each output column's place and header. An activity has many that this row leaves empty.
     fn output_columns(&self) -> Vec<(usize, &String)> {
         let is_filled = |index| self.row.outputs.iter().any(|row| !cell_at(row, index).is_empty());
-        let all = self.template.output_schema.keys().enumerate();
+        let all = self.output_headers.iter().enumerate();
         all.filter(|(index, _)| self.template.target.is_none() || is_filled(*index)).collect()
     }
 
@@ -127,9 +131,12 @@ pub async fn show(
     Query(file): Query<RunFile>,
     Query(Wanted { row }): Query<Wanted>,
 ) -> Result<Response, Refusal> {
-    let Some(replay) = file.replay(&app) else { return Ok(NoContent.into_response()) };
+    let Some((replay, file)) = file.find(&app) else { return Ok(NoContent.into_response()) };
     off_thread(move || match replay.detail(row.wrapping_sub(1)) {
-        Ok(Some(row)) => Detail { row, template: Arc::clone(replay.template()) }.into_response(),
+        Ok(Some(row)) => {
+            let (template, output_headers) = (Arc::clone(replay.template()), replay.output_headers());
+            Detail { row, template, output_headers, file }.into_response()
+        }
         // The overview tells of a file that has changed.
         Ok(None) | Err(_) => NoContent.into_response(),
     })

@@ -10,22 +10,23 @@ use bxp_engine::run::{Replay, RowFilter};
 use parking_lot::Mutex;
 
 use super::RunFile;
-use super::status::STATUSES;
+use super::status::Status;
 
 const KEPT: usize = 4;
 
-/// Reads `status=<name>`, `any=<text>` and `c<index>=<text>`.
+/// Reads `status=<name>`, `any=<text>`, `out=<text>` and `c<index>=<text>`.
 pub fn read(query: Vec<(String, String)>) -> RowFilter {
     let mut filter = RowFilter::default();
     for (name, text) in query.into_iter().filter(|(_, text)| !text.is_empty()) {
         match name.as_str() {
             "status" => {
-                for status in STATUSES.iter().filter(|status| status.name == text) {
+                if let Some(status) = Status::named(&text) {
                     filter.verdicts.extend(status.verdict);
                     filter.warned |= status.verdict.is_none();
                 }
             }
             "any" => filter.anywhere = text,
+            "out" => filter.in_output = text,
             _ => {
                 let column = name.strip_prefix('c').and_then(|index| index.parse().ok());
                 filter.columns.extend(column.map(|column| (column, text)));

@@ -14,7 +14,7 @@ use bxp_mcp::text::shortened;
 use serde::Deserialize;
 
 use super::filter::{self, Found, StopOnDrop};
-use super::status::{STATUSES, Status};
+use super::status::{Status, Statuses};
 use super::{RunFile, column_name, off_thread};
 use crate::App;
 use crate::pages::parts::{count, icon, kind_of};
@@ -47,7 +47,7 @@ struct Head {
 }
 
 impl Head {
-    fn of(replay: &Replay) -> Self {
+    fn of(replay: &Replay, statuses: Statuses) -> Self {
         let (rows, headers) = (replay.statuses(), replay.headers());
         let total = rows.len();
         let last = total.saturating_sub(MEASURED_ROWS).max(MEASURED_ROWS)..total;
@@ -65,7 +65,12 @@ impl Head {
             |status: &'static Status| (status, rows.iter().filter(|row| status.holds_for(**row)).count());
         Self {
             total,
-            statuses: STATUSES.iter().map(counted).collect(),
+            statuses: statuses
+                .0
+                .iter()
+                .map(counted)
+                .filter(|(status, rows)| *rows > 0 || !status.is_rare())
+                .collect(),
             columns: (0..all_columns.min(SHOWN_COLUMNS)).map(column).collect(),
             all_columns,
         }
@@ -78,8 +83,8 @@ impl Head {
 }
 
 pub async fn head(State(app): State<App>, Query(file): Query<RunFile>) -> Result<Response, Refusal> {
-    let Some(replay) = file.replay(&app) else { return Ok(NoContent.into_response()) };
-    off_thread(move || Head::of(&replay).into_response()).await
+    let Some((replay, traced)) = file.find(&app) else { return Ok(NoContent.into_response()) };
+    off_thread(move || Head::of(&replay, Statuses::in_file(&traced.report)).into_response()).await
 }
 
 #[derive(Deserialize)]
@@ -89,27 +94,29 @@ pub struct Wanted {
     columns: usize,
 }
 
-#[derive(Default, Template, WebTemplate)]
+#[derive(Template, WebTemplate)]
 #[template(path = "runner/rows.html")]
 struct Page {
     /// The rows that pass the filter, in the whole file.
     passing: usize,
     rows: Vec<RowView>,
+    statuses: Statuses,
     /// Why the rows cannot be shown.
     problem: Option<String>,
 }
 
-impl Page {
-    fn read(replay: &Replay, passing: Option<&[usize]>, wanted: &Wanted) -> Fallible<Self> {
+impl Wanted {
+    /// How many rows pass, and those of the page.
+    fn read(&self, replay: &Replay, passing: Option<&[usize]>) -> Fallible<(usize, Vec<RowView>)> {
         let total = passing.map_or(replay.statuses().len(), <[usize]>::len);
-        let positions = (wanted.page.saturating_mul(PAGE_ROWS)..total).take(PAGE_ROWS);
+        let positions = (self.page.saturating_mul(PAGE_ROWS)..total).take(PAGE_ROWS);
         let mut rows =
             replay.rows(positions.map(|position| passing.map_or(position, |all| all[position])))?;
         for row in &mut rows {
-            row.fields.resize(wanted.columns.min(SHOWN_COLUMNS), String::new());
+            row.fields.resize(self.columns.min(SHOWN_COLUMNS), String::new());
             row.fields.iter_mut().for_each(|cell| *cell = shortened(cell, CELL_CHARACTERS));
         }
-        Ok(Self { passing: total, rows, problem: None })
+        Ok((total, rows))
     }
 }
 
@@ -120,19 +127,19 @@ pub async fn rows(
     Query(wanted): Query<Wanted>,
     Query(query): Query<Vec<(String, String)>>,
 ) -> Result<Response, Refusal> {
-    let Some(replay) = file.replay(&app) else { return Ok(NoContent.into_response()) };
+    let Some((replay, traced)) = file.find(&app) else { return Ok(NoContent.into_response()) };
     let (filter, pace) = (filter::read(query), Pace::default());
     let _stop = StopOnDrop(Arc::clone(&pace.cancelled));
     let read = move || {
         if filter == RowFilter::default() {
-            return Page::read(&replay, None, &wanted);
+            return wanted.read(&replay, None);
         }
-        Page::read(&replay, Some(&found.passing((file, &replay), filter, &pace)?), &wanted)
+        wanted.read(&replay, Some(&found.passing((file, &replay), filter, &pace)?))
     };
-    let page = off_thread(read).await?;
-    Ok(page
-        .unwrap_or_else(|error| Page { problem: Some(explained(&error)), ..Page::default() })
-        .into_response())
+    let read = off_thread(read).await?;
+    let problem = read.as_ref().err().map(|error| explained(error));
+    let (passing, rows) = read.unwrap_or_default();
+    Ok(Page { passing, rows, statuses: Statuses::in_file(&traced.report), problem }.into_response())
 }
 
 #[derive(Deserialize)]
@@ -146,7 +153,7 @@ pub async fn row_on_line(
     Query(file): Query<RunFile>,
     Query(Line { line }): Query<Line>,
 ) -> Result<String, Refusal> {
-    let Some(replay) = file.replay(&app) else { return Ok(String::new()) };
+    let Some((replay, _)) = file.find(&app) else { return Ok(String::new()) };
     off_thread(move || {
         let (mut above, mut below) = (0, replay.statuses().len());
         while above < below {

@@ -19,6 +19,7 @@ use serde::Deserialize;
 use super::off_thread;
 use super::parts::divider;
 use crate::App;
+use crate::workspace::TracedFile;
 
 pub fn router() -> Router<App> {
     Router::new()
@@ -44,9 +45,10 @@ struct RunFile {
 
 impl RunFile {
     /// `None` once there is a newer run, which the page is about to hear of.
-    fn replay(self, app: &App) -> Option<Arc<Replay>> {
+    fn find(self, app: &App) -> Option<(Arc<Replay>, Arc<TracedFile>)> {
         let run = app.workspace.snapshot().last_run.clone().filter(|run| run.id == self.run)?;
-        run.files().get(self.file)?.report.replay.clone()
+        let traced = run.files().into_iter().nth(self.file)?;
+        Some((traced.report.replay.clone()?, traced))
     }
 }
 

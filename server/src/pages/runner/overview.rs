@@ -7,12 +7,13 @@ use askama::Template;
 use askama_web::WebTemplate;
 use axum::extract::{Query, State};
 use bxp_engine::config::TEMPLATES;
-use bxp_engine::diagnostic::{self, Diagnostic, Severity};
+use bxp_engine::diagnostic::{self, Code, Diagnostic, Severity};
 use bxp_engine::ledger::Summary;
-use bxp_engine::run::{Counts, FileReport, Output, Report, TemplateReport};
+use bxp_engine::run::{FileReport, Output, Report, TemplateReport};
 use serde::Deserialize;
 
 use super::off_thread;
+use super::status::Statuses;
 use crate::App;
 use crate::pages::coverage::UnmatchedRows;
 use crate::pages::import::figures::{money, quantity};
@@ -59,6 +60,10 @@ impl File {
     fn is_about_expression(&self, finding: &Diagnostic) -> bool {
         let replay = self.traced.report.replay.iter();
         replay.flat_map(|replay| replay.template().formulas()).any(|formula| formula.path == finding.path)
+    }
+
+    fn was_cancelled(&self) -> bool {
+        self.traced.report.diagnostics.iter().any(|finding| finding.code == Code::RunCancelled)
     }
 
     fn has_rows(&self) -> bool {
@@ -188,14 +193,15 @@ struct Fate {
     start: u64,
 }
 
-fn fates(counts: &Counts) -> Vec<Fate> {
+fn fates(report: &FileReport) -> Vec<Fate> {
+    let (counts, converted) = (report.counts, Statuses::in_file(report).0[0]);
     let mut end = 0;
     let fate = |(class, label, records)| {
         end += records;
         Fate { class, label, records, start: end - records }
     };
     let all = [
-        ("written", "written", counts.written),
+        (converted.name, converted.label, counts.written),
         ("skipped", "skipped by a rule", counts.skipped),
         ("unmatched", "matched no rule", counts.unmatched),
         ("outside", "outside the dates", counts.outside_dates),
