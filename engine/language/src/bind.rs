@@ -7,14 +7,16 @@ use std::sync::Arc;
 
 use bumpalo::Bump;
 use bxp_values::Record;
+use bxp_values::date::Order;
 use bxp_values::diagnostic::Span;
 use bxp_values::map::Maps;
 use bxp_values::number::DecimalMark;
 
-use super::catalog::{Arguments, Needs};
-use super::column::column;
+use super::catalog::{Arguments, Needs, ParamKind};
 use super::syntax::{Call, Expr, ExprKind, Expression};
-use super::{CallValue, ErrorKind, Failure, Node, Scope, operators, stack};
+use super::typed_column::typed_column;
+use super::usage::{Usage, tests_for_blank, writes_point};
+use super::{CallValue, ErrorKind, Failure, MissingColumn, Node, Scope, Value, column, operators, stack};
 use crate::table::Table;
 use crate::{Columns, Formula, Formulas};
 
@@ -35,6 +37,8 @@ impl Default for Clock {
 #[derive(Clone, Debug)]
 pub struct Environment {
     pub decimal_mark: DecimalMark,
+    /// How the file writes dates such as `03/06/2024`. It wins over what a call or a column says.
+    pub date_order: Option<Order>,
     /// The value of `'''`.
     pub output_quote: &'static str,
     pub maps: Maps,
@@ -52,6 +56,7 @@ impl Default for Environment {
     fn default() -> Self {
         Self {
             decimal_mark: DecimalMark::POINT,
+            date_order: None,
             output_quote: "",
             maps: Maps::default(),
             tables: Vec::new(),
@@ -69,16 +74,23 @@ pub struct Binder<'a> {
     environment: &'a Environment,
     columns: &'a Columns,
     definitions: &'a Formulas,
-    /// Each variable bound so far, with its slot in the scope.
-    variables: HashMap<&'a str, (usize, Rc<Node>)>,
+    /// What is computed at most once for each record, with its slot in the scope.
+    shared: HashMap<Shared<'a>, (usize, Rc<Node>)>,
     traced: bool,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Shared<'a> {
+    Variable(&'a str, Usage),
+    TypedColumn(String),
 }
 
 /// The expression that is being bound.
 #[derive(Clone, Copy)]
 struct Site<'a> {
-    source: &'a str,
+    expression: &'a Expression,
     path: &'a [String],
+    usage: Usage,
 }
 
 /// Makes the scope for each record, once binding is over.
@@ -98,42 +110,57 @@ impl Scopes {
 impl<'a> Binder<'a> {
     /// `definitions` must hold no cycle.
     pub fn new(environment: &'a Environment, columns: &'a Columns, definitions: &'a Formulas) -> Self {
-        Self { environment, columns, definitions, variables: HashMap::new(), traced: false }
+        Self { environment, columns, definitions, shared: HashMap::new(), traced: false }
     }
 
     pub fn finish(self) -> Scopes {
-        Scopes { decimal_mark: self.environment.decimal_mark, variables: self.variables.len() }
+        Scopes { decimal_mark: self.environment.decimal_mark, variables: self.shared.len() }
     }
 
     pub fn formula(&mut self, formula: &Formula) -> Node {
-        self.bind(&formula.expression.root, Site { source: &formula.expression.source, path: &formula.path })
+        self.whole(&formula.expression, &formula.path, Usage::default())
+    }
+
+    fn whole(&mut self, expression: &Expression, path: &[String], usage: Usage) -> Node {
+        self.bind(&expression.root, Site { expression, path, usage })
     }
 
     /// Like [`Self::formula`], and each call reports its value to a [tracing](Scope::tracing) scope.
     pub fn traced(&mut self, expression: &Expression, path: &[String]) -> Node {
         let outer = std::mem::replace(&mut self.traced, true);
-        let node = self.bind(&expression.root, Site { source: &expression.source, path });
+        let node = self.whole(expression, path, Usage::default());
         self.traced = outer;
         node
     }
 
     /// A node that computes the variable at most once for each record.
     pub fn variable(&mut self, name: &str, span: Span) -> Node {
+        self.variable_for(name, span, Usage::default())
+    }
+
+    fn variable_for(&mut self, name: &str, span: Span, usage: Usage) -> Node {
         let Some((name, formula)) = self.definitions.get_key_value(name) else {
             return Node::failing(ErrorKind::UnexpectedChar, format!("there is no variable {name}"));
         };
-        if !self.variables.contains_key(name.as_str()) {
+        self.shared(Shared::Variable(name, usage), span, |binder| {
             // Its calls lie in another source text, so they are not part of this trace.
-            let outer = std::mem::replace(&mut self.traced, false);
-            let definition = Rc::new(self.formula(formula));
-            self.traced = outer;
-            self.variables.insert(name, (self.variables.len(), definition));
-        }
-        let (slot, definition) = self.variables[name.as_str()].clone();
+            let outer = std::mem::replace(&mut binder.traced, false);
+            let definition = binder.whole(&formula.expression, &formula.path, usage);
+            binder.traced = outer;
+            definition
+        })
+    }
+
+    fn shared(&mut self, key: Shared<'a>, span: Span, define: impl FnOnce(&mut Self) -> Node) -> Node {
+        let (slot, definition) = self.shared.get(&key).cloned().unwrap_or_else(|| {
+            let definition = Rc::new(define(self));
+            let slot = self.shared.len();
+            self.shared.entry(key).or_insert((slot, definition)).clone()
+        });
         if let Some(value) = definition.as_constant() {
             return Node::constant(value);
         }
-        let (column, height) = (definition.column, definition.height);
+        let (field, column, height) = (definition.field, definition.column, definition.height);
         let mut node = Node::new(definition, move |definition, scope| {
             let &(outcome, blank) = scope.variables[slot].get().unwrap_or_else(|| {
                 let remembered = &*scope.arena.alloc(scope.isolate(|| definition.value(scope)));
@@ -145,7 +172,7 @@ impl<'a> Binder<'a> {
                 if span.is_empty() { failure } else { scope.arena.alloc(Failure { span, ..*failure }) }
             })
         });
-        node.column = column;
+        (node.field, node.column) = (field, column);
         node.above(height)
     }
 
@@ -155,13 +182,18 @@ impl<'a> Binder<'a> {
 
     fn bind_here(&mut self, expr: &Expr, site: Site<'_>) -> Node {
         let mark = self.environment.decimal_mark;
+        let usages = match &expr.kind {
+            ExprKind::Call(call) => self.usages(call, site.usage),
+            _ => Vec::new(),
+        };
         let (mut constant, mut height) = (true, 0);
-        let mut operand = |expr: &Expr| {
-            let node = self.bind(expr, site);
+        let mut part = |expr: &Expr, usage| {
+            let node = self.bind(expr, Site { usage, ..site });
             constant &= node.as_constant().is_some();
             height = height.max(node.height);
             node
         };
+        let mut operand = |expr: &Expr| part(expr, Usage::default());
         let mut node = match &expr.kind {
             ExprKind::Parenthesized(inner) => return self.bind(inner, site),
             ExprKind::Negate(inner) => operators::negate(operand(inner)),
@@ -170,21 +202,22 @@ impl<'a> Binder<'a> {
                 operand(first),
                 rest.iter().map(|(operator, expr)| (*operator, operand(expr))).collect(),
             ),
-            ExprKind::Concat(parts) => {
-                operators::concat(parts.iter().map(operand).collect(), parts[0].literal() == Some(""))
-            }
+            ExprKind::Concat(parts) => operators::concat(
+                parts.iter().map(|expr| site.usage.spell(part(expr, site.usage))).collect(),
+                parts[0].literal() == Some(""),
+            ),
             ExprKind::Compare(comparison, sides) => {
                 operators::compare(*comparison, sides.each_ref().map(operand), mark)
             }
             ExprKind::Logic(logic, sides) => operators::logic(*logic, sides.iter().map(operand).collect()),
             ExprKind::Call(call) => {
-                let nodes = call.args.iter().map(operand).collect();
+                let nodes = call.args.iter().zip(&usages).map(|(expr, usage)| part(expr, *usage)).collect();
                 constant &= call.builtin.needs == Needs::Nothing && !self.traced;
-                self.call(call, nodes, expr.span, site)
+                self.call(call, nodes, &usages, expr.span, site)
             }
             leaf => {
                 constant = false;
-                self.leaf(leaf, expr.span)
+                self.leaf(leaf, expr.span, site)
             }
         };
         if constant {
@@ -196,32 +229,104 @@ impl<'a> Binder<'a> {
         node
     }
 
-    fn leaf(&mut self, leaf: &ExprKind, span: Span) -> Node {
+    /// That of each argument.
+    fn usages(&self, call: &Call, outer: Usage) -> Vec<Usage> {
+        let mut usages: Vec<_> = (0..call.args.len()).map(|index| outer.of_argument(call, index)).collect();
+        let missing = self.columns.missing();
+        let is_missing = |expr: &Expr| matches!(&expr.kind, ExprKind::Column(name) if missing.contains(name));
+        match call.builtin.name {
+            "MONEY" => usages[0].amount_mark = self.amount_mark(call),
+            // Without a missing column it makes no difference, and variables need not be bound twice.
+            _ if missing.is_empty() => {}
+            "COALESCE" if call.args.iter().all(is_missing) => {}
+            "COALESCE" | "ISEMPTY" => usages.iter_mut().for_each(|usage| usage.expects_blank = true),
+            _ => {}
+        }
+        usages
+    }
+
+    /// The mark by which a call of `MONEY` reads cells as they are written. `None` where its text has a point
+    /// anyway.
+    fn amount_mark(&self, call: &Call) -> Option<DecimalMark> {
+        let of_file = self.environment.decimal_mark;
+        let mark = match call.args.get(1).map(Expr::literal) {
+            Some(Some(".")) => DecimalMark::POINT,
+            Some(Some(",")) => DecimalMark::COMMA,
+            None if of_file == DecimalMark::COMMA && writes_point(&call.args[0], self.definitions) => {
+                return None;
+            }
+            _ => of_file,
+        };
+        [of_file, mark].contains(&DecimalMark::COMMA).then_some(mark)
+    }
+
+    fn leaf(&mut self, leaf: &ExprKind, span: Span, site: Site<'_>) -> Node {
         match leaf {
             ExprKind::Text(text) => Node::constant(text.as_str()),
             ExprKind::OutputQuote => Node::constant(self.environment.output_quote),
             ExprKind::Number(number) => Node::constant(*number),
-            ExprKind::Variable(name) => self.variable(name, span),
-            ExprKind::Column(name) => match self.columns.index(name) {
-                Some(index) => column(index),
-                None => Node::constant(""),
-            },
+            ExprKind::Variable(name) => self.variable_for(name, span, site.usage),
+            ExprKind::Column(name) => self.column(name, span, site),
             _ => unreachable!("operators and calls are bound with their operands"),
         }
     }
 
-    fn call(&self, call: &Call, nodes: Vec<Node>, span: Span, site: Site<'_>) -> Node {
+    fn column(&mut self, name: &str, span: Span, site: Site<'_>) -> Node {
+        let Some(index) = self.columns.index(name) else {
+            let is_provided_for = !self.columns.missing().contains(name)
+                || site.usage.expects_blank
+                || tests_for_blank(&site.expression.root, name);
+            if is_provided_for {
+                return Node::constant("");
+            }
+            let missing = MissingColumn { name: name.to_owned(), path: site.path.to_vec(), span };
+            return Node::new(missing, |missing, scope| {
+                scope.note_missing(missing);
+                Ok(Value::EMPTY)
+            });
+        };
+        let Some((kind, formats)) = self.columns.type_of(name) else {
+            return if site.usage.amount_mark.is_some() {
+                column::as_written(index)
+            } else {
+                column::column(index)
+            };
+        };
+        let order = self.environment.date_order;
+        let node = self.shared(Shared::TypedColumn(name.to_owned()), span, |_| {
+            typed_column(index, kind, formats, order)
+        });
+        let mut node = self.reported(node, || format!("[{name}] as {}", kind.name()), span);
+        node.field = Some(index);
+        node
+    }
+
+    fn call(&self, call: &Call, nodes: Vec<Node>, usages: &[Usage], span: Span, site: Site<'_>) -> Node {
+        let mut nodes: Vec<_> = (nodes.into_iter().zip(usages).enumerate())
+            .map(|(index, (node, usage))| match call.builtin.param_kind(index, usages.len()) {
+                ParamKind::Text if call.builtin.name != "MONEY" => usage.spell(node),
+                _ => node,
+            })
+            .collect();
+        if call.builtin.name == "MONEY" && nodes.len() == 1 && usages[0].amount_mark.is_none() {
+            nodes.push(Node::constant("."));
+        }
         let mut hasher = DefaultHasher::new();
         if call.builtin.needs == Needs::Chance {
             (self.environment.clock.seed, &self.environment.file_stem, site.path, span).hash(&mut hasher);
         }
         let arguments =
             Arguments { nodes, environment: self.environment, columns: self.columns, seed: hasher.finish() };
-        let node = (call.builtin.bind)(arguments);
+        let name = || site.expression.source[call.name.range()].to_owned();
+        site.usage.unspell(call, self.reported((call.builtin.bind)(arguments), name, span))
+    }
+
+    /// In a trace, the node also reports its value.
+    fn reported(&self, node: Node, name: impl FnOnce() -> String, span: Span) -> Node {
         if !self.traced {
             return node;
         }
-        Node::new((node, site.source[call.name.range()].to_owned()), move |(node, name), scope| {
+        Node::new((node, name()), move |(node, name), scope| {
             let value = node.value(scope)?;
             if let Some(calls) = scope.calls {
                 let value = value.to_text(scope.arena).to_owned();

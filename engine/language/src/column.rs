@@ -1,29 +1,42 @@
 //! Reading `[Column]`.
 
-use bxp_values::number::{self, Decimal, DecimalMark, Grouped};
+use bxp_values::number::{self, Decimal, DecimalMark, Grouped, Numeral};
 
 use super::node::number_or_failure;
 use super::{Node, Scope, Value};
 
 pub fn column(index: usize) -> Node {
-    let mut node = Node::new((), move |(), scope| Ok(Value::Text(text(index, scope))));
-    node.column = Some(index);
+    let mut node = Node::new((), move |(), scope| Ok(value(index, scope)));
+    (node.column, node.field) = (Some(index), Some(index));
+    node
+}
+
+/// The cell as the file has it, whatever its type and the decimal mark.
+pub fn as_written(index: usize) -> Node {
+    let mut node = Node::new((), move |(), scope| Ok(scope.record.field(index, scope.arena).into()));
+    node.field = Some(index);
     node
 }
 
 #[inline(always)]
-pub fn text<'a>(index: usize, scope: &Scope<'a>) -> &'a str {
-    const MINUS_SIGN_LEAD: u8 = "\u{2212}".as_bytes()[0];
+pub fn value<'a>(index: usize, scope: &Scope<'a>) -> Value<'a> {
     let cell = scope.record.field(index, scope.arena);
-    if scope.decimal_mark != DecimalMark::POINT
-        && matches!(cell.as_bytes().first(), Some(&(b'0'..=b'9' | b'-' | MINUS_SIGN_LEAD)))
-    {
-        return with_point(index, cell, scope);
-    }
-    cell
+    Numeral::new(cell, scope.decimal_mark).map_or(Value::Text(cell), Value::Numeral)
 }
 
-/// The number that [`text`] is read as. A failure is left in the scope.
+/// The text of [`value`].
+#[inline(always)]
+pub fn text<'a>(index: usize, scope: &Scope<'a>) -> &'a str {
+    let cell = scope.record.field(index, scope.arena);
+    match Numeral::new(cell, scope.decimal_mark) {
+        Some(numeral) => {
+            numeral.with_point(scope.record.around(cell.as_bytes(), Grouped::MARGIN), scope.arena)
+        }
+        None => cell,
+    }
+}
+
+/// The number that [`value`] is read as. A failure is left in the scope.
 #[inline(always)]
 pub fn number(index: usize, scope: &Scope<'_>) -> Decimal {
     // Each is kept small, since a call that saves registers costs as much as reading the digits.
@@ -33,15 +46,15 @@ pub fn number(index: usize, scope: &Scope<'_>) -> Decimal {
     }
     #[inline(never)]
     fn longer(index: usize, scope: &Scope<'_>) -> Decimal {
-        number::read_short(scope.record.bare_bytes(index)).unwrap_or_else(|| by_text(index, scope))
+        number::read_short(scope.record.bare_bytes(index)).unwrap_or_else(|| in_any_form(index, scope))
     }
     #[inline(never)]
     fn under_comma(index: usize, scope: &Scope<'_>) -> Decimal {
-        grouped_number(index, scope).unwrap_or_else(|| by_text(index, scope))
+        grouped_number(index, scope).unwrap_or_else(|| in_any_form(index, scope))
     }
     #[inline(never)]
-    fn by_text(index: usize, scope: &Scope<'_>) -> Decimal {
-        number_or_failure(text(index, scope).into(), scope)
+    fn in_any_form(index: usize, scope: &Scope<'_>) -> Decimal {
+        number_or_failure(value(index, scope), scope)
     }
     if scope.decimal_mark == DecimalMark::POINT {
         return under_point(index, scope);
@@ -76,52 +89,10 @@ fn last_number(index: usize, scope: &Scope<'_>) -> Option<Decimal> {
 
 #[inline(always)]
 fn grouped_number(index: usize, scope: &Scope<'_>) -> Option<Decimal> {
-    let number = grouped(scope.record.bare_bytes(index), scope)?.value();
+    let cell = scope.record.bare_bytes(index);
+    let grouped = Grouped::read(scope.record.around(cell, Grouped::MARGIN)?, cell.len());
+    let number = grouped.filter(|_| scope.decimal_mark == DecimalMark::COMMA)?.value();
     scope.last_number.0.set(index);
     scope.last_number.1.set(number);
     Some(number)
-}
-
-#[inline(always)]
-fn grouped(cell: &[u8], scope: &Scope<'_>) -> Option<Grouped> {
-    let around = scope.record.around(cell, Grouped::MARGIN)?;
-    Grouped::read(around, cell.len()).filter(|_| scope.decimal_mark == DecimalMark::COMMA)
-}
-
-/// Rewrites a cell such as `1.234,50` as `1234.50`. Any other text stays.
-#[inline(never)]
-fn with_point<'a>(index: usize, cell: &'a str, scope: &Scope<'a>) -> &'a str {
-    let mark = scope.decimal_mark;
-    // Spaces alone make no number: the cell may be a phone number.
-    match cell.bytes().rev().enumerate().find(|(_, byte)| !byte.is_ascii_digit()) {
-        Some((3, b'.')) => {}
-        Some((_, byte)) if byte == mark.0 => {}
-        _ => return cell,
-    }
-    if let Some(known) = rewritten(scope).find(|known| known.index == index) {
-        return known.text;
-    }
-    let text = match grouped(cell.as_bytes(), scope) {
-        Some(number) => Some(number.plain(scope.arena)),
-        None => number::regroup(cell, mark, scope.arena.alloc_slice_fill_copy(cell.len(), 0)),
-    };
-    let Some(text) = text else { return cell };
-    scope.rewritten.set(Some(scope.arena.alloc(Rewritten { index, text, earlier: scope.rewritten.get() })));
-    text
-}
-
-pub struct Rewritten<'a> {
-    index: usize,
-    text: &'a str,
-    earlier: Option<&'a Self>,
-}
-
-/// The latest few, so that a very wide row takes no quadratic time.
-fn rewritten<'a>(scope: &Scope<'a>) -> impl Iterator<Item = &'a Rewritten<'a>> {
-    std::iter::successors(scope.rewritten.get(), |known| known.earlier).take(16)
-}
-
-/// Whether the text is a cell that has just had its decimal mark rewritten, or a part of one.
-pub fn was_rewritten(text: &str, scope: &Scope<'_>) -> bool {
-    rewritten(scope).any(|known| known.text.as_bytes().as_ptr_range().contains(&text.as_ptr()))
 }

@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use bxp_values::date::Format;
 use indexmap::{IndexMap, IndexSet};
@@ -10,8 +10,37 @@ use unicode_normalization::UnicodeNormalization;
 pub struct ColumnAlias {
     pub sources: Vec<ColumnSource>,
     pub optional: bool,
+    pub kind: ColumnType,
     /// How the source itself writes the column's dates, the usual way first.
     pub date_formats: Vec<Format>,
+}
+
+/// What `[Name]` makes of a cell.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ColumnType {
+    #[default]
+    Text,
+    Money,
+    Number,
+    Date,
+}
+
+impl ColumnType {
+    const ALL: [Self; 4] = [Self::Text, Self::Money, Self::Number, Self::Date];
+    /// As a config spells them.
+    pub const NAMES: &[&str] = &["text", "money", "number", "date"];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.name() == name)
+    }
+
+    pub fn is_numeric(self) -> bool {
+        matches!(self, Self::Money | Self::Number)
+    }
 }
 
 impl ColumnAlias {
@@ -37,6 +66,10 @@ pub enum ColumnSource {
 pub struct Columns {
     pub headers: Vec<String>,
     found: HashMap<String, usize>,
+    /// Those that are no text, with their date formats.
+    types: HashMap<String, (ColumnType, Vec<Format>)>,
+    /// Those that expressions name, and that neither the header nor `columns` has.
+    missing: HashSet<String>,
 }
 
 /// What is left of a name when case, surrounding white space and Unicode form are ignored.
@@ -87,7 +120,25 @@ impl Columns {
             });
             found.extend(index.map(|index| (name.clone(), index)));
         }
-        Self { headers, found }
+        let types = (aliases.iter().filter(|(_, alias)| alias.kind != ColumnType::Text))
+            .map(|(name, alias)| (name.clone(), (alias.kind, alias.date_formats.clone())))
+            .collect();
+        let is_missing = |name: &&String| !found.contains_key(*name) && !aliases.contains_key(*name);
+        let missing = named.iter().filter(is_missing).cloned().collect();
+        Self { headers, found, types, missing }
+    }
+
+    /// The same columns, all as text.
+    pub fn untyped(&self) -> Self {
+        Self { types: HashMap::new(), ..self.clone() }
+    }
+
+    pub(crate) fn type_of(&self, name: &str) -> Option<(ColumnType, &[Format])> {
+        self.types.get(name).map(|(kind, formats)| (*kind, formats.as_slice()))
+    }
+
+    pub(crate) fn missing(&self) -> &HashSet<String> {
+        &self.missing
     }
 
     pub fn index(&self, name: &str) -> Option<usize> {

@@ -57,7 +57,7 @@ pub const TOKENS: &[TokenForm] = &[
     TokenForm {
         kind: "column",
         syntax: "[Name]",
-        description: "The row's cell under that header or `columns` alias, as text without surrounding spaces.",
+        description: "The row's cell under that header or `columns` alias, without surrounding spaces. It is text, unless the alias has a `type`.",
     },
     TokenForm {
         kind: "text",

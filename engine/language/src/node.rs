@@ -53,6 +53,29 @@ where
     }
 }
 
+/// A node whose text can be had more quickly than by printing its value.
+struct Printing<D, F, P>(Computed<D, F>, P);
+
+impl<D, F, P> Evaluate for Printing<D, F, P>
+where
+    F: for<'a> Fn(&'a D, &Scope<'a>) -> Outcome<'a, Value<'a>>,
+    P: for<'a> Fn(&'a D, &Scope<'a>) -> Outcome<'a, &'a str>,
+{
+    fn value<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, Value<'a>> {
+        self.0.value(scope)
+    }
+
+    #[inline(always)]
+    fn text<'a>(&'a self, scope: &Scope<'a>) -> Option<&'a str> {
+        set_aside((self.1)(&self.0.0, scope), scope)
+    }
+
+    fn output<'a>(&'a self, scope: &Scope<'a>, tidies: bool) -> Output<'a> {
+        // Whoever does not tidy takes values as they are.
+        if tidies { Output::Text(self.text(scope).unwrap_or_default()) } else { self.0.output(scope, false) }
+    }
+}
+
 #[derive(Clone)]
 struct Constant {
     text: String,
@@ -92,6 +115,8 @@ pub struct Node {
     evaluate: Box<dyn Evaluate>,
     constant: Option<Constant>,
     /// The field that it reads, if it is just a column that the file has.
+    pub(super) field: Option<usize>,
+    /// The same, if the column has no type. Such a node is read without a call.
     pub(super) column: Option<usize>,
     /// If it just tests whether a column holds one of some words: the field, and the words.
     choice: Option<(usize, Box<[String]>)>,
@@ -106,9 +131,23 @@ impl Node {
         settled: D,
         compute: impl for<'a> Fn(&'a D, &Scope<'a>) -> Outcome<'a, Value<'a>> + 'static,
     ) -> Self {
+        Self::of(Computed(settled, compute))
+    }
+
+    /// Like [`Self::new`]. `print` gives the value's text, which is never tidied.
+    pub(super) fn printing<D: 'static>(
+        settled: D,
+        compute: impl for<'a> Fn(&'a D, &Scope<'a>) -> Outcome<'a, Value<'a>> + 'static,
+        print: impl for<'a> Fn(&'a D, &Scope<'a>) -> Outcome<'a, &'a str> + 'static,
+    ) -> Self {
+        Self::of(Printing(Computed(settled, compute), print))
+    }
+
+    fn of(evaluate: impl Evaluate + 'static) -> Self {
         Self {
-            evaluate: Box::new(Computed(settled, compute)),
+            evaluate: Box::new(evaluate),
             constant: None,
+            field: None,
             column: None,
             choice: None,
             span: Span::default(),
@@ -145,22 +184,16 @@ impl Node {
     pub fn constant<'a>(value: impl Into<Value<'a>>) -> Self {
         let value = value.into();
         let shape = match value {
-            Value::Text(_) => Value::Text(""),
+            Value::Text(_) | Value::Numeral(_) => Value::Text(""),
             Value::Verbatim(_) => Value::Verbatim(""),
             Value::Number(number) => Value::Number(number),
+            Value::Date(date) => Value::Date(date),
             Value::Bool(truth) => Value::Bool(truth),
         };
         let arena = Bump::new();
         let (text, final_text) = (value.to_text(&arena).to_owned(), value.to_final_text(&arena).to_owned());
         let constant = Constant { text, final_text, shape };
-        Self {
-            evaluate: Box::new(constant.clone()),
-            constant: Some(constant),
-            column: None,
-            choice: None,
-            span: Span::default(),
-            height: 0,
-        }
+        Self { constant: Some(constant.clone()), ..Self::of(constant) }
     }
 
     /// A node that fails whenever it is reached.
@@ -187,8 +220,8 @@ impl Node {
             self.height = height + 1;
             return self;
         }
-        let column = self.column;
-        Self { column, ..Self::new(self, |node, scope| stack::with_room(|| node.value(scope))) }
+        let (field, column) = (self.field, self.column);
+        Self { field, column, ..Self::new(self, |node, scope| stack::with_room(|| node.value(scope))) }
     }
 
     /// Its value, if that is the same for every record.
@@ -200,15 +233,10 @@ impl Node {
         self.constant.as_ref().map(|constant| constant.text.as_str())
     }
 
-    /// The field that it reads, if it is just a column that the file has.
-    pub fn as_column(&self) -> Option<usize> {
-        self.column
-    }
-
     #[inline(always)]
     pub fn value<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, Value<'a>> {
         if let Some(index) = self.column {
-            return Ok(Value::Text(column::text(index, scope)));
+            return Ok(column::value(index, scope));
         }
         self.evaluate.value(scope).map_err(|failure| scope.locate(failure, self.span))
     }

@@ -2,7 +2,6 @@
 
 use std::cmp::Ordering;
 
-use bxp_values::date;
 use bxp_values::diagnostic::quoted;
 use bxp_values::number::{Decimal, DecimalMark};
 
@@ -90,7 +89,7 @@ pub fn compare(comparison: Comparison, [left, right]: [Node; 2], mark: DecimalMa
     };
     let answers = [Ordering::Less, Ordering::Equal, Ordering::Greater].map(holds);
     let holds = move |order: Ordering| answers[(order as i8 + 1) as usize];
-    if let (Some(index), Some(Value::Number(limit))) = (left.as_column(), right.as_constant()) {
+    if let (Some(index), Some(Value::Number(limit))) = (left.column, right.as_constant()) {
         return Node::test(
             left,
             #[inline(always)]
@@ -113,10 +112,14 @@ pub fn word(node: &Node, mark: DecimalMark) -> Option<&str> {
 /// Numbers are equal by value, however they are written. Between two texts, `''` equals only `''`.
 #[inline]
 pub fn equal<'a>(left: Value<'a>, right: Value<'a>, scope: &Scope<'a>) -> bool {
-    if let (Some(left), Some(right)) = (left.as_text(), right.as_text())
-        && (left.is_empty() || right.is_empty() || left == right)
-    {
-        return left.len() == right.len();
+    match (left, right) {
+        (Value::Text(left) | Value::Verbatim(left), Value::Text(right) | Value::Verbatim(right))
+            if left.is_empty() || right.is_empty() || left == right =>
+        {
+            return left.len() == right.len();
+        }
+        (Value::Numeral(_), other) | (other, Value::Numeral(_)) if other.is_empty() => return false,
+        _ => {}
     }
     match numbers(left, right, scope) {
         Some((left, right)) => left == right,
@@ -133,13 +136,13 @@ fn numbers<'a>(left: Value<'a>, right: Value<'a>, scope: &Scope<'a>) -> Option<(
 fn order<'a>(left: Value<'a>, right: Value<'a>, scope: &Scope<'a>) -> Outcome<'a, Ordering> {
     match numbers(left, right, scope) {
         Some((left, right)) => Ok(left.cmp(&right)),
-        None => order_dates(left.to_text(scope.arena), right.to_text(scope.arena), scope),
+        None => order_dates(left, right, scope),
     }
 }
 
-fn order_dates<'a>(left: &str, right: &str, scope: &Scope<'a>) -> Outcome<'a, Ordering> {
-    date::read_iso(left).zip(date::read_iso(right)).map(|(left, right)| left.cmp(&right)).ok_or_else(|| {
-        let (left, right) = (quoted(left), quoted(right));
+fn order_dates<'a>(left: Value<'a>, right: Value<'a>, scope: &Scope<'a>) -> Outcome<'a, Ordering> {
+    left.to_datetime().zip(right.to_datetime()).map(|(left, right)| left.cmp(&right)).ok_or_else(|| {
+        let (left, right) = (quoted(left.to_text(scope.arena)), quoted(right.to_text(scope.arena)));
         let detail =
             format_args!("{left} and {right} are not two numbers or two ISO dates, so they have no order");
         scope.fail(ErrorKind::StringComparisonUnsupported, detail)

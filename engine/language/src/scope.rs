@@ -12,7 +12,6 @@ use bxp_values::number::{self, Decimal, DecimalMark, NumberError};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::column::Rewritten;
 use super::{ErrorKind, Failure, Outcome, Value};
 use crate::table::Row;
 
@@ -26,7 +25,21 @@ pub struct CallValue {
     pub value: String,
 }
 
-/// A `$variable`'s result, and the failure behind any blank in it.
+/// A `[Name]` that the file lacks, in a place where the template does not provide for that.
+#[derive(Debug)]
+pub struct MissingColumn {
+    pub name: String,
+    /// Of the expression.
+    pub path: Vec<String>,
+    pub span: Span,
+}
+
+struct MissingRead<'a> {
+    column: &'a MissingColumn,
+    earlier: Option<&'a Self>,
+}
+
+/// A typed column's or a `$variable`'s result, and the failure behind any blank in it.
 pub(super) type Remembered<'a> = (Outcome<'a, Value<'a>>, Option<&'a Failure<'a>>);
 
 pub struct Scope<'a> {
@@ -38,9 +51,9 @@ pub struct Scope<'a> {
     pub(super) blank: Cell<Option<&'a Failure<'a>>>,
     /// The last table row that `LOOKUP` found, since a record usually reads several of its fields.
     pub(super) looked_up: Cell<Option<(usize, &'a str, Option<Row<'a>>)>>,
-    /// The cells whose decimal mark was rewritten, since an amount is usually read several times.
-    pub(super) rewritten: Cell<Option<&'a Rewritten<'a>>>,
-    /// The column that was last read as a number, where that takes rewriting.
+    /// The latest reading of a column that the file lacks.
+    missing: Cell<Option<&'a MissingRead<'a>>>,
+    /// The column that was last read as a number, under a decimal comma.
     pub(super) last_number: (Cell<usize>, Cell<Decimal>),
     pub(super) calls: Option<&'a RefCell<Vec<CallValue>>>,
     /// Why the node just called has no result.
@@ -63,7 +76,7 @@ impl<'a> Scope<'a> {
             variables: if variables == 0 { &[] } else { arena.alloc_slice_fill_default(variables) },
             blank: Cell::new(None),
             looked_up: Cell::new(None),
-            rewritten: Cell::new(None),
+            missing: Cell::new(None),
             last_number: (Cell::new(usize::MAX), Cell::default()),
             calls: None,
             failure: Cell::new(None),
@@ -121,6 +134,16 @@ impl<'a> Scope<'a> {
         if blank.is_some() {
             self.blank.set(blank);
         }
+    }
+
+    pub(super) fn note_missing(&self, column: &'a MissingColumn) {
+        self.missing.set(Some(self.arena.alloc(MissingRead { column, earlier: self.missing.get() })));
+    }
+
+    /// The missing columns that have been read as `''` for this record, the latest first.
+    #[inline(always)]
+    pub fn missing_columns(&self) -> impl Iterator<Item = &'a MissingColumn> + use<'a> {
+        std::iter::successors(self.missing.get(), |read| read.earlier).map(|read| read.column)
     }
 
     /// `None` is a result beyond the range of a number.

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use bxp_values::date::read_iso;
+use bxp_values::date::{DateValue, read_iso};
 
 /// A calendar day, as the number `yyyymmdd`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -28,7 +28,11 @@ impl Moment {
             }
             Err(_) => read_iso(text),
         };
-        let at = read.filter(|at| at.year() >= FIRST_YEAR)?;
+        Self::of(DateValue::new(read?, true)?)
+    }
+
+    pub(super) fn of(date: DateValue) -> Option<Self> {
+        let at = Some(date.datetime()).filter(|at| at.year() >= FIRST_YEAR)?;
         let pack = |high: i16, middle: i8, low: i8| high as u32 * 10_000 + middle as u32 * 100 + low as u32;
         let time = pack(at.hour().into(), at.minute(), at.second());
         Some(Self { day: Day(pack(at.year(), at.month(), at.day())), time })

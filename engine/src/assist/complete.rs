@@ -3,9 +3,10 @@ use serde::Serialize;
 
 use super::Context;
 use super::call::{self, OpenCall};
-use crate::config::{DEFAULT_PRE_PASS, Names, Place};
+use crate::config::{DEFAULT_PRE_PASS, Names, Place, template_node};
 use crate::date::zone;
 use crate::diagnostic::Span;
+use crate::expression::ColumnType;
 use crate::expression::catalog::{self, Builtin, ParamKind};
 use crate::expression::grammar::KEYWORDS;
 use crate::expression::lexer::{self, Token, TokenKind};
@@ -37,7 +38,7 @@ pub struct Completion {
     pub insert: String,
     /// For a function, a fuller call with `${placeholders}`.
     pub snippet: Option<String>,
-    /// For a function, its signature.
+    /// For a function, its signature. For a column, its type.
     pub detail: &'static str,
     pub description: &'static str,
 }
@@ -106,8 +107,16 @@ impl Context<'_> {
         let all: IndexSet<_> =
             names.aliases.iter().copied().chain(self.headers.iter().map(String::as_str)).collect();
         (all.into_iter().filter(|name| !name.is_empty() && !name.contains(']')))
-            .map(|name| Completion::new(CompletionKind::Column, name, format!("[{name}]")))
+            .map(|name| Completion {
+                detail: self.column_type(name).map_or("", ColumnType::name),
+                ..Completion::new(CompletionKind::Column, name, format!("[{name}]"))
+            })
             .collect()
+    }
+
+    fn column_type(&self, name: &str) -> Option<ColumnType> {
+        let template = template_node(self.document?.root(), self.path)?;
+        ColumnType::from_name(template.get("columns")?.get(name)?.text_of("type")?)
     }
 
     fn variables(&self, names: &Names<'_>) -> Vec<Completion> {

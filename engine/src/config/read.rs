@@ -16,7 +16,7 @@ use super::{DEFAULT_PRE_PASS, TEMPLATES, target};
 use crate::date::{Format, Order};
 use crate::diagnostic::{Code, Diagnostic, quoted};
 use crate::document::{Node, Value};
-use crate::expression::{ExprError, Expression, lint};
+use crate::expression::{ColumnType, ExprError, Expression, lint};
 use crate::ledger::Target;
 use crate::number::DecimalMark;
 
@@ -240,7 +240,8 @@ impl<'a> Reader<'a, '_> {
         let formats =
             node.get("date_format").into_iter().flat_map(|one| [one].into_iter().chain(one.elements()));
         let date_formats = formats.filter_map(Node::as_str).map(Format::new).collect();
-        ColumnAlias { sources, optional: flag(node, "optional"), date_formats }
+        let kind = node.text_of("type").and_then(ColumnType::from_name).unwrap_or_default();
+        ColumnAlias { sources, optional: flag(node, "optional"), kind, date_formats }
     }
 
     fn sources(&mut self, node: &Node, path: &[String], sources: &mut Vec<ColumnSource>) {

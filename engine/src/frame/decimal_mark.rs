@@ -5,6 +5,7 @@ use indexmap::IndexSet;
 
 use super::{Batch, Frame, Pace};
 use crate::diagnostic::{Code, Diagnostic, Fallible, Remedy, quoted};
+use crate::expression::ColumnType;
 use crate::number::{self, DecimalMark};
 
 /// The first cell of each kind, with its line.
@@ -84,6 +85,17 @@ impl Frame {
         Ok(all)
     }
 
+    /// Whether the template leaves the decimal mark to the file, by asking for amounts as people write them.
+    pub(super) fn takes_evident_mark(&self) -> bool {
+        let mut types = self.template.columns.values().map(|alias| alias.kind);
+        self.template.target.is_some() || self.template.calls("MONEY") || types.any(ColumnType::is_numeric)
+    }
+
+    /// Whether each amount that shows its own mark is read by that one.
+    fn reads_money(&self) -> bool {
+        self.template.calls("MONEY") || self.template.columns.values().any(|it| it.kind == ColumnType::Money)
+    }
+
     /// The mark that the first rows prove, if they agree.
     pub(super) fn evident_decimal_mark(&self, pace: &Pace) -> Fallible<Option<DecimalMark>> {
         Ok(self.evidence(&pace.first_rows())?[0].mark())
@@ -93,7 +105,7 @@ impl Frame {
     /// the other mark.
     pub(super) fn doubt_decimal_mark(&self, pace: &Pace) -> Fallible<Option<Diagnostic>> {
         let mark = self.environment.decimal_mark;
-        // A decimal comma is rewritten in every cell that is read.
+        // Under a decimal comma, even the text of a cell has its number spelt with a point.
         let (other, names): (_, Vec<_>) = match mark {
             DecimalMark::POINT => (DecimalMark::COMMA, self.template.calculated_columns().collect()),
             _ => (DecimalMark::POINT, self.named.iter().map(String::as_str).collect()),
@@ -140,8 +152,7 @@ impl Frame {
     pub(super) fn certain_decimal_mark(&self, pace: &Pace) -> Fallible<Option<DecimalMark>> {
         let [read, unread] = self.evidence(pace)?;
         let (doubt, line) = match (&read.point, &read.comma, &read.ambiguous) {
-            // MONEY reads each cell that shows its own mark.
-            (Some(_), Some(_), None) if self.template.calls("MONEY") => return Ok(None),
+            (Some(_), Some(_), None) if self.reads_money() => return Ok(None),
             (Some((point, _)), Some((comma, line)), _) => {
                 (format!("it has both {} and {}", quoted(point), quoted(comma)), line)
             }

@@ -28,7 +28,9 @@ impl Conditions {
     fn bind(frame: &Frame, columns: &Columns) -> Self {
         let Layout { header_when, footer_when, continuation_when } = &frame.template.layout;
         let no_variables = Formulas::new();
-        let mut binder = Binder::new(&frame.environment, columns, &no_variables);
+        // These rows may be headers and footers, whose cells are not of their columns' types.
+        let columns = columns.untyped();
+        let mut binder = Binder::new(&frame.environment, &columns, &no_variables);
         let tests = [
             (Role::Header, header_when),
             (Role::Footer, footer_when),

@@ -97,7 +97,7 @@ impl Frame {
             None
         } else if header.dialect.delimiter != self.template.input.delimiter {
             self.certain_decimal_mark(pace)?
-        } else if self.template.target.is_some() || self.template.calls("MONEY") {
+        } else if self.takes_evident_mark() {
             unless_undecodable(self.evident_decimal_mark(pace))?
         } else {
             findings.extend(unless_undecodable(self.doubt_decimal_mark(pace))?);

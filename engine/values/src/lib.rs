@@ -10,4 +10,4 @@ mod record;
 mod value;
 
 pub use record::{NO_QUOTE, Record, RecordBuf};
-pub use value::{Output, Value, tidy};
+pub use value::{Output, Typed, Value, tidy};

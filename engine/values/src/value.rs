@@ -1,7 +1,10 @@
 use bumpalo::Bump;
+use jiff::civil::DateTime;
 
-use crate::number::{self, Decimal, DecimalMark, NumberError, Plain};
+use crate::date::{DateValue, read_iso};
+use crate::number::{self, Decimal, DecimalMark, NumberError, Numeral, Plain};
 
+/// What expressions compute with. A number or a date stays one until something asks for its text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 // A tag of a whole word is copied in one piece.
 #[repr(u64)]
@@ -9,14 +12,17 @@ pub enum Value<'a> {
     Text(&'a str),
     /// Text that was formatted on purpose, and is written without being [tidied](tidy).
     Verbatim(&'a str),
+    /// Text too, which is a number only by its file's decimal mark.
+    Numeral(Numeral<'a>),
     Number(Decimal),
+    Date(DateValue),
     Bool(bool),
 }
 
 impl<'a> Value<'a> {
     pub const EMPTY: Self = Self::Text("");
 
-    /// Its text, if it is text.
+    /// Its text, if that needs no printing.
     #[inline]
     pub fn as_text(self) -> Option<&'a str> {
         match self {
@@ -29,7 +35,9 @@ impl<'a> Value<'a> {
     pub fn to_text(self, arena: &'a Bump) -> &'a str {
         match self {
             Self::Text(text) | Self::Verbatim(text) => text,
+            Self::Numeral(numeral) => numeral.with_point(None, arena),
             Self::Number(number) => number.print_in(arena),
+            Self::Date(date) => date.print_in(arena),
             Self::Bool(true) => "true",
             Self::Bool(false) => "false",
         }
@@ -39,7 +47,7 @@ impl<'a> Value<'a> {
     #[inline(always)]
     pub fn to_final_text(self, arena: &'a Bump) -> &'a str {
         match self {
-            Self::Text(text) => tidy(text, arena),
+            Self::Text(_) | Self::Numeral(_) => tidy(self.to_text(arena), arena),
             other => other.to_text(arena),
         }
     }
@@ -47,7 +55,8 @@ impl<'a> Value<'a> {
     #[inline(always)]
     pub fn to_output(self, tidies: bool, arena: &'a Bump) -> Output<'a> {
         match self {
-            Self::Number(number) => Output::Number(arena.alloc(number)),
+            Self::Number(number) => Output::Typed(arena.alloc(Typed::Number(number))),
+            Self::Date(date) => Output::Typed(arena.alloc(Typed::Date(date))),
             other if tidies => Output::Text(other.to_final_text(arena)),
             other => Output::Text(other.to_text(arena)),
         }
@@ -59,8 +68,19 @@ impl<'a> Value<'a> {
         match self {
             Self::Text("") | Self::Verbatim("") => Ok(Decimal::ZERO),
             Self::Text(text) | Self::Verbatim(text) => number::read(text, mark),
+            Self::Numeral(numeral) => numeral.value(),
             Self::Number(number) => Ok(number),
+            Self::Date(_) => Err(NumberError::NotANumber),
             Self::Bool(truth) => Ok(i64::from(truth).into()),
+        }
+    }
+
+    /// A date, or text that is one in ISO form.
+    #[inline(always)]
+    pub fn to_datetime(self) -> Option<DateTime> {
+        match self {
+            Self::Date(date) => Some(date.datetime()),
+            other => read_iso(other.as_text()?),
         }
     }
 
@@ -68,9 +88,15 @@ impl<'a> Value<'a> {
     pub fn is_truthy(self) -> bool {
         match self {
             Self::Text(text) | Self::Verbatim(text) => !text.is_empty(),
+            Self::Numeral(_) | Self::Date(_) => true,
             Self::Number(number) => !number.is_zero(),
             Self::Bool(truth) => truth,
         }
+    }
+
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.as_text().is_some_and(str::is_empty)
     }
 
     /// Whether it is text that is empty or only spaces, tabs and line breaks.
@@ -88,11 +114,17 @@ impl<'a> Value<'a> {
 }
 
 /// The result of a whole expression, small enough to be passed in registers.
-/// A number is left for its writer to print, or to use as it is.
 #[derive(Clone, Copy, Debug)]
 pub enum Output<'a> {
     Text(&'a str),
-    Number(&'a Decimal),
+    Typed(&'a Typed),
+}
+
+/// What is left for its writer to print, or to use as it is.
+#[derive(Clone, Copy, Debug)]
+pub enum Typed {
+    Number(Decimal),
+    Date(DateValue),
 }
 
 impl<'a> Output<'a> {
@@ -102,7 +134,8 @@ impl<'a> Output<'a> {
     pub fn to_text(self, arena: &'a Bump) -> &'a str {
         match self {
             Self::Text(text) => text,
-            Self::Number(number) => number.print_in(arena),
+            Self::Typed(Typed::Number(number)) => number.print_in(arena),
+            Self::Typed(Typed::Date(date)) => date.print_in(arena),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Writes CSV in UTF-8: decimal mark, formula guard and quotes.
 
-use bxp_values::Output;
 use bxp_values::number::{Decimal, DecimalMark, PRINTED_BYTES};
+use bxp_values::{Output, Typed};
 use wide::u8x16;
 
 use super::Buffer;
@@ -60,7 +60,8 @@ impl CsvWriter {
         let start = out.len();
         for cell in cells {
             match cell {
-                Some(Output::Number(number)) => self.number(out, *number),
+                Some(Output::Typed(Typed::Number(number))) => self.number(out, *number),
+                Some(Output::Typed(Typed::Date(date))) => self.text(out, date.print(&mut [0; 19])),
                 Some(Output::Text(text)) if self.decimal_mark == DecimalMark::POINT => {
                     self.bytes(out, text.as_bytes())
                 }

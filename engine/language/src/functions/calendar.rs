@@ -1,5 +1,5 @@
+use bxp_values::date::Moment;
 use bxp_values::date::calendar::{self, Period};
-use bxp_values::date::{self, Moment};
 use bxp_values::diagnostic::quoted;
 use jiff::civil::{Date, DateTime};
 
@@ -132,8 +132,8 @@ pub const FUNCTIONS: &[Builtin] = &[
         needs: Needs::Nothing,
         examples: &[("DATEDIFF([Date], '2024-01-01')", "74")],
         bind: |mut args| {
-            Node::new(args.take(), |[end, start], scope| match (end.text(scope)?, start.text(scope)?) {
-                ("", _) | (_, "") => Ok(Value::EMPTY),
+            Node::new(args.take(), |[end, start], scope| match (end.value(scope)?, start.value(scope)?) {
+                (end, start) if end.is_empty() || start.is_empty() => Ok(Value::EMPTY),
                 (end, start) => {
                     let (end, start) = (read(end, scope)?, read(start, scope)?);
                     Ok(calendar::days_between(start.date(), end.date()).into())
@@ -151,7 +151,7 @@ pub const FUNCTIONS: &[Builtin] = &[
         examples: &[("EOMONTH([Date])", "2024-03-31")],
         bind: |mut args| {
             Node::new(args.take(), |[date], scope| {
-                derive(date.text(scope)?, scope, |date| date.last_of_month().into())
+                derive(date.value(scope)?, scope, |date| date.last_of_month().into())
             })
         },
     },
@@ -169,7 +169,7 @@ pub const FUNCTIONS: &[Builtin] = &[
             let [unit, date] = args.take();
             Node::new((Choice::new(unit, DATE_UNITS, PERIODS, None), date), |(unit, date), scope| {
                 let period = unit.get(scope)?;
-                derive(date.text(scope)?, scope, |date| period.start(date))
+                derive(date.value(scope)?, scope, |date| period.start(date))
             })
         },
     },
@@ -194,48 +194,45 @@ pub fn not_iso(text: &str) -> impl std::fmt::Display {
 }
 
 #[inline]
-fn read<'a>(text: &str, scope: &Scope<'a>) -> Outcome<'a, DateTime> {
-    date::read_iso(text).ok_or_else(|| scope.fail(ErrorKind::InvalidDate, not_iso(text)))
+fn read<'a>(date: Value<'a>, scope: &Scope<'a>) -> Outcome<'a, DateTime> {
+    date.to_datetime().ok_or_else(|| scope.fail(ErrorKind::InvalidDate, not_iso(date.to_text(scope.arena))))
 }
 
-/// `YYYY-MM-DD hh:mm:ss`
+/// A function's result. After the year 9999 it is only text.
 #[inline]
-pub fn timestamp<'a>(moment: Moment, scope: &Scope<'a>) -> Outcome<'a, &'a str> {
-    match moment.to_ascii() {
-        Some(text) => Ok(str::from_utf8(scope.arena.alloc(text)).expect("digits and separators are ASCII")),
+pub fn date_value<'a>(moment: Moment, shows_time: bool, scope: &Scope<'a>) -> Outcome<'a, Value<'a>> {
+    match moment.to_value(shows_time) {
+        Some(date) => Ok(Value::Date(date)),
         None if moment.year() < 0 => Err(scope.fail(ErrorKind::InvalidDate, "the result is before year 0")),
-        None => Ok(scope.format(moment)),
+        None => {
+            let text = scope.format(moment);
+            Ok(if shows_time { text } else { &text[..text.len() - " hh:mm:ss".len()] }.into())
+        }
     }
 }
 
-/// `YYYY-MM-DD`
+/// The day that `find` gives for a date. `''` stays.
 #[inline]
-fn day<'a>(moment: Moment, scope: &Scope<'a>) -> Outcome<'a, Value<'a>> {
-    timestamp(moment, scope).map(|text| text[..text.len() - " hh:mm:ss".len()].into())
-}
-
-/// The day that `find` gives for an ISO date. `''` stays.
-#[inline]
-fn derive<'a>(text: &str, scope: &Scope<'a>, find: impl Fn(Date) -> Moment) -> Outcome<'a, Value<'a>> {
-    if text.is_empty() { Ok(Value::EMPTY) } else { day(find(read(text, scope)?.date()), scope) }
+fn derive<'a>(date: Value<'a>, scope: &Scope<'a>, find: impl Fn(Date) -> Moment) -> Outcome<'a, Value<'a>> {
+    if date.is_empty() { Ok(Value::EMPTY) } else { date_value(find(read(date, scope)?.date()), false, scope) }
 }
 
 fn part<N: Into<i64>>(mut args: Arguments<'_>, of: impl Fn(DateTime) -> N + 'static) -> Node {
-    Node::new(args.take(), move |[date], scope| match date.text(scope)? {
-        "" => Ok(Value::EMPTY),
-        text => Ok(Value::from(of(read(text, scope)?).into())),
+    Node::new(args.take(), move |[date], scope| match date.value(scope)? {
+        date if date.is_empty() => Ok(Value::EMPTY),
+        date => Ok(Value::from(of(read(date, scope)?).into())),
     })
 }
 
 fn later(mut args: Arguments<'_>, days: impl Fn(Date, i32) -> i32 + 'static) -> Node {
     Node::new(args.take(), move |[date, count], scope| {
-        let (text, count) = (date.text(scope)?, count.integer(scope)?);
-        if !(-MAX_DAYS..=MAX_DAYS).contains(&count) && !text.is_empty() {
+        let (date, count) = (date.value(scope)?, count.integer(scope)?);
+        if !(-MAX_DAYS..=MAX_DAYS).contains(&count) && !date.is_empty() {
             return Ok(
                 scope.blank(ErrorKind::NoResult, format_args!("a date can move by {MAX_DAYS} days at most"))
             );
         }
-        derive(text, scope, |date| Moment::after_days(date, days(date, count as i32)))
+        derive(date, scope, |date| Moment::after_days(date, days(date, count as i32)))
     })
 }
 
@@ -247,7 +244,7 @@ fn nth_weekday(mut args: Arguments<'_>) -> Node {
         let find = || Moment::nth_weekday(year.try_into().ok()?, small(month)?, small(weekday)?, small(nth)?);
         find().map_or_else(
             || Ok(scope.blank(ErrorKind::NoResult, "there is no such day")),
-            |found| day(found, scope),
+            |found| date_value(found, false, scope),
         )
     })
 }

@@ -1,12 +1,13 @@
-use bxp_values::date::{self, Format, Moment, Order, Rearrangement, ShortMonths};
+use bxp_values::date::{self, Format, Moment, Order, Rearrangement, ShortMonths, Stated};
 use bxp_values::diagnostic::quoted;
+use jiff::civil::DateTime;
 use jiff::tz::Offset;
 
-use super::calendar::timestamp;
+use super::calendar::date_value;
 use super::prepared::{Choice, Prepared};
 use crate::catalog::ParamKind::{self, Any, DateFormat, Text};
 use crate::catalog::{Arguments, Arity, Builtin, Needs};
-use crate::{ErrorKind, Node, Scope, Value};
+use crate::{ErrorKind, Node, Outcome, Scope, Value};
 
 pub const FUNCTIONS: &[Builtin] = &[
     Builtin {
@@ -81,18 +82,27 @@ pub const FUNCTIONS: &[Builtin] = &[
 
 fn parse_date(mut args: Arguments<'_>) -> Node {
     const ORDERS: &[Option<Order>] = &[Some(Order::ALL[0]), Some(Order::ALL[1]), Some(Order::ALL[2])];
-    let ([text], order) = (args.take(), Choice::new(args.optional(""), &Order::NAMES, ORDERS, Some(None)));
-    Node::new((text, order), |(text, order), scope| {
-        let (text, order) = (text.text(scope)?, order.get(scope)?);
-        match date::read_any(text, order) {
-            Ok(stated) => Ok(Value::Verbatim(timestamp(stated.datetime.into(), scope)?)),
-            Err(_) if text.trim().is_empty() => Ok(Value::EMPTY),
-            Err(cause) => {
-                Err(scope
-                    .fail(ErrorKind::InvalidDate, format_args!("invalid date {}: {cause}", quoted(text))))
-            }
-        }
+    let ([text], of_file) = (args.take(), args.environment.date_order);
+    let order = Choice::new(args.optional(""), &Order::NAMES, ORDERS, Some(None));
+    Node::new((text, order), move |(text, order), scope| {
+        let at = match (text.value(scope)?, order.get(scope)?) {
+            (Value::Date(date), _) => Some(date.datetime()),
+            (other, order) => read_date(other.to_text(scope.arena), of_file.or(order), scope)?,
+        };
+        at.map_or(Ok(Value::EMPTY), |at| date_value(at.into(), true, scope))
     })
+}
+
+/// A date in any ordinary spelling. `None` for blank text.
+#[inline]
+pub fn read_date<'a>(text: &str, order: Option<Order>, scope: &Scope<'a>) -> Outcome<'a, Option<DateTime>> {
+    match date::read_any(text, order) {
+        Ok(stated) => Ok(Some(stated.datetime)),
+        Err(_) if text.trim().is_empty() => Ok(None),
+        Err(cause) => {
+            Err(scope.fail(ErrorKind::InvalidDate, format_args!("invalid date {}: {cause}", quoted(text))))
+        }
+    }
 }
 
 #[cold]
@@ -101,40 +111,55 @@ fn misfit<'a>(text: &str, format: &Format, scope: &Scope<'a>) -> Value<'a> {
     if text.trim().is_empty() { Value::EMPTY } else { scope.blank(ErrorKind::InvalidDate, detail) }
 }
 
+/// The date as `to` prints it. In ISO form it stays a date.
+#[inline]
+fn printed<'a>(stated: Stated, to: &Format, scope: &Scope<'a>) -> Outcome<'a, Value<'a>> {
+    match to.source() {
+        "YYYY-MM-DD" if stated.datetime.year() >= 0 => date_value(stated.datetime.into(), false, scope),
+        "YYYY-MM-DD hh:mm:ss" if stated.datetime.year() >= 0 => {
+            date_value(stated.datetime.into(), true, scope)
+        }
+        _ if to.is_too_long() => {
+            let detail = format_args!("a date format may have at most {} tokens", date::MAX_TOKENS);
+            Err(scope.fail(ErrorKind::TooManyTokens, detail))
+        }
+        _ => {
+            scope.spend(to.longest_text())?;
+            Ok(Value::Verbatim(to.print(stated, scope.arena)))
+        }
+    }
+}
+
+#[inline]
+fn converted<'a>(text: &str, from: &Format, to: &Format, scope: &Scope<'a>) -> Outcome<'a, Value<'a>> {
+    match from.parse(text, ShortMonths::UpToFourLetters) {
+        Some(parsed) => printed(parsed.stated, to, scope),
+        None => Ok(misfit(text, from, scope)),
+    }
+}
+
 fn convert(mut args: Arguments<'_>) -> Node {
     let [text, from, to] = args.take();
     let formats = [from, to].map(|format| Prepared::new(format, Format::new));
-    let layouts = formats.each_ref().map(|format| match format {
-        Prepared::Constant(format) => format.layout().cloned(),
-        Prepared::Computed { .. } => None,
-    });
-    if let ([Some(from), Some(to)], [Prepared::Constant(format), _]) = (layouts, &formats) {
-        return Node::new(
-            (text, Rearrangement::new(&from, &to), from, to, format.clone()),
+    if let [Prepared::Constant(from), Prepared::Constant(to)] = &formats
+        && let Some((old, new)) = from.layout().zip(to.layout())
+    {
+        return Node::printing(
+            (text, Rearrangement::new(old, new), from.clone(), to.clone()),
+            |(text, _, from, to), scope| converted(text.text(scope)?, from, to, scope),
             #[inline(always)]
-            |(text, rearrangement, from, to, format), scope| {
+            |(text, rearrangement, from, to), scope| {
                 let text = text.text(scope)?;
-                Ok(match rearrangement.apply(text, scope.arena) {
-                    Some(moved) => Value::Verbatim(moved),
-                    None => match from.read(text) {
-                        Some((time, _)) => Value::Verbatim(to.print(time, scope.arena)),
-                        None => misfit(text, format, scope),
-                    },
-                })
+                match rearrangement.apply(text, scope.arena) {
+                    Some(moved) => Ok(moved),
+                    None => Ok(converted(text, from, to, scope)?.to_text(scope.arena)),
+                }
             },
         );
     }
     Node::new((text, formats), |(text, [from, to]), scope| {
         let (text, from, to) = (text.text(scope)?, from.get(scope)?, to.get(scope)?);
-        let Some(parsed) = from.parse(text, ShortMonths::UpToFourLetters) else {
-            return Ok(misfit(text, &from, scope));
-        };
-        if to.is_too_long() {
-            let detail = format_args!("a date format may have at most {} tokens", date::MAX_TOKENS);
-            return Err(scope.fail(ErrorKind::TooManyTokens, detail));
-        }
-        scope.spend(to.longest_text())?;
-        Ok(Value::Verbatim(to.print(parsed.stated, scope.arena)))
+        converted(text, &from, &to, scope)
     })
 }
 
@@ -146,18 +171,17 @@ fn to_utc(mut args: Arguments<'_>) -> Node {
             return Ok(misfit(text, &format, scope));
         };
         let offset = format.any_offset(&parsed).unwrap_or(Offset::UTC);
-        Ok(timestamp(Moment::after_seconds(parsed.stated.datetime, (-offset.seconds()).into()), scope)?
-            .into())
+        date_value(Moment::after_seconds(parsed.stated.datetime, (-offset.seconds()).into()), true, scope)
     })
 }
 
 fn is_date(mut args: Arguments<'_>) -> Node {
     let ([value], format) = (args.take(), args.nodes.pop().map(|format| Prepared::new(format, Format::new)));
     Node::test((value, format), |(value, format), scope| {
-        let text = value.value(scope)?.as_text().unwrap_or("");
-        Ok(match format {
-            Some(format) => format.get(scope)?.parse(text, ShortMonths::UpToFourLetters).is_some(),
-            None => date::read_iso(text).is_some(),
-        })
+        let value = value.value(scope)?;
+        let Some(format) = format else { return Ok(value.to_datetime().is_some()) };
+        let text =
+            if let Value::Number(_) | Value::Bool(_) = value { "" } else { value.to_text(scope.arena) };
+        Ok(format.get(scope)?.parse(text, ShortMonths::UpToFourLetters).is_some())
     })
 }

@@ -17,6 +17,10 @@ mod source;
 mod text;
 mod zones;
 
+pub use calendar::date_value;
+pub use dates::read_date;
+pub use prices::read_money;
+
 use super::catalog::Family;
 
 pub const FAMILIES: &[Family] = &[

@@ -5,7 +5,6 @@ use bxp_values::number::{DecimalMark, currency};
 use super::prepared::Choice;
 use crate::catalog::ParamKind::{self, Text};
 use crate::catalog::{Arguments, Arity, Builtin, Needs};
-use crate::column::was_rewritten;
 use crate::{ErrorKind, Node, Outcome, Scope, Value};
 
 const MARKS: &[&str] = &[".", ","];
@@ -27,7 +26,7 @@ pub const FUNCTIONS: &[Builtin] = &[
             ("MONEY('1 757,95 Kč')", "1757.95"),
             ("MONEY('1,234', ',')", "1.234"),
         ],
-        bind: read_money,
+        bind: bind_money,
     },
     Builtin {
         name: "PRICE_VALUE",
@@ -55,38 +54,24 @@ pub const FUNCTIONS: &[Builtin] = &[
     },
 ];
 
-fn read_money(mut args: Arguments<'_>) -> Node {
+/// The binder sees to it that cells reach the argument as the file has them.
+fn bind_money(mut args: Arguments<'_>) -> Node {
     let ([amount], usual) = (args.take(), args.environment.decimal_mark);
-    let states_mark = !args.nodes.is_empty();
     let mark = Choice::new(args.optional(""), MARKS, &[DecimalMark::POINT, DecimalMark::COMMA], Some(usual));
-    // Under a decimal comma a column turns `1,234` into `1.234`, which must not be converted again.
-    let rewrites = usual != DecimalMark::POINT;
-    let cell = amount.as_column().filter(|_| rewrites);
-    Node::new((amount, mark), move |(amount, mark), scope| {
-        let value = match cell {
-            Some(index) => scope.record.field(index, scope.arena).into(),
-            None => amount.value(scope)?,
-        };
-        let mark = mark.get(scope)?;
-        let text = match value {
-            Value::Number(_) => return Ok(value),
-            _ => value.to_text(scope.arena),
-        };
-        if rewrites
-            && cell.is_none()
-            && (!states_mark || was_rewritten(text, scope))
-            && let Ok(number) = text.parse()
-        {
-            return Ok(Value::Number(number));
-        }
-        match money::read(text, mark) {
-            Ok(number) => Ok(number.map_or(Value::EMPTY, Value::Number)),
-            Err(_) => {
-                Err(scope
-                    .fail(ErrorKind::NotANumber, format_args!("not one amount of money: {}", quoted(text))))
-            }
-        }
+    Node::new((amount, mark), |(amount, mark), scope| match (amount.value(scope)?, mark.get(scope)?) {
+        (number @ Value::Number(_), _) => Ok(number),
+        (other, mark) => read_money(other.to_text(scope.arena), mark, scope),
     })
+}
+
+#[inline]
+pub fn read_money<'a>(text: &str, mark: DecimalMark, scope: &Scope<'a>) -> Outcome<'a, Value<'a>> {
+    match money::read(text, mark) {
+        Ok(number) => Ok(number.map_or(Value::EMPTY, Value::Number)),
+        Err(_) => {
+            Err(scope.fail(ErrorKind::NotANumber, format_args!("not one amount of money: {}", quoted(text))))
+        }
+    }
 }
 
 /// A number with a currency, or with any words after it.

@@ -1,12 +1,12 @@
-use crate::Node;
 use crate::catalog::ParamKind::{Any, Position};
 use crate::catalog::{Arity, Builtin, Needs};
+use crate::{Node, column};
 
 pub const FUNCTIONS: &[Builtin] = &[
     Builtin {
         name: "FIELDS",
         signature: "FIELDS(position)",
-        summary: "The row's cell at that position, from 1, or '' past the end. A decimal comma in it is not rewritten.",
+        summary: "The row's cell at that position, from 1, or '' past the end. It is text, as the file has it.",
         params: &[("position", Position)],
         arity: Arity::Exactly(1),
         needs: Needs::Fields,
@@ -15,6 +15,20 @@ pub const FUNCTIONS: &[Builtin] = &[
             Node::new(args.take(), |[position], scope| {
                 Ok(position.index(scope)?.map_or("", |index| scope.record.field(index, scope.arena)).into())
             })
+        },
+    },
+    Builtin {
+        name: "CELL",
+        signature: "CELL([Column])",
+        summary: "The column's cell as the file has it, whatever the column's type and the decimal separator. \
+                  It reaches the currency in a column of money, as in `PRICE_CURRENCY(CELL([Total]))`.",
+        params: &[("column", Any)],
+        arity: Arity::Exactly(1),
+        needs: Needs::Fields,
+        examples: &[("'' & CELL([Amount])", "-1250.50")],
+        bind: |mut args| {
+            let [argument] = args.take();
+            argument.field.map_or(argument, column::as_written)
         },
     },
     Builtin {
@@ -27,7 +41,7 @@ pub const FUNCTIONS: &[Builtin] = &[
         needs: Needs::Source,
         examples: &[("HEADER([amount])", "Amount")],
         bind: |args| {
-            let header = args.nodes[0].as_column().and_then(|index| args.columns.headers.get(index));
+            let header = args.nodes[0].field.and_then(|index| args.columns.headers.get(index));
             Node::constant(header.map_or("", String::as_str))
         },
     },

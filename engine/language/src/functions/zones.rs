@@ -1,9 +1,9 @@
-use bxp_values::date::{self, zone};
+use bxp_values::date::zone;
 use bxp_values::diagnostic::quoted;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 
-use super::calendar::{not_iso, timestamp};
+use super::calendar::{date_value, not_iso};
 use super::prepared::Prepared;
 use crate::catalog::ParamKind::{Date, Zone, ZoneOrOffset};
 use crate::catalog::{Arguments, Arity, Builtin, Needs};
@@ -36,7 +36,7 @@ pub const FUNCTIONS: &[Builtin] = &[
         examples: &[("TZ_OFFSET([Date], 'Europe/Prague')", "+01:00")],
         bind: |mut args| {
             Node::new(time_and_zone(&mut args), |(time, zone), scope| {
-                let (time, zone) = (time.text(scope)?, zone.get(scope)?);
+                let (time, zone) = (time.value(scope)?, zone.get(scope)?);
                 let offset = || Some((read(time, scope)?, known(&zone, scope)?));
                 Ok(offset()
                     .map_or("", |(time, zone)| scope.format(zone::printed(zone::offset(zone, time))))
@@ -54,7 +54,7 @@ pub const FUNCTIONS: &[Builtin] = &[
         examples: &[("IS_DST([Date], 'America/New_York')", "true")],
         bind: |mut args| {
             Node::test(time_and_zone(&mut args), |(time, zone), scope| {
-                let (time, zone) = (date::read_iso(time.text(scope)?), zone.get(scope)?);
+                let (time, zone) = (time.value(scope)?.to_datetime(), zone.get(scope)?);
                 Ok(time.zip(Result::as_ref(&zone).ok()).is_some_and(|(time, zone)| zone::is_dst(zone, time)))
             })
         },
@@ -73,12 +73,14 @@ fn time_and_zone(args: &mut Arguments<'_>) -> (Node, Prepared<Found>) {
     (time, zone_argument(zone, zone::named))
 }
 
-fn read(text: &str, scope: &Scope<'_>) -> Option<DateTime> {
-    let time = date::read_iso(text);
-    if time.is_none() && !text.trim().is_empty() {
-        scope.blank(ErrorKind::InvalidDate, not_iso(text));
-    }
-    time
+fn read<'a>(value: Value<'a>, scope: &Scope<'a>) -> Option<DateTime> {
+    value.to_datetime().or_else(|| {
+        let text = value.to_text(scope.arena);
+        if !text.trim().is_empty() {
+            scope.blank(ErrorKind::InvalidDate, not_iso(text));
+        }
+        None
+    })
 }
 
 /// A time that is lost for want of its zone is reported like an unreadable one.
@@ -92,8 +94,8 @@ fn convert(mut args: Arguments<'_>) -> Node {
     let [time, from, to] = args.take();
     let zones = [from, to].map(|zone| zone_argument(zone, zone::named_or_fixed));
     Node::new((time, zones), |(time, [from, to]), scope| {
-        let (time, from, to) = (time.text(scope)?, from.get(scope)?, to.get(scope)?);
+        let (time, from, to) = (time.value(scope)?, from.get(scope)?, to.get(scope)?);
         let convert = || Some(zone::convert(read(time, scope)?, known(&from, scope)?, known(&to, scope)?));
-        convert().map_or(Ok(Value::EMPTY), |moment| Ok(timestamp(moment, scope)?.into()))
+        convert().map_or(Ok(Value::EMPTY), |moment| date_value(moment, true, scope))
     })
 }

@@ -1,9 +1,9 @@
 //! The typed reading of one row's variables.
 
 use bumpalo::Bump;
-use bxp_values::Output;
 use bxp_values::diagnostic::{Code, Diagnostic, Remedy, Severity, quoted};
 use bxp_values::number::{self, DecimalMark};
+use bxp_values::{Output, Typed};
 
 use crate::activity::Security;
 use crate::currency::Unit;
@@ -103,7 +103,11 @@ impl<'a> Cells<'a> {
     }
 
     pub fn moment(&self) -> Reading<Moment> {
-        Moment::read(self.text(Field::Date)?).ok_or_else(|| {
+        let moment = match self.row.cells[Field::Date as usize] {
+            Some(Output::Typed(Typed::Date(date))) => Moment::of(*date),
+            _ => Moment::read(self.text(Field::Date)?),
+        };
+        moment.ok_or_else(|| {
             let hint = "have PARSE_DATE or DATE_CONVERT give YYYY-MM-DD, with or without a time";
             self.unreadable(Field::Date, "an ISO date after 1970", hint)
         })
@@ -111,7 +115,7 @@ impl<'a> Cells<'a> {
 
     pub fn number(&self, field: Field) -> Reading<Option<Figure>> {
         let read = match self.row.cells[field as usize] {
-            Some(Output::Number(number)) => Ok(*number),
+            Some(Output::Typed(Typed::Number(number))) => Ok(*number),
             _ => match self.text(field)? {
                 "" => return Ok(None),
                 text => number::read(text, self.defaults.decimal_mark),

@@ -4,6 +4,7 @@ use super::Shape::{Boolean, Character, Choice, Either, Encoding, Expression, Int
 use super::{Key, Naming, Presence, Shape};
 use crate::config::TEMPLATES;
 use crate::date::Order;
+use crate::expression::ColumnType;
 use crate::ledger::Target;
 
 const fn key(name: &'static str, shape: Shape, description: &'static str) -> Key {
@@ -214,6 +215,13 @@ const COLUMN_KEYS: &[Key] = &[
     )
     .filled(),
     PATTERN,
+    key(
+        "type",
+        Choice(ColumnType::NAMES),
+        "What `[Name]` gives: `money` is read as by `MONEY`, `number` as by arithmetic, and `date` by its \
+         `date_format` or as by `PARSE_DATE`. An empty cell stays empty, and `CELL([Name])` gives the text.",
+    )
+    .or("'text'"),
     key("optional", Boolean, "A file may lack the column, which then reads as empty.").or("false"),
     key(
         "date_format",

@@ -33,6 +33,15 @@ fn codes(at: &str, source: &str) -> Vec<String> {
 }
 
 #[test]
+fn a_column_is_offered_with_its_type() {
+    let document =
+        Document::parse("{ conversion_templates: { t: { columns: { Fee: { type: 'money' } } } } }").unwrap();
+    let context = Context { document: Some(&document), path: &path("conversion_templates.t"), headers: &[] };
+    let offer = context.complete("[F", 2).items.remove(0);
+    assert_eq!((offer.insert.as_str(), offer.detail), ("[Fee]", "money"));
+}
+
+#[test]
 fn half_typed_text_gets_its_colours() {
     let source = "if(not [A] >= 1.5, $b # 'open";
     let seen: Vec<_> = assist::highlight(source)

@@ -85,6 +85,25 @@ fn the_decimal_mark_decides_only_what_is_open() {
 }
 
 #[test]
+fn text_that_is_cut_or_joined_keeps_the_files_decimal_mark() {
+    for (cell, source, amount) in [
+        ("1,234", "MONEY('-' & [V], ',')", "-1.234"),
+        ("1,234", "MONEY('-' & [V])", "-1.234"),
+        ("1.234", "MONEY('-' & [V])", "-1234"),
+        ("1.500 EUR", "MONEY(REPLACE([V], ' EUR', ''))", "1500"),
+        ("1,500 EUR", "MONEY(SPLIT_PART([V], ' ', 1))", "1.5"),
+        ("1.500", "MONEY(FIELDS(1))", "1500"),
+        ("1.500", "MONEY(IF([V] > 1000, [V], '0'))", "1500"),
+        ("1,234", "MONEY('-' & ([V] * 1))", "-1.234"),
+        ("1,234", "MONEY(FIXED([V], 3) & ' EUR')", "1.234"),
+        ("1,234", "MONEY(REPLACE([V], ',', '.'))", "1.234"),
+        ("1,234", "MONEY([V] * 1, '.')", "1.234"),
+    ] {
+        assert_eq!(with_decimal_comma(cell, source), amount, "{source} of {cell}");
+    }
+}
+
+#[test]
 fn a_decimal_comma_is_not_applied_twice() {
     let cells = [("1,234", "1.234"), ("1.234", "1234"), ("1.234 €", "1234"), ("1.234,5", "1234.5")];
     for source in ["MONEY([V])", "MONEY(TRIM([V]))", "MONEY(COALESCE([V]), ',')"] {

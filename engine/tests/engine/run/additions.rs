@@ -156,6 +156,14 @@ fn money_under_a_decimal_comma_converts_each_text_once() {
 }
 
 #[test]
+fn a_variable_gives_money_the_cell_as_the_file_has_it() {
+    let keys = r#"csv_delimiter_in: ';', csv_decimal_separator_in: ',', output_schema: { t: '$t', a: '$a', b: '$b' },
+        pre_pass: { when: '1', key: '[A]', values: { b: '[B]' } },
+        input_schema: { $t: '[A] & [B]', $a: 'MONEY($t)', $b: "MONEY(LOOKUP([A], 'b'), ',')" }"#;
+    assert_eq!(convert(keys, "A;B\n-;1,234\n").rows(), ["-1.234,-1.234,1.234"]);
+}
+
+#[test]
 fn unmatched_records_are_grouped_by_the_text_that_rules_test() {
     let keys = format!("row_rules: [{{ when: \"[A] = 'buy' AND [B] > 0\", rows: [{{}}] }}], {PAIR}");
     let unmatched = convert(&keys, "A,B\nfee,1\nbuy,1\nit's,2\nfee,3\n").file.unmatched;

@@ -3,6 +3,7 @@
 mod additions;
 mod properties;
 mod replay;
+mod typed_columns;
 
 use std::io::Read;
 use std::path::Path;

@@ -5,6 +5,7 @@ use std::fmt;
 use jiff::SignedDuration;
 use jiff::civil::{Date, DateTime, Weekday};
 
+use super::DateValue;
 use crate::number::three_digits;
 
 const DAY: i64 = 24 * 60 * 60;
@@ -72,27 +73,31 @@ impl Moment {
         i64::from(self.near.year()) + self.cycles * i64::from(CYCLE_YEARS)
     }
 
-    /// `YYYY-MM-DD hh:mm:ss`, if the year has four digits.
+    /// `None` unless the year is from 0 to 9999.
     #[inline]
-    pub fn to_ascii(self) -> Option<[u8; 19]> {
-        let year = self.year();
-        (0..=9999).contains(&year).then(|| self.ascii_in(year as i16))
+    pub fn to_value(self, shows_time: bool) -> Option<DateValue> {
+        let at = match self.cycles {
+            0 => self.near,
+            _ => self.near.with().year(self.year().try_into().ok()?).build().ok()?,
+        };
+        DateValue::new(at, shows_time)
     }
+}
 
-    #[inline]
-    fn ascii_in(self, year: i16) -> [u8; 19] {
-        let mut text = *b"0000-00-00 00:00:00";
-        for (at, pair) in [0, 2, 5, 8, 11, 14, 17].into_iter().zip(pairs(year, self.near)) {
-            text[at..at + 2].copy_from_slice(&two_digits(pair));
-        }
-        text
+/// `YYYY-MM-DD hh:mm:ss`
+#[inline]
+pub(super) fn iso_text(year: i16, time: DateTime) -> [u8; 19] {
+    let mut text = *b"0000-00-00 00:00:00";
+    for (at, pair) in [0, 2, 5, 8, 11, 14, 17].into_iter().zip(pairs(year, time)) {
+        text[at..at + 2].copy_from_slice(&two_digits(pair));
     }
+    text
 }
 
 /// `YYYY-MM-DD hh:mm:ss`, with as many digits as the year needs.
 impl fmt::Display for Moment {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:04}{}", self.year(), self.ascii_in(0)[4..].escape_ascii())
+        write!(f, "{:04}{}", self.year(), iso_text(0, self.near)[4..].escape_ascii())
     }
 }
 

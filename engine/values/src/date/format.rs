@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::Order;
 use super::layout::Layout;
 
 /// A run of literal text counts as one.
@@ -109,6 +110,14 @@ pub struct Format {
     stray_letter: Option<(usize, char)>,
 }
 
+impl PartialEq for Format {
+    fn eq(&self, other: &Self) -> bool {
+        self.source == other.source
+    }
+}
+
+impl Eq for Format {}
+
 impl Format {
     /// Whatever is not a token is literal, so any text is a format.
     pub fn new(source: &str) -> Self {
@@ -135,6 +144,18 @@ impl Format {
 
     pub fn source(&self) -> &str {
         &self.source
+    }
+
+    /// The order in which it has day, month and year. A leading four-digit year says nothing about how its
+    /// source would write any other date.
+    pub fn order(&self) -> Option<Order> {
+        self.tokens.iter().find_map(|token| match token {
+            Token::Field(Field::Digits(Part::Day, ..)) => Some(Some(Order::DayFirst)),
+            Token::Field(Field::Digits(Part::Month, ..)) => Some(Some(Order::MonthFirst)),
+            Token::Field(Field::Digits(Part::ShortYear, ..)) => Some(Some(Order::YearFirst)),
+            Token::Field(Field::Digits(Part::Year, ..) | Field::MonthName { .. }) => Some(None),
+            _ => None,
+        })?
     }
 
     /// Such a format reads nothing and must not be printed.

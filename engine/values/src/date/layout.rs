@@ -154,7 +154,7 @@ impl Rearrangement {
 
 #[inline(always)]
 #[expect(unsafe_code, reason = "validating what was just stored byte by byte stalls the processor")]
-fn as_text(printed: &[u8]) -> &str {
+pub(super) fn as_text(printed: &[u8]) -> &str {
     debug_assert!(printed.is_ascii());
     // SAFETY: a template is ASCII, and only digits are stored in it.
     unsafe { str::from_utf8_unchecked(printed) }

@@ -9,6 +9,7 @@ mod names;
 mod parse;
 mod print;
 mod spelling;
+mod value;
 pub mod zone;
 
 pub use calendar::Moment;
@@ -17,6 +18,7 @@ pub use iso::read_iso;
 pub use layout::Rearrangement;
 pub use parse::{Parsed, ShortMonths};
 pub use spelling::{Order, Unreadable, read_any};
+pub use value::DateValue;
 
 /// A date and time as some text states it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

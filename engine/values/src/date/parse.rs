@@ -44,6 +44,14 @@ impl Format {
         }
     }
 
+    /// Like [`Self::parse`], if the format accounts for all of the text.
+    #[inline]
+    pub fn parse_whole(&self, text: &str) -> Option<Stated> {
+        let parsed = self.parse(text, ShortMonths::UpToFourLetters)?;
+        let skips_rest = self.tokens.last() == Some(&Token::Field(Field::Wildcard));
+        (parsed.leftover.is_empty() || skips_rest).then_some(parsed.stated)
+    }
+
     /// The offset that `ZZ` read, or else one that follows the time in the text.
     pub fn any_offset(&self, parsed: &Parsed<'_>) -> Option<Offset> {
         parsed.stated.offset.or_else(|| {

@@ -4,6 +4,7 @@ pub mod currency;
 mod decimal;
 mod grouped;
 pub mod money;
+mod numeral;
 mod powers;
 mod print;
 mod read;
@@ -11,6 +12,7 @@ mod short;
 
 pub use decimal::{Decimal, Rounding};
 pub use grouped::Grouped;
+pub use numeral::Numeral;
 pub use print::{PRINTED_BYTES, Printed, three_digits};
 pub use read::{DecimalMark, NumberError, Plain, is_nan, read, regroup, ungrouped};
 pub use short::{read_short, read_shortest};

@@ -11,7 +11,7 @@ pub enum NumberError {
 }
 
 /// The ASCII character that a file puts before the decimals.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct DecimalMark(pub u8);
 
 impl DecimalMark {
