@@ -74,14 +74,14 @@ fn a_workbook_is_read_by_the_sheet_that_has_the_columns() {
 }
 
 #[test]
-fn a_missing_sheet_is_a_note_and_an_old_workbook_an_error() {
+fn a_missing_sheet_is_a_note_and_a_damaged_workbook_an_error() {
     let folder = with_sheet("Trades", ".csv", "", CASH).file("in.xlsx", fixture("openpyxl.xlsx"));
     folder.run(&[]).exits(0).wrote_nothing().reports("note", &["in.xlsx", "Trades", "P&L"]);
     folder
-        .file("old.xlsx", fixture("libreoffice.xls"))
+        .file("old.xlsx", &fixture("libreoffice.xls")[..600])
         .run(&[])
         .exits(1)
-        .reports("error", &["old.xlsx", "binary .xls"]);
+        .reports("error", &["old.xlsx", "cannot be read"]);
 }
 
 #[test]

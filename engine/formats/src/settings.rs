@@ -3,11 +3,36 @@
 use bxp_values::number::DecimalMark;
 use encoding_rs::Encoding;
 
+use crate::tree::{FORMATS, TreeFormat};
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum FileType {
     #[default]
     Csv,
     Json,
+    /// These are only read.
+    Tree(&'static TreeFormat),
+}
+
+impl FileType {
+    /// The values of `file_type_in`.
+    pub const INPUT_NAMES: [&str; 2 + FORMATS.len()] = {
+        let (mut names, mut index) = (["csv"; _], 0);
+        names[1] = "json";
+        while index < FORMATS.len() {
+            names[2 + index] = FORMATS[index].name;
+            index += 1;
+        }
+        names
+    };
+
+    pub fn named(name: &str) -> Option<Self> {
+        match name {
+            "csv" => Some(Self::Csv),
+            "json" => Some(Self::Json),
+            _ => FORMATS.iter().find(|format| format.name == name).map(|format| Self::Tree(format)),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -15,6 +40,8 @@ pub struct InputFormat {
     pub file_type: FileType,
     /// The key of the outer object under which the records are.
     pub json_records: Option<String>,
+    /// In a tree, the paths of the elements that are records. With none, the format's usual ones are.
+    pub records: Vec<String>,
     /// Counts non-empty lines from 1. 0 is no header.
     pub header_line: u32,
     /// ASCII, and neither a line end nor the quote.
@@ -29,6 +56,7 @@ impl Default for InputFormat {
         Self {
             file_type: FileType::Csv,
             json_records: None,
+            records: Vec::new(),
             header_line: 1,
             delimiter: b',',
             decimal_mark: DecimalMark::POINT,

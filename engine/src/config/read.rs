@@ -75,7 +75,7 @@ fn character(node: &Node, key: &str) -> Option<u8> {
 }
 
 fn file_type(node: &Node, key: &str) -> FileType {
-    if node.text_of(key) == Some("json") { FileType::Json } else { FileType::Csv }
+    node.text_of(key).and_then(FileType::named).unwrap_or_default()
 }
 
 fn quoting(node: &Node, key: &str) -> Quoting {
@@ -91,6 +91,9 @@ fn input_format(node: &Node) -> InputFormat {
     InputFormat {
         file_type: file_type(node, "file_type_in"),
         json_records: node.text_of("json_records").map(str::to_owned),
+        records: (node.get("records").iter().flat_map(|paths| paths.children()))
+            .filter_map(|path| Some(path.as_str()?.to_owned()))
+            .collect(),
         header_line: integer(node, "csv_header_line").unwrap_or(default.header_line),
         delimiter: character(node, "csv_delimiter_in").unwrap_or(default.delimiter),
         decimal_mark: character(node, "csv_decimal_separator_in").map_or(default.decimal_mark, DecimalMark),

@@ -5,6 +5,7 @@ mod batch;
 pub mod csv;
 mod damage;
 mod decimal_mark;
+mod error_cells;
 mod feed;
 mod header;
 mod json;
@@ -15,6 +16,7 @@ mod ordered;
 mod respelled;
 mod rows;
 mod sweep;
+mod tree;
 
 pub use batch::{Batch, Checkpoint, PerSection};
 pub use bxp_language::{Columns, loosely};

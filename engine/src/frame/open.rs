@@ -20,6 +20,8 @@ use crate::source::{Text, unreadable};
 pub(super) enum Format {
     Csv(Dialect),
     Json(Shape),
+    /// The records of a tree, written out as standard CSV.
+    Tree,
 }
 
 /// One input, as one template reads it.
@@ -51,15 +53,16 @@ impl Frame {
         let (named, reads_by_position) = (template.named_columns(), template.calls("FIELDS"));
         let format = Format::Csv(Dialect::STANDARD);
         let mut frame = Self { text, template, environment, format, start, reads_by_position, named };
-        let is_json = match frame.template.input.file_type {
-            FileType::Json => !frame.text.is_sheet,
-            FileType::Csv => frame.template.input.json_records.is_some() && frame.text.looks_like_json(),
-        };
-        if is_json {
-            frame.open_json(every_column, pace)?;
-        } else {
-            frame.open_csv(pace, findings)?;
+        match frame.template.input.file_type {
+            _ if frame.text.is_sheet => frame.open_csv(pace, findings),
+            FileType::Tree(format) => frame.open_tree(format, every_column),
+            FileType::Json => frame.open_json(every_column, pace),
+            FileType::Csv if frame.template.input.json_records.is_some() && frame.text.looks_like_json() => {
+                frame.open_json(every_column, pace)
+            }
+            FileType::Csv => frame.open_csv(pace, findings),
         }
+        .map_err(|fault| frame.blame_format(fault))?;
         frame.check_columns(findings)?;
         Ok(frame)
     }
@@ -81,6 +84,22 @@ impl Frame {
     /// Whether a row's fields are expected to line up with the header.
     pub fn is_tabular(&self) -> bool {
         matches!(self.format, Format::Csv(_)) && !self.columns().headers.is_empty() && !self.reads_by_position
+    }
+
+    /// A file of another format than the template's fails in ways that hide that cause.
+    fn blame_format(&self, fault: Box<Diagnostic>) -> Box<Diagnostic> {
+        if let Err(foreign) = self.text.refuse_foreign() {
+            return foreign;
+        }
+        match (self.text.file_type(), self.template.input.file_type) {
+            (FileType::Tree(found), FileType::Csv | FileType::Json) => Diagnostic::error(
+                Code::InputOtherFormat,
+                format!("this is {}, which the template does not read", found.title),
+            )
+            .with_hint(format!("a template reads it with file_type_in: \"{}\"", found.name))
+            .into(),
+            _ => fault,
+        }
     }
 
     pub(super) fn find_columns(&self, headers: Vec<String>) -> Columns {
@@ -155,10 +174,21 @@ impl Frame {
         if !(is_whole || suffices && self.template.columns.is_empty()) {
             (keys, _) = self.json_keys(pace, &wanted)?;
         }
-        let columns = self.find_columns(keys.iter().cloned().collect());
+        let columns = self.find_keys(keys.iter().cloned().collect())?;
+        shape.read = (0..keys.len()).map(|index| columns.is_read(index)).collect();
+        shape.keys = Some(keys);
+        (self.format, self.start.section) = (Format::Json(shape), Arc::new(columns));
+        Ok(())
+    }
+
+    /// The template's columns among `keys`, which are those of all records. There are none without records.
+    pub(super) fn find_keys(&self, keys: Vec<String>) -> Fallible<Columns> {
+        let columns = self.find_columns(keys);
+        let keys = &columns.headers;
         if columns.found() == 0 && !self.named.is_empty() && !keys.is_empty() {
+            let first = keys.iter().find(|key| *key != bxp_formats::tree::KIND).unwrap_or(&keys[0]);
             let hint =
-                format!("its first key is {}; check that this template is meant for it", quoted(&keys[0]));
+                format!("its first key is {}; check that this template is meant for it", quoted(first));
             let message = format!("no record has the {}", list(self.named.iter()));
             return Err(Diagnostic::error(Code::InputNoHeader, message).with_hint(hint).into());
         }
@@ -172,10 +202,7 @@ impl Frame {
                 .at_path(self.template.path("columns"))
                 .into());
         }
-        shape.read = (0..keys.len()).map(|index| columns.is_read(index)).collect();
-        shape.keys = Some(keys);
-        (self.format, self.start.section) = (Format::Json(shape), Arc::new(columns));
-        Ok(())
+        Ok(columns)
     }
 
     /// The records' keys in order of first appearance, then the nested ones that are `wanted`.

@@ -37,6 +37,8 @@ pub enum Irregularity {
     NotAnObject,
     NestedValue,
     TextAfterArray,
+    ErrorCell,
+    NoStoredValue,
 }
 
 impl Irregularity {
@@ -93,6 +95,16 @@ impl Irregularity {
                 Code::InputTextAfterArray,
                 "the text after the array's closing bracket was left out",
                 "put all records in one array, or use JSON Lines",
+            ),
+            Self::ErrorCell => warning(
+                Code::InputErrorCell,
+                "a cell that is read holds an error, such as #N/A or #REF!, in place of a value",
+                "give the cell its value in the spreadsheet, or export the file again",
+            ),
+            Self::NoStoredValue => warning(
+                Code::InputErrorCell,
+                "a cell that is read holds a formula whose result is not stored, so it reads as #NO_VALUE!",
+                "open the workbook in a spreadsheet program and save it, which stores the results",
             ),
         }
     }

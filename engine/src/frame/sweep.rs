@@ -92,6 +92,7 @@ impl Frame {
         match &self.format {
             Format::Csv(dialect) => dialect.index(text, end, rows),
             Format::Json(shape) => shape.index(text, end, rows)?,
+            Format::Tree => csv::Dialect::STANDARD.index(text, end, rows),
         }
         Ok(text)
     }
@@ -105,7 +106,14 @@ impl Frame {
         place: &mut Checkpoint,
     ) -> Fallible<&'a str> {
         let text = indexed.map_err(|(fault, lines)| fault.on_line(place.line + u64::from(lines)))?;
-        cutter.arranger.arrange(self, text, end, &mut cutter.rows, place)?;
+        let sheet_header = self.text.is_sheet.then(|| Arc::clone(&place.section));
+        match self.format {
+            Format::Tree => self.place_records(&mut cutter.rows, place),
+            _ => cutter.arranger.arrange(self, text, end, &mut cutter.rows, place)?,
+        }
+        if let Some(header) = sheet_header {
+            self.note_error_cells(text, &mut cutter.rows, &header, &cutter.arranger.sections);
+        }
         place.offset += cutter.rows.consumed as u64;
         place.line += u64::from(cutter.rows.lines);
         place.records += cutter.rows.spans.len() as u64;

@@ -176,6 +176,13 @@ fn largest_table(input: &Input, options: &Options) -> Fallible<Table> {
     let mut tables = Vec::new();
     for part in parts(input, options.spill)? {
         for text in part.texts(&format, options.spill)? {
+            text.refuse_foreign().map_err(|error| error.in_file(&part.label))?;
+            if let crate::config::FileType::Tree(format) = text.file_type() {
+                let message = format!("a draft needs a CSV file or a workbook, not {}", format.title);
+                let hint = format!("write a template with file_type_in: \"{}\"", format.name);
+                let error = Diagnostic::error(Code::LibraryNoTable, message).with_hint(hint);
+                return Err(error.in_file(&part.label).into());
+            }
             if text.looks_like_json() {
                 let error = Diagnostic::error(
                     Code::LibraryNoTable,

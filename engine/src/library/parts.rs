@@ -2,11 +2,10 @@
 
 use crate::config::ZipInput;
 use crate::diagnostic::{Code, Diagnostic, Fallible};
-use crate::source::{Archive, Input, Member, Spill, Workbook};
+use crate::source::{Archive, Input, Member, Spill, Workbook, extensions};
 
-const TABLE_EXTENSIONS: [&str; 6] = [".csv", ".tsv", ".txt", ".json", ".xlsx", ".xlsm"];
 /// These hold rows too, which must not be passed over as a PDF is.
-const REFUSED_EXTENSIONS: [&str; 4] = [".xls", ".xlsb", ".ods", ".zip"];
+const REFUSED_EXTENSIONS: [&str; 1] = [".zip"];
 
 /// Never none.
 pub(super) fn parts(input: &Input, spill: Spill) -> Fallible<Vec<Input>> {
@@ -17,7 +16,10 @@ pub(super) fn parts(input: &Input, spill: Spill) -> Fallible<Vec<Input>> {
     })?;
     let parts = parts.concat();
     if parts.is_empty() {
-        let message = format!("it holds no sheet, and no file that ends in {}", TABLE_EXTENSIONS.join(", "));
+        let message = format!(
+            "it holds no sheet, and no file that ends in {}",
+            Vec::from_iter(extensions()).join(", ")
+        );
         return Err(Diagnostic::error(Code::LibraryNoTable, message).in_file(&input.label).into());
     }
     Ok(parts)
@@ -40,10 +42,10 @@ pub(super) fn files(input: &Input, spill: Spill) -> Fallible<Vec<Input>> {
     if let Some(refused) = files.iter().find(|file| has_extension(file, &REFUSED_EXTENSIONS)) {
         let error =
             Diagnostic::error(Code::LibraryUnreadableMember, "this kind of file is not read in an archive")
-                .with_hint("unpack the archive and give its files, with any workbook saved as .xlsx or CSV");
+                .with_hint("unpack the archive and give its files");
         return Err(error.in_file(&refused.label).into());
     }
-    Ok(files.into_iter().filter(|file| has_extension(file, &TABLE_EXTENSIONS)).collect())
+    Ok(files.into_iter().filter(|file| has_extension(file, &Vec::from_iter(extensions()))).collect())
 }
 
 fn has_extension(file: &Input, extensions: &[&str]) -> bool {
@@ -51,7 +53,7 @@ fn has_extension(file: &Input, extensions: &[&str]) -> bool {
     extensions.iter().any(|extension| name.ends_with(extension))
 }
 
-/// The sheets of a workbook, or else the file itself.
+/// The visible sheets of a workbook, or else the file itself.
 pub(super) fn tables(file: &Input, spill: Spill) -> Fallible<Vec<Input>> {
     if !file.bytes()?.is_container()? {
         return Ok(vec![file.clone()]);
@@ -60,7 +62,13 @@ pub(super) fn tables(file: &Input, spill: Spill) -> Fallible<Vec<Input>> {
     let sheet = |(index, name): (usize, &String)| {
         Input::sheet(file.name.clone(), workbook.clone(), index, None).labelled(within(file, name))
     };
-    Ok(workbook.sheet_names().iter().enumerate().map(sheet).collect())
+    Ok(workbook
+        .sheet_names()
+        .iter()
+        .enumerate()
+        .filter(|(index, _)| !workbook.is_hidden(*index))
+        .map(sheet)
+        .collect())
 }
 
 fn within(container: &Input, name: &str) -> String {

@@ -168,15 +168,30 @@ impl Search {
 
 /// The layouts that one table has or comes near to, best first.
 pub(super) fn fits(input: &Input, layouts: &[Layout], options: &Options) -> Fallible<Vec<Fit>> {
-    let mut by_format = IndexMap::<(&'static Encoding, bool), Vec<Layout>>::new();
+    let mut by_format = Vec::<((&'static Encoding, FileType), Vec<Layout>)>::new();
     for &layout in layouts {
         let InputFormat { encoding, file_type, .. } = layout.template.input;
-        let format = (options.encoding.unwrap_or(encoding), file_type == FileType::Json);
-        by_format.entry(format).or_default().push(layout);
+        let format = (options.encoding.unwrap_or(encoding), file_type);
+        match by_format.iter_mut().find(|(known, _)| *known == format) {
+            Some((_, layouts)) => layouts.push(layout),
+            None => by_format.push((format, vec![layout])),
+        }
     }
     let (mut search, mut fault) = (Search::default(), None);
-    for ((encoding, wants_json), layouts) in by_format {
+    for ((encoding, file_type), layouts) in by_format {
+        let wants_json = file_type == FileType::Json;
         for text in input.texts(&InputFormat { encoding, ..InputFormat::default() }, options.spill)? {
+            text.refuse_foreign()?;
+            let found = text.file_type();
+            if matches!(found, FileType::Tree(_)) || matches!(file_type, FileType::Tree(_)) {
+                for &layout in layouts.iter().filter(|_| found == file_type) {
+                    // That it lacks one layout's records is no fault of the file.
+                    let error = search.read_keys(input, layout).err();
+                    fault = fault.or(error
+                        .filter(|error| ![Code::InputNoRecords, Code::InputNoHeader].contains(&error.code)));
+                }
+                continue;
+            }
             if text.looks_like_json() {
                 for &layout in
                     layouts.iter().filter(|layout| wants_json || layout.template.input.json_records.is_some())
@@ -245,6 +260,11 @@ pub(super) fn unknown(input: &Input, nearest: &[Fit]) -> Diagnostic {
             "no source in the library reads this JSON",
             "export it as CSV, or write a template with file_type_in: \"json\"",
         ),
+        (Ok(text), []) if let FileType::Tree(format) = text.file_type() => Diagnostic::error(
+            Code::LibraryUnknownFile,
+            format!("this is {}, and no source in the library reads its records", format.title),
+        )
+        .with_hint(format!("export it as CSV, or write a template with file_type_in: \"{}\"", format.name)),
         (_, []) => error(
             "no source in the library has this file's columns, and none comes near",
             "start a template for it from `bxp-cli library --draft FILE`",

@@ -22,6 +22,13 @@ pub const COLUMNS: usize = 16_384;
 pub const LINES_ABOVE_HEADER: usize = 5_000;
 /// Levels of objects that a column such as `[a.b.c]` reaches into.
 pub const JSON_PATH_DEPTH: usize = 32;
+/// An XML, OFX or MT940 file, which is held in memory.
+pub const TREE_BYTES: usize = 512 * MIB;
+pub const TREE_ELEMENTS: usize = 50_000_000;
+pub const TREE_DEPTH: usize = 64;
+pub const TREE_NAME_BYTES: usize = 256;
+/// Its records as rows, each with its parents' fields.
+pub const TREE_TABLE_BYTES: usize = 1024 * MIB;
 pub const THREADS: usize = 32;
 /// Enough for the deepest expression that is accepted.
 pub const STACK_BYTES: usize = 8 * MIB;
@@ -30,5 +37,7 @@ pub const MAP_FILE_BYTES: usize = 256 * MIB;
 pub const UNPACKED_BYTES: u64 = 64 << 30;
 /// A workbook's table of distinct texts, which is held in memory.
 pub const SHARED_STRING_BYTES: usize = 1024 * MIB;
+/// An XLS, XLSB or ODS workbook, unpacked, which is held in memory.
+pub const LOADED_WORKBOOK_BYTES: u64 = 512 << 20;
 /// Sixteen times what Excel allows.
 pub const SHEET_ROWS: u32 = 1 << 24;

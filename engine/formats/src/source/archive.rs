@@ -88,21 +88,28 @@ impl Archive {
             .map(|(index, entry)| Member { name: path.to_owned(), size: entry.size(), index })
     }
 
+    pub(super) fn unpacked_size(&self) -> u64 {
+        self.total(|entry| entry.size())
+    }
+
+    fn total(&self, size: fn(&ZipFileEntry<'_>) -> u64) -> u64 {
+        self.entries().fold(0, |sum, (_, entry)| sum.saturating_add(size(&entry)))
+    }
+
     fn entries(&self) -> impl Iterator<Item = (usize, ZipFileEntry<'_>)> {
         (0..self.directory.len()).filter_map(|index| Some((index, self.directory.entry(index).ok()?)))
     }
 
     /// The stated sizes can be trusted for this, since no member is read beyond its own.
     fn refuse_bombs(&self) -> Fallible<()> {
-        let total = |size: fn(&ZipFileEntry<'_>) -> u64| {
-            self.entries().fold(0_u64, |sum, (_, entry)| sum.saturating_add(size(&entry)))
-        };
-        if total(|entry| entry.size()) > limits::UNPACKED_BYTES {
+        if self.unpacked_size() > limits::UNPACKED_BYTES {
             let message = format!("it unpacks to more than {} GiB", limits::UNPACKED_BYTES >> 30);
             let hint = "if it really holds that much data, unpack it and convert the files";
             return Err(Diagnostic::error(Code::ZipTooLarge, message).with_hint(hint).into());
         }
-        if total(|entry| entry.compressed_size()) > self.content.size().map_err(|it| broken(it.into()))? {
+        if self.total(|entry| entry.compressed_size())
+            > self.content.size().map_err(|it| broken(it.into()))?
+        {
             return Err(broken(ZipError::InvalidArchive("its members overlap or are cut off".into())));
         }
         Ok(())

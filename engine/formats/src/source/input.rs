@@ -4,7 +4,7 @@ use std::sync::Arc;
 use bxp_values::diagnostic::Fallible;
 use bxp_values::number::DecimalMark;
 
-use super::{Archive, Bytes, Content, Member, Snapshot, Spill, Text, Workbook};
+use super::{Archive, Bytes, Content, Member, Snapshot, Spill, Text, Workbook, foreign};
 use crate::{FileType, InputFormat};
 
 /// Something that a template can read: a file, an archive's member, a sheet, or bytes in memory.
@@ -74,7 +74,7 @@ impl Input {
         !matches!(self.origin, Origin::Sheet { .. })
     }
 
-    /// The texts that it may stand for: one, or for a whole workbook each sheet's.
+    /// The texts that it may stand for: one, or for a whole workbook each visible sheet's.
     pub fn texts(&self, format: &InputFormat, spill: Spill) -> Fallible<Vec<Text>> {
         let mark = format.decimal_mark;
         let sheet_text = |workbook: Workbook, sheet, header_row| {
@@ -87,9 +87,11 @@ impl Input {
         if bytes.is_container()? {
             let workbook = Workbook::open(bytes.content(spill)?)?;
             return Ok((0..workbook.sheet_names().len())
+                .filter(|sheet| !workbook.is_hidden(*sheet))
                 .map(|sheet| sheet_text(workbook.clone(), sheet, None))
                 .collect());
         }
+        foreign::refuse_binary(&bytes.start(foreign::SIGNATURE_BYTES)?)?;
         let encoding = if format.file_type == FileType::Json { encoding_rs::UTF_8 } else { format.encoding };
         Ok(vec![Text::decode(bytes, encoding)?])
     }

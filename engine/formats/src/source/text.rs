@@ -10,7 +10,9 @@ use bxp_values::diagnostic::{Code, Diagnostic, Fallible, Remedy};
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::{Container, Content};
+use super::{Container, Content, foreign};
+use crate::FileType;
+use crate::tree::TreeFormat;
 
 pub type Reader = Box<dyn Read + Send>;
 
@@ -113,6 +115,15 @@ pub enum Spill {
     ToTemporaryFile,
 }
 
+/// Where a record that was written out as a row of text came from.
+#[derive(Clone, Copy, Debug)]
+pub struct Place {
+    pub in_text: u64,
+    /// In the file, from 1.
+    pub line: u32,
+    pub in_file: u64,
+}
+
 #[derive(Clone)]
 pub struct Text {
     bytes: Bytes,
@@ -124,6 +135,8 @@ pub struct Text {
     pub encoding: &'static Encoding,
     /// It is a worksheet written as standard CSV, whose line numbers are row numbers.
     pub is_sheet: bool,
+    /// One for each row, if the rows are the records of a tree.
+    places: Arc<[Place]>,
 }
 
 impl Text {
@@ -132,7 +145,7 @@ impl Text {
         let (encoding, skipped) = Encoding::for_bom(&bytes.start(3)?).unwrap_or((encoding, 0));
         let file = if let Bytes::File(snapshot) = &bytes { Some(snapshot.clone()) } else { None };
         if encoding == UTF_8 {
-            return Ok(Self { bytes, file, skipped: skipped as u64, encoding, is_sheet: false });
+            return Ok(Self { file, skipped: skipped as u64, ..Self::plain(bytes) });
         }
         let decoded = move || -> Fallible<Reader> {
             let (reader, buffer) = (bytes.read_from(skipped as u64)?, vec![0; 1 << 16]);
@@ -140,11 +153,24 @@ impl Text {
                 DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build_with_buffer(reader, buffer);
             Ok(Box::new(decoder.map_err(unreadable)?))
         };
-        Ok(Self { bytes: Bytes::Stream(Arc::new(decoded)), file, skipped: 0, encoding, is_sheet: false })
+        Ok(Self { file, encoding, ..Self::plain(Bytes::Stream(Arc::new(decoded))) })
     }
 
     pub fn sheet(open: impl Fn() -> Fallible<Reader> + Send + Sync + 'static) -> Self {
-        Self { bytes: Bytes::Stream(Arc::new(open)), file: None, skipped: 0, encoding: UTF_8, is_sheet: true }
+        Self { is_sheet: true, ..Self::plain(Bytes::Stream(Arc::new(open))) }
+    }
+
+    pub(crate) fn of_records(rows: Vec<u8>, places: Vec<Place>) -> Self {
+        Self { places: places.into(), ..Self::plain(Bytes::Content(rows.into())) }
+    }
+
+    fn plain(bytes: Bytes) -> Self {
+        Self { bytes, file: None, skipped: 0, encoding: UTF_8, is_sheet: false, places: Arc::default() }
+    }
+
+    /// The places of the records from `offset` on.
+    pub fn places_from(&self, offset: u64) -> &[Place] {
+        &self.places[self.places.partition_point(|place| place.in_text < offset)..]
     }
 
     pub fn read_from(&self, offset: u64) -> Fallible<Reader> {
@@ -177,13 +203,36 @@ impl Text {
         !self.is_sheet && matches!(first, Some(b'[' | b'{'))
     }
 
+    /// The format that it starts as, whatever its name. CSV is any other text.
+    pub fn file_type(&self) -> FileType {
+        match TreeFormat::of(&self.start()) {
+            Some(format) => FileType::Tree(format),
+            None if self.looks_like_json() => FileType::Json,
+            None => FileType::Csv,
+        }
+    }
+
+    /// Says what it is, if it is a text in which no format finds records, such as a web page.
+    pub fn refuse_foreign(&self) -> Fallible<()> {
+        let Some(what) = foreign::text_kind(&self.start()) else { return Ok(()) };
+        let hint =
+            "export the transactions as CSV, or open the file in a spreadsheet program and save it as .xlsx";
+        Err(foreign::refusal(what).with_hint(hint).into())
+    }
+
+    /// Enough of a file to tell its format by.
+    fn start(&self) -> String {
+        let start = if self.is_sheet { None } else { self.bytes.start(1 << 12).ok() }.unwrap_or_default();
+        String::from_utf8_lossy(start.get(self.skipped as usize..).unwrap_or_default()).into_owned()
+    }
+
     pub fn size(&self) -> Option<u64> {
         self.bytes.size()
     }
 
     /// The offset in the file of the text's byte at `offset`.
     pub fn file_offset(&self, offset: u64) -> u64 {
-        self.skipped + offset
+        self.places_from(offset).first().map_or(self.skipped + offset, |place| place.in_file)
     }
 
     pub fn verify_unchanged(&self) -> Fallible<()> {

@@ -84,11 +84,18 @@ const TEMPLATE_KEYS: &[Key] = &[
     key("data_dir", Text, "The folder of the inputs: absolute, or from the config's folder.").or("'.'"),
     key("output_dir", Text, "The folder of the outputs: absolute, or from the config's folder. Without it they go beside the inputs.")
         .starts("'converted'"),
-    key("file_type_in", FILE_TYPE, "The inputs' format, whatever their extension. `json` includes JSON Lines.")
+    key("file_type_in", Choice(&crate::config::FileType::INPUT_NAMES), "The inputs' format, whatever their extension. `json` includes JSON Lines, and `ofx` QFX.")
         .or("'csv'"),
     key("json_records", Text, "For JSON that is one object: the key whose array holds the records. A template for CSV then reads such files too.")
         .filled()
         .starts("'records'"),
+    key(
+        "records",
+        List(&key("*", Text, "Names of elements with `/` between them, such as `Trades/Trade`. `*` is any element that has fields.").filled()),
+        "For `xml`, `ofx` and `mt940`: the paths of the elements that are records. Without it, the format's usual ones are.",
+    )
+    .filled()
+    .starts("['/*/*']"),
     key("file_type_out", FILE_TYPE, "The outputs' format.").or("'csv'"),
     key("file_pattern_in", Text, "How the names of the inputs end. It is plain text, without wildcards.")
         .required()

@@ -103,10 +103,10 @@ fn an_archive_is_refused_if_it_holds_rows_that_cannot_be_read() {
         library::import(&[input("all.zip", archive)], &Options::default()).write(Activities)
     };
     assert_eq!(problems(&beside("terms.pdf").diagnostics), [""; 0]);
-    for name in ["2023.XLS", "2023.ods", "2023.zip"] {
-        let written = beside(name);
-        assert!(written.outputs.is_empty() && problems(&written.diagnostics)[0].contains(name), "{name}");
+    for name in ["2023.XLS", "2023.ods", "2023.ofx", "2023.zip"] {
+        assert!(problems(&beside(name).diagnostics)[0].contains(name), "{name}");
     }
+    assert!(beside("2023.zip").outputs.is_empty());
 }
 
 #[test]

@@ -1,5 +1,6 @@
 mod archive;
 mod sheet_xml;
+mod trees;
 mod workbook;
 
 use std::io::{Cursor, Read, Write};

@@ -60,13 +60,16 @@ fn cell(attributes: &str, inner: &str, code: &str) -> String {
 }
 
 #[test]
-fn numbers_keep_their_stored_digits() {
+fn numbers_have_their_shortest_digits() {
     for (stored, text) in [
         ("518.740000", "518.74"),
         ("100", "100"),
         ("100.0", "100"),
         ("-0.0", "0"),
-        ("98.629999999999995", "98.629999999999995"),
+        ("98.629999999999995", "98.63"),
+        ("-7.5819419999999998E4", "-75819.42"),
+        ("0.30000000000000004", "0.30000000000000004"),
+        ("12345678901234567891.0", "12345678901234567891"),
         ("12345678901234567890", "12345678901234567890"),
         ("1.2345678901234E-5", "0.000012345679"),
         ("1.5E+20", "150000000000000000000"),
@@ -102,8 +105,21 @@ fn only_date_formats_make_dates() {
     for code in ["0.00 &quot;USD&quot;", r"0\ \d\a\y\s", "[Red]0.0", "#,##0 CHF", "[$-409]General", "@"] {
         assert_eq!(shown(code), "1234", "{code}");
     }
-    for code in ["DD.MM.YYYY", r"[$-409]d\-mmm;@", "[h]:mm", "hh:mm:ss.000", "&quot;No. 0&quot; yy"] {
+    for code in ["DD.MM.YYYY", r"[$-409]d\-mmm;@", "hh:mm:ss.000", "&quot;No. 0&quot; yy"] {
         assert_eq!(shown(code), "1903-05-18 00:00:00", "{code}");
+    }
+}
+
+#[test]
+fn a_duration_is_no_date() {
+    for (code, stored, text) in [
+        ("[h]:mm", "1.5", "36:00:00"),
+        ("[mm]:ss", "0.0625", "01:30:00"),
+        ("[HH]:MM:SS", "-0.25", "-06:00:00"),
+        ("h:mm", "2.25", "54:00:00"),
+        ("h:mm", "0.25", "1899-12-30 06:00:00"),
+    ] {
+        assert_eq!(cell(r#" s="1""#, &format!("<v>{stored}</v>"), code), text);
     }
 }
 
@@ -120,7 +136,11 @@ fn each_kind_of_cell_has_its_text() {
         ("inlineStr", "<is><t>a\r\nb</t></is>", "\"a\nb\""),
         ("str", "<f>A1&amp;B1</f><v>x,y</v>", "\"x,y\""),
         ("b", "<v>1</v>", "TRUE"),
-        ("e", "<v>#N/A</v>", ""),
+        ("e", "<v>#N/A</v>", "#N/A"),
+        ("e", "<f>1/0</f><v>#DIV/0!</v>", "#DIV/0!"),
+        ("n", "<f>A1*2</f><v/>", "#NO_VALUE!"),
+        ("str", "<f>A1</f>", "#NO_VALUE!"),
+        ("str", "<f>A1</f><v></v>", ""),
     ] {
         assert_eq!(cell(&format!(r#" t="{kind}""#), inner, "0"), text);
     }

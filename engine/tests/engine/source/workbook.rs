@@ -1,5 +1,6 @@
-//! Workbooks from real writers. `workbooks/make.py` makes them.
+//! Workbooks from real writers. `workbooks/make.py` makes those that are named after their writer.
 
+use std::io::Read;
 use std::path::Path;
 
 use bxp_engine::number::DecimalMark;
@@ -26,14 +27,18 @@ fn every_writer_gives_the_same_table() {
                  2024-12-31 23:59:59,\"two\nlines\",0.00000015,\n";
     // openpyxl stores no result for a formula.
     for (name, result) in [
-        ("openpyxl.xlsx", ""),
-        ("openpyxl-1904.xlsx", ""),
-        ("openpyxl-iso-dates.xlsx", ""),
+        ("openpyxl.xlsx", "#NO_VALUE!"),
+        ("openpyxl-1904.xlsx", "#NO_VALUE!"),
+        ("openpyxl-iso-dates.xlsx", "#NO_VALUE!"),
         ("libreoffice.xlsx", "2468"),
+        ("libreoffice.xls", "2468"),
         ("libreoffice-1904.xlsx", "2468"),
     ] {
         assert_eq!(cash(name, Some(4), DecimalMark::POINT), format!("{table},007,{result},\n"), "{name}");
     }
+    // LibreOffice has stored the truth values as numbers here.
+    let as_numbers = table.replace("TRUE", "1").replace("FALSE", "0");
+    assert_eq!(cash("libreoffice.ods", Some(4), DecimalMark::POINT), format!("{as_numbers},007,2468,\n"));
 }
 
 #[test]
@@ -52,7 +57,7 @@ fn an_absent_header_row_gives_nothing() {
 
 #[test]
 fn an_exact_sheet_name_wins_over_a_prefix() {
-    for name in ["openpyxl.xlsx", "libreoffice.xlsx"] {
+    for name in ["openpyxl.xlsx", "libreoffice.xlsx", "libreoffice.xls", "libreoffice.ods"] {
         let workbook = Workbook::open(content(name)).unwrap();
         assert_eq!(workbook.sheet_names(), ["Cash 2023", "Cash", "P&L"]);
         let found = ["Cash", "Cas", "P&L", "P&amp;L", "cash"].map(|name| workbook.find_sheet(name));
@@ -61,11 +66,25 @@ fn an_exact_sheet_name_wins_over_a_prefix() {
 }
 
 #[test]
-fn other_formats_are_named() {
-    for (name, format) in [("libreoffice.xls", "old binary .xls"), ("libreoffice.ods", "OpenDocument")] {
-        assert!(Workbook::is_workbook(&content(name)));
-        assert!(Workbook::open(content(name)).err().unwrap().message.contains(format));
+fn cells_without_a_value_are_never_zero_and_hidden_sheets_are_passed_over() {
+    let keys =
+        "input_schema: { $n: '[Name]', $net: '[Amount] - [Fee]' }, output_schema: { n: '$n', net: '$net' }";
+    let converted = |name| {
+        let mut bytes = Vec::new();
+        content(name).cursor(0).read_to_end(&mut bytes).unwrap();
+        crate::run::convert(keys, bytes)
+    };
+    for name in ["error-cells.xlsx", "formula-no-cache.xlsx"] {
+        let converted = converted(name);
+        assert!(converted.findings().iter().any(|(code, _)| *code == "input.error_cell"), "{name}");
+        assert!(converted.rows().iter().any(|row| row.ends_with(',')), "{name}");
     }
+    assert!(Workbook::open(content("hidden-first-sheet.xlsx")).unwrap().is_hidden(0));
+    assert_eq!(converted("hidden-first-sheet.xlsx").rows(), ["new,2"]);
+}
+
+#[test]
+fn other_files_are_refused() {
     assert!(Workbook::open(content("make.py")).err().unwrap().message.contains("no .xlsx workbook"));
 }
 

@@ -184,7 +184,7 @@ impl Format {
                 Self::Csv(Dialect::new(DELIMITERS.into_iter().max_by_key(in_header).unwrap_or(b','), quote))
             }
             (None, FileType::Csv) => Self::Csv(Dialect::new(template.output.delimiter, quote)),
-            (None, FileType::Json) => Self::Json,
+            (None, _) => Self::Json,
         }
     }
 

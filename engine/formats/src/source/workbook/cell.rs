@@ -1,5 +1,7 @@
 //! From a cell's stored value to its text.
 
+use std::io::Write;
+
 use bxp_values::number::{DecimalMark, Plain, Printed};
 use jiff::SignedDuration;
 use jiff::civil::{Date, DateTime, Time, date};
@@ -10,10 +12,32 @@ use super::strings::{SharedStrings, unescape_characters};
 const DAY_ZERO: Date = date(1899, 12, 30);
 const DAY_ZERO_OF_1904: Date = date(1904, 1, 1);
 
+/// Stands for a formula whose result the file does not hold, in the manner of a spreadsheet's own errors.
+pub const NO_STORED_VALUE: &str = "#NO_VALUE!";
+
+/// Whether a cell's text is one such as `#N/A`, `#DIV/0!` or `#NAME?`.
+pub fn is_error_cell(text: &str) -> bool {
+    let name = text.strip_prefix('#').and_then(|text| text.strip_suffix(['!', '?']));
+    let is_name = |name: &str| {
+        name.len() > 2 && name.trim_end_matches("/0").chars().all(|it| it.is_ascii_uppercase() || it == '_')
+    };
+    text == "#N/A" || name.is_some_and(is_name)
+}
+
+/// How a number is shown.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Style {
+    Number,
+    Date,
+    /// Hours, minutes or seconds alone.
+    Time,
+    Duration,
+}
+
 /// What all sheets of a workbook share.
 pub struct Context {
     pub strings: SharedStrings,
-    pub date_styles: Vec<bool>,
+    pub styles: Vec<Style>,
     pub counts_from_1904: bool,
 }
 
@@ -35,6 +59,9 @@ pub struct Cell {
     pub column: Option<usize>,
     style: usize,
     kind: Kind,
+    pub has_formula: bool,
+    /// Whether it has an element for its value, though that may be empty.
+    pub has_value: bool,
 }
 
 impl Cell {
@@ -62,8 +89,10 @@ impl Cell {
     pub fn write(self, value: &str, context: &Context, mark: DecimalMark, out: &mut Vec<u8>) {
         let bare = value.trim_ascii();
         match self.kind {
-            Kind::Text => push_field(out, &unescape_characters(value)),
-            Kind::Error => {}
+            Kind::Text if self.has_value || !self.has_formula => push_field(out, &unescape_characters(value)),
+            Kind::Error => push_field(out, if is_error_cell(bare) { bare } else { "#ERROR!" }),
+            Kind::Text => out.extend_from_slice(NO_STORED_VALUE.as_bytes()),
+            _ if bare.is_empty() && self.has_formula => out.extend_from_slice(NO_STORED_VALUE.as_bytes()),
             _ if bare.is_empty() => {}
             Kind::Shared => {
                 out.extend_from_slice(
@@ -72,17 +101,11 @@ impl Cell {
             }
             Kind::Boolean if matches!(bare, "0" | "false" | "FALSE") => out.extend_from_slice(b"FALSE"),
             Kind::Boolean => out.extend_from_slice(b"TRUE"),
-            Kind::IsoDate => match read_iso(bare) {
-                Some(moment) => write_moment(moment, out),
-                None => push_field(out, bare),
+            Kind::IsoDate => write_iso(bare, out),
+            Kind::Number => match context.styles.get(self.style) {
+                None | Some(Style::Number) => write_number(bare, mark, out),
+                Some(&style) => write_styled(bare, style, context.counts_from_1904, mark, out),
             },
-            Kind::Number => {
-                let is_date = context.date_styles.get(self.style) == Some(&true);
-                match is_date.then(|| read_serial(bare, context.counts_from_1904)).flatten() {
-                    Some(moment) => write_moment(moment, out),
-                    None => write_number(bare, mark, out),
-                }
-            }
         }
     }
 }
@@ -93,9 +116,25 @@ fn column_of(reference: &str) -> Option<usize> {
     letters.fold(0, |sum, letter| sum * 26 + usize::from(letter & 31)).checked_sub(1)
 }
 
-/// The stored digits, without an exponent or trailing zeros.
+/// Excel stores 75819.42 as `75819.419999999998`. A whole number keeps its digits, since it may be an id.
 #[inline]
-fn write_number(stored: &str, mark: DecimalMark, out: &mut Vec<u8>) {
+pub fn write_number(stored: &str, mark: DecimalMark, out: &mut Vec<u8>) {
+    /// Any number of 15 digits is the shortest form of its double already.
+    const ALWAYS_SHORTEST: usize = "1234567890.12345".len();
+    if stored.len() > ALWAYS_SHORTEST
+        && stored.contains('.')
+        && !stored.trim_end_matches('0').ends_with('.')
+        && let Ok(double) = stored.parse::<f64>()
+    {
+        let shortest = if stored.contains(['e', 'E']) { format!("{double:E}") } else { double.to_string() };
+        return write_digits(&shortest, mark, out);
+    }
+    write_digits(stored, mark, out);
+}
+
+/// Without an exponent or trailing zeros.
+#[inline]
+fn write_digits(stored: &str, mark: DecimalMark, out: &mut Vec<u8>) {
     let Some(number) = Plain::split(stored) else { return push_field(out, stored) };
     let expanded = number.exponent.and_then(|_| number.value()).map(Printed::new);
     let digits = match &expanded {
@@ -117,12 +156,37 @@ fn write_number(stored: &str, mark: DecimalMark, out: &mut Vec<u8>) {
     }
 }
 
-/// Days as a binary fraction seldom hit a second exactly, so they are rounded to the millisecond first.
-fn read_serial(stored: &str, counts_from_1904: bool) -> Option<DateTime> {
-    let days = stored.parse::<f64>().ok().filter(|days| (0.0..3e6).contains(days))?;
+/// `stored` counts days.
+pub fn write_styled(
+    stored: &str,
+    style: Style,
+    counts_from_1904: bool,
+    mark: DecimalMark,
+    out: &mut Vec<u8>,
+) {
+    let Some(days) = stored.parse::<f64>().ok().filter(|days| days.abs() < 3e6) else {
+        return write_number(stored, mark, out);
+    };
+    // Days as a binary fraction seldom hit a second exactly, so they are rounded to the millisecond first.
     let seconds = (days * 86_400_000.0).round() as i64 / 1000;
-    let start = if counts_from_1904 { DAY_ZERO_OF_1904 } else { DAY_ZERO };
-    DateTime::from(start).checked_add(SignedDuration::from_secs(seconds)).ok()
+    // A time is a time of day, or a moment whose date is not shown, unless that would be before 1902.
+    if style == Style::Duration || (style == Style::Time && (days < 0.0 || (1.0..732.0).contains(&days))) {
+        let (sign, seconds) = (if seconds < 0 { "-" } else { "" }, seconds.abs());
+        _ = write!(out, "{sign}{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+        return;
+    }
+    let start = DateTime::from(if counts_from_1904 { DAY_ZERO_OF_1904 } else { DAY_ZERO });
+    match start.checked_add(SignedDuration::from_secs(seconds)) {
+        Ok(moment) if days >= 0.0 => write_moment(moment, out),
+        _ => write_number(stored, mark, out),
+    }
+}
+
+pub fn write_iso(stored: &str, out: &mut Vec<u8>) {
+    match read_iso(stored) {
+        Some(moment) => write_moment(moment, out),
+        None => push_field(out, stored),
+    }
 }
 
 fn read_iso(stored: &str) -> Option<DateTime> {

@@ -7,16 +7,13 @@ use bxp_values::diagnostic::{Fallible, quoted};
 use super::cell::Context;
 use super::strings::{SharedStrings, unescape_characters};
 use super::xml::{Xml, attribute};
-use super::{damaged, other_format, styles};
+use super::{Sheets, damaged, styles};
 use crate::source::Archive;
 
 const USUAL_WORKBOOK: &str = "xl/workbook.xml";
-const OTHER_FORMATS: [(&str, &str); 2] =
-    [("xl/workbook.bin", "a binary .xlsb workbook"), ("META-INF/manifest.xml", "an OpenDocument file")];
 
 pub struct Package {
     archive: Archive,
-    pub sheet_names: Vec<String>,
     sheet_paths: Vec<String>,
     /// Those of the workbook part.
     relationships: Vec<Relationship>,
@@ -34,20 +31,17 @@ struct Relationship {
 pub fn is_spreadsheet(archive: &Archive) -> bool {
     let is_office_workbook = |path: String| path.starts_with("xl/") || path.contains("workbook");
     (workbook_path(archive).ok().filter(|path| archive.find(path).is_some())).is_some_and(is_office_workbook)
-        || archive.find("mimetype").and(archive.find("content.xml")).is_some()
 }
 
 impl Package {
-    pub fn open(archive: Archive) -> Fallible<Self> {
-        if archive.find(USUAL_WORKBOOK).is_none()
-            && let Some((_, format)) = OTHER_FORMATS.iter().find(|(path, _)| archive.find(path).is_some())
-        {
-            return Err(other_format(format));
-        }
+    pub fn open(archive: Archive) -> Fallible<(Sheets, Self)> {
         let path = workbook_path(&archive)?;
         let (mut sheets, mut counts_from_1904) = (Vec::new(), false);
         let listed = part(&archive, &path)?.for_each_tag(|name, tag| match name {
-            "sheet" => sheets.push((attribute(tag, "name").unwrap_or_default(), attribute(tag, "id"))),
+            "sheet" => {
+                let is_hidden = matches!(attribute(tag, "state").as_deref(), Some("hidden" | "veryHidden"));
+                sheets.push((attribute(tag, "name").unwrap_or_default(), attribute(tag, "id"), is_hidden));
+            }
             "workbookPr" => {
                 counts_from_1904 |= matches!(attribute(tag, "date1904").as_deref(), Some("1" | "true"))
             }
@@ -57,15 +51,15 @@ impl Package {
 
         let relationships = relationships(&archive, &path)?;
         let by_id: foldhash::HashMap<_, _> = relationships.iter().map(|it| (it.id.as_str(), it)).collect();
-        let (mut sheet_names, mut sheet_paths) = (Vec::new(), Vec::new());
-        for (name, id) in sheets {
+        let (mut worksheets, mut sheet_paths) = (Sheets::default(), Vec::new());
+        for (name, id, is_hidden) in sheets {
             let target = id.and_then(|id| by_id.get(id.as_str()));
             if target.is_none_or(|target| target.kind == "worksheet") {
-                sheet_names.push(unescape_characters(&name).into_owned());
+                worksheets.push(unescape_characters(&name).into_owned(), is_hidden);
                 sheet_paths.push(target.map(|target| target.path.clone()).unwrap_or_default());
             }
         }
-        Ok(Self { archive, sheet_names, sheet_paths, relationships, counts_from_1904 })
+        Ok((worksheets, Self { archive, sheet_paths, relationships, counts_from_1904 }))
     }
 
     pub fn sheet(&self, index: usize) -> Fallible<Xml> {
@@ -74,10 +68,10 @@ impl Package {
 
     pub fn context(&self) -> Fallible<Context> {
         let strings = self.optional_part("sharedStrings")?.map(SharedStrings::read);
-        let date_styles = self.optional_part("styles")?.map(styles::date_styles);
+        let styles = self.optional_part("styles")?.map(styles::read);
         Ok(Context {
             strings: strings.transpose().map_err(damaged)?.unwrap_or_default(),
-            date_styles: date_styles.transpose().map_err(damaged)?.unwrap_or_default(),
+            styles: styles.transpose().map_err(damaged)?.unwrap_or_default(),
             counts_from_1904: self.counts_from_1904,
         })
     }

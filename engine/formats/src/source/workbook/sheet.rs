@@ -78,7 +78,11 @@ impl Handler for Rows {
                 self.value.text.clear();
                 for_each_attribute(tag, |name, value| self.cell.set(name.as_bytes(), value))?;
             }
-            _ => self.value.tag(name, true),
+            "f" => self.cell.has_formula = true,
+            _ => {
+                self.cell.has_value |= matches!(name, "v" | "is");
+                self.value.tag(name, true);
+            }
         }
         Ok(())
     }
