@@ -22,19 +22,46 @@ pub struct Activity {
     /// The final change of cash.
     pub amount: Figure,
     pub currency: Currency,
+    pub(super) role: Role,
+    /// Whether the file states the price. Otherwise it is derived from the cash.
+    pub(super) is_quoted: bool,
+    /// Among the batch's securities, and in a ledger among its listings.
     pub(super) security: u32,
     pub(super) account: u32,
     pub(super) file: u32,
     pub(super) record: u32,
     pub(super) line: u32,
-    /// The broker's id starts here, and the note follows it.
+    /// The broker's id starts here. The note and the [`Particulars`] follow it.
     pub(super) text_start: usize,
     pub(super) id_length: u32,
     pub(super) note_length: u32,
+    pub(super) particulars_length: u32,
+    /// Hashes of `$event` and of `$balance`. Zero where the row has none.
+    pub(super) event: u32,
+    pub(super) balance: u32,
     /// Equal for the same row in any export.
     pub(super) fingerprint: u64,
     /// How many earlier activities have that fingerprint.
     pub(super) occurrence: u32,
+}
+
+/// A row's part in a corporate action, which only the merged history can settle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    Plain,
+    Conversion,
+    SpinOff,
+    Closing,
+}
+
+/// What a bank says about a payment.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Particulars<'a> {
+    pub payee: &'a str,
+    pub memo: &'a str,
+    pub category: &'a str,
+    /// The number of the account on the other side.
+    pub other_account: &'a str,
 }
 
 impl Activity {
@@ -51,6 +78,8 @@ impl Activity {
             tax: Figure::ZERO,
             amount: Figure::ZERO,
             currency: Currency::NONE,
+            role: Role::Plain,
+            is_quoted: false,
             security: 0,
             account: 0,
             file: 0,
@@ -59,6 +88,9 @@ impl Activity {
             text_start: 0,
             id_length: 0,
             note_length: 0,
+            particulars_length: 0,
+            event: 0,
+            balance: 0,
             fingerprint: 0,
             occurrence: 0,
         }
@@ -66,8 +98,17 @@ impl Activity {
 
     /// Another activity of the same row, with no figures yet.
     pub(super) fn sibling(&self, kind: Kind) -> Self {
-        let Self { currency, account, record, line, .. } = *self;
-        Self { currency, price_currency: currency, account, record, line, ..Self::new(kind, self.moment) }
+        let Self { currency, account, record, line, event, balance, .. } = *self;
+        Self {
+            currency,
+            price_currency: currency,
+            account,
+            record,
+            line,
+            event,
+            balance,
+            ..Self::new(kind, self.moment)
+        }
     }
 
     pub fn charges(&self) -> Figure {
@@ -107,8 +148,14 @@ impl Activity {
         self.is_foreign().then_some(self.rate)
     }
 
+    /// `None` for a split of which the files prove only the shares that it adds.
     pub fn ratio(&self) -> Option<Figure> {
         self.rate.stated().filter(|_| self.kind == Kind::Split)
+    }
+
+    /// Whether its shares come from, or turn into, others of the same account.
+    pub fn is_internal(&self) -> bool {
+        matches!(self.role, Role::Conversion | Role::SpinOff)
     }
 
     /// The change of the holding.

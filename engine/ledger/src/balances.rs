@@ -5,8 +5,8 @@ use foldhash::HashMap;
 
 use super::batch::Statement;
 use super::findings::Findings;
-use super::summary::Check;
-use super::{Activity, Batch, Currency, Day, Figure, Kind};
+use super::summary::{Check, Period};
+use super::{Activity, Batch, Currency, Day, Figure, Kind, StatedBalance};
 
 /// The cash of one account in one currency, while the file is walked from its oldest row.
 #[derive(Default)]
@@ -19,6 +19,7 @@ struct Purse {
     day: Day,
     /// The statement since which they have disagreed.
     departure: Option<Statement>,
+    closing: Option<Figure>,
 }
 
 #[derive(Default)]
@@ -91,7 +92,7 @@ impl Audit {
         self.gaps.len()
     }
 
-    pub fn report(mut self, statements: &[Statement], file: &str, findings: &mut Findings) -> Vec<Check> {
+    pub fn report(&mut self, statements: &[Statement], file: &str, findings: &mut Findings) -> Vec<Check> {
         let mut checks = Vec::new();
         let mut record = |what: String, passed| checks.push(Check { file: file.to_owned(), what, passed });
         match statements.iter().filter(|statement| statement.kind.is_none()).count() {
@@ -102,13 +103,21 @@ impl Audit {
             mismatch(statement, "balance", statement.amount - *gap, findings);
         }
         for statement in statements.iter().filter(|statement| statement.kind == Some(Kind::OpeningBalance)) {
-            self.purse(statement.account, statement.currency).opening = Some(statement.amount);
+            let purse = self.purse(statement.account, statement.currency);
+            purse.latest = if purse.opening.is_some() { purse.latest } else { statement.amount };
+            purse.opening = Some(statement.amount);
         }
         for statement in statements {
             let purse = self.purse(statement.account, statement.currency);
             let (what, booked) = match statement.kind {
                 Some(Kind::Total) => ("total", purse.booked),
-                Some(Kind::ClosingBalance) => {
+                Some(Kind::Balance) if purse.opening.is_none() => {
+                    (purse.opening, purse.closing) =
+                        (Some(statement.amount - purse.booked), Some(statement.amount));
+                    continue;
+                }
+                Some(Kind::ClosingBalance | Kind::Balance) => {
+                    purse.closing = Some(statement.amount);
                     ("closing balance", purse.opening.unwrap_or_default() + purse.booked)
                 }
                 _ => continue,
@@ -120,6 +129,20 @@ impl Audit {
             }
         }
         checks
+    }
+
+    /// What the file opens and closes at, once it is reported. Its days are for the ledger to fill in.
+    pub fn stated_balances(&self) -> Vec<StatedBalance> {
+        let purses = self.purses.iter().filter(|(_, purse)| purse.opening.or(purse.closing).is_some());
+        let balance = |(&(account, currency), purse): (_, &Purse)| StatedBalance {
+            file: 0,
+            account,
+            currency,
+            days: Period::default(),
+            opening: purse.opening.unwrap_or_default(),
+            closing: purse.closing.unwrap_or(purse.latest + purse.booked),
+        };
+        purses.map(balance).collect()
     }
 }
 

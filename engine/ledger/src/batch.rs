@@ -4,9 +4,13 @@ use bxp_values::diagnostic::Diagnostic;
 use indexmap::IndexSet;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::activity::Security;
+use super::activity::{Particulars, Security};
 use super::findings::Findings;
-use super::{Activity, Currency, Day, Figure, Kind};
+use super::positions::StatedPosition;
+use super::{Account, Activity, Currency, Day, Figure, Kind};
+
+/// Ends each of the particulars.
+const SEPARATOR: char = '\0';
 
 type Interned<T> = IndexSet<T, foldhash::fast::RandomState>;
 
@@ -15,8 +19,9 @@ type Interned<T> = IndexSet<T, foldhash::fast::RandomState>;
 pub struct Batch {
     pub(super) activities: Vec<Activity>,
     pub(super) statements: Vec<Statement>,
+    pub(super) positions: Vec<StatedPosition>,
     pub(super) securities: Interned<Security<String>>,
-    pub(super) accounts: Interned<String>,
+    pub(super) accounts: Interned<Account>,
     pub(super) findings: Findings,
     /// How many rows could not be read.
     pub(super) refused: u64,
@@ -43,23 +48,40 @@ pub(super) struct Labels<'a> {
     pub security: Security<&'a str>,
     pub id: &'a str,
     pub note: &'a str,
+    pub particulars: Particulars<'a>,
 }
 
 impl Batch {
-    pub(super) fn account(&mut self, name: &str) -> u32 {
-        self.accounts.get_index_of(name).unwrap_or_else(|| self.accounts.insert_full(name.into()).0) as u32
+    pub(super) fn account(&mut self, name: &str, number: &str) -> u32 {
+        let known = self.accounts.get_index_of(&(name, number));
+        known.unwrap_or_else(|| {
+            self.accounts.insert_full(Account { name: name.into(), number: number.into() }).0
+        }) as u32
+    }
+
+    pub(super) fn security(&mut self, security: Security<&str>) -> u32 {
+        let known = self.securities.get_index_of(&security);
+        known.unwrap_or_else(|| self.securities.insert_full(security.owned()).0) as u32
     }
 
     pub(super) fn push(&mut self, mut activity: Activity, labels: Labels) {
-        let known = self.securities.get_index_of(&labels.security);
-        activity.security =
-            known.unwrap_or_else(|| self.securities.insert_full(labels.security.owned()).0) as u32;
+        activity.security = self.security(labels.security);
         activity.text_start = self.text.len();
         activity.id_length = labels.id.len() as u32;
         activity.note_length = labels.note.len() as u32;
         self.text.push_str(labels.id);
         self.text.push_str(labels.note);
-        let account = &self.accounts[activity.account as usize];
+        if labels.particulars != Particulars::default() {
+            let (start, Particulars { payee, memo, category, other_account }) =
+                (self.text.len(), labels.particulars);
+            for text in [payee, memo, category, other_account] {
+                self.text.extend(text.split(SEPARATOR));
+                self.text.push(SEPARATOR);
+            }
+            activity.particulars_length = (self.text.len() - start) as u32;
+        }
+        // The number is left out, so that a row keeps its id whether or not its file states one.
+        let account = &self.accounts[activity.account as usize].name;
         activity.fingerprint = fingerprint(&activity, labels, account, &mut self.scratch);
         self.activities.push(activity);
     }
@@ -71,7 +93,8 @@ impl Batch {
         }
         let securities: Vec<_> =
             later.securities.drain(..).map(|security| self.securities.insert_full(security).0).collect();
-        let accounts: Vec<_> = later.accounts.drain(..).map(|name| self.account(&name)).collect();
+        let accounts: Vec<_> =
+            later.accounts.drain(..).map(|account| self.accounts.insert_full(account).0 as u32).collect();
         let offset = self.text.len();
         self.text.push_str(&later.text);
         later.text.clear();
@@ -84,6 +107,11 @@ impl Batch {
         let moved =
             |statement: Statement| Statement { account: accounts[statement.account as usize], ..statement };
         self.statements.extend(later.statements.drain(..).map(moved));
+        self.positions.extend(later.positions.drain(..).map(|position| StatedPosition {
+            security: securities[position.security as usize] as u32,
+            account: accounts[position.account as usize],
+            ..position
+        }));
         self.findings.append(std::mem::take(&mut later.findings));
         self.refused += std::mem::take(&mut later.refused);
     }
@@ -99,6 +127,7 @@ impl Batch {
     /// A part of a file cannot add up to the totals of the whole.
     pub fn forget_totals(&mut self) {
         self.statements.retain(|statement| statement.kind.is_none());
+        self.positions.clear();
     }
 
     pub(super) fn broker_id(&self, activity: &Activity) -> &str {
@@ -107,6 +136,14 @@ impl Batch {
 
     pub(super) fn note(&self, activity: &Activity) -> &str {
         &self.text[activity.text_start + activity.id_length as usize..][..activity.note_length as usize]
+    }
+
+    pub(super) fn particulars(&self, activity: &Activity) -> Particulars<'_> {
+        let start = activity.text_start + (activity.id_length + activity.note_length) as usize;
+        let mut texts = self.text[start..][..activity.particulars_length as usize].split(SEPARATOR);
+        let [payee, memo, category, other_account] =
+            std::array::from_fn(|_| texts.next().unwrap_or_default());
+        Particulars { payee, memo, category, other_account }
     }
 }
 

@@ -1,12 +1,13 @@
 use std::ops::Deref;
 
-use super::{Activity, Currency, Ledger, Listing};
+use super::{Activity, Currency, Figure, Ledger, Listing, Particulars};
 
 /// An activity of a ledger, with its texts.
 #[derive(Clone, Copy)]
 pub struct Entry<'a> {
     pub(super) ledger: &'a Ledger,
     pub(super) activity: &'a Activity,
+    pub(super) index: u32,
 }
 
 impl Deref for Entry<'_> {
@@ -36,7 +37,35 @@ impl<'a> Entry<'a> {
     }
 
     pub fn account(&self) -> &'a str {
-        &self.ledger.batch.accounts[self.activity.account as usize]
+        &self.ledger.batch.accounts[self.activity.account as usize].name
+    }
+
+    /// Among the ledger's [accounts](Ledger::accounts).
+    pub fn account_index(&self) -> usize {
+        self.activity.account as usize
+    }
+
+    /// The account's holding of its security before it.
+    pub fn held_before(&self) -> Figure {
+        self.ledger.holdings_before()[self.index as usize]
+    }
+
+    /// What was paid for the holding before a split, if the files show it.
+    pub fn cost(&self) -> Option<(Figure, Currency)> {
+        self.ledger.costs.get(&self.index).copied()
+    }
+
+    /// The other side of a currency exchange.
+    pub fn other_leg(&self) -> Option<Self> {
+        self.ledger.partners.get(&self.index).map(|&index| self.ledger.entry(index))
+    }
+
+    pub fn broker_id(&self) -> &'a str {
+        self.ledger.batch.broker_id(self.activity)
+    }
+
+    pub fn particulars(&self) -> Particulars<'a> {
+        self.ledger.batch.particulars(self.activity)
     }
 
     pub fn note(&self) -> &'a str {
@@ -53,7 +82,7 @@ impl<'a> Entry<'a> {
 
     /// Its id is unique in the ledger, and the same whichever export the row comes from.
     pub fn push_id(&self, text: &mut String) {
-        let (id, digits) = match self.ledger.batch.broker_id(self.activity) {
+        let (id, digits) = match self.broker_id() {
             "" => (["", "x"], 16),
             id => ([id, "-x"], 8),
         };

@@ -16,6 +16,8 @@ impl Figure {
     pub const ONE: Self = Self(Decimal::ONE);
     pub const HUNDRED: Self = Self::scaled(100, 0);
     pub const CENT: Self = Self::scaled(1, 2);
+    /// Less of a share than this is left over from rounding.
+    pub const DUST: Self = Self::scaled(1, 6);
     const LIMIT: Self = Self::scaled(10_i128.pow(17), 0);
     const SATURATED: Decimal = Decimal::from_units(i128::MAX);
 

@@ -1,6 +1,8 @@
 use bxp_values::diagnostic::{Code, Diagnostic, Severity};
 use indexmap::IndexMap;
 
+use crate::summary::some_of;
+
 /// Diagnostics about one file's rows. Those of one topic fold into the first, which lists their lines.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Findings(IndexMap<Topic, Diagnostic>);
@@ -35,4 +37,20 @@ impl Findings {
     pub fn into_diagnostics(self) -> impl Iterator<Item = Diagnostic> {
         self.0.into_values()
     }
+}
+
+/// The first few of each code, and one line for the rest: hundreds of files may have the same fault.
+pub(super) fn at_most_a_few(findings: Vec<Diagnostic>) -> impl Iterator<Item = Diagnostic> {
+    const SHOWN: usize = 3;
+    let mut by_code = IndexMap::<Code, Vec<Diagnostic>>::new();
+    findings.into_iter().for_each(|finding| by_code.entry(finding.code).or_default().push(finding));
+    by_code.into_values().flat_map(|mut alike| {
+        if alike.len() > SHOWN + 1 {
+            let rest = alike.split_off(SHOWN);
+            let files = some_of(rest.iter().flat_map(|finding| &finding.file)).unwrap_or_default();
+            let message = format!("{} more findings are like these, in {files}", rest.len());
+            alike.push(Diagnostic::new(rest[0].severity, rest[0].code, message));
+        }
+        alike
+    })
 }

@@ -1,34 +1,47 @@
 //! Neutral activities: read from a template's rows, then merged, sorted, checked and written for a tracker.
 
+mod accounts;
+mod actions;
 mod activity;
 mod balances;
 mod batch;
+mod coverage;
 mod currency;
 mod entry;
 mod figure;
 mod findings;
+mod identity;
+mod legs;
 mod listing;
 mod merge;
 mod moment;
 mod order;
+mod positions;
 mod read;
-mod splits;
 mod summary;
 mod targets;
 mod vocabulary;
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
-pub use activity::Activity;
+pub use accounts::Account;
+pub use activity::{Activity, Particulars};
 use balances::Audit;
 pub use batch::Batch;
+pub use coverage::StatedBalance;
 pub use currency::Currency;
 pub use entry::Entry;
 pub use figure::Figure;
+use foldhash::HashMap;
 pub use listing::Listing;
+use merge::Double;
 pub use moment::{Day, Moment};
 pub use read::{Defaults, Row};
-pub use summary::{Cash, Check, Holding, KindCount, Merged, Summary, Tally, Unmapped};
+pub use summary::{
+    AccountSummary, BrokerBalance, Cash, Check, Gap, Holding, KindCount, Merged, Period, Summary, Tally,
+    Unmapped,
+};
 pub use targets::{Output, Written, with_suffix};
 pub use vocabulary::{Field, Instrument, Kind, Target};
 
@@ -43,6 +56,18 @@ pub const SYMBOL_MAP: &str = "symbols";
 struct Origin {
     file: String,
     template: String,
+    /// `None` without activities.
+    days: Option<Period>,
+    /// Of two exports that end on one day, the one with the higher rank was made later.
+    rank: u32,
+    /// The user has named its account.
+    is_account_given: bool,
+}
+
+impl Origin {
+    fn recency(&self) -> impl Ord {
+        (self.days.map(|days| days.last), self.rank)
+    }
 }
 
 /// The activities of one file, oldest first, and checked against the sums that it states.
@@ -51,6 +76,7 @@ pub struct Export {
     origin: Origin,
     batch: Batch,
     checks: Vec<Check>,
+    balances: Vec<StatedBalance>,
 }
 
 impl Export {
@@ -58,16 +84,25 @@ impl Export {
     pub fn new(file: &str, template: &str, mut batch: Batch) -> (Self, Vec<Diagnostic>) {
         let newest_first = order::is_newest_first(&batch);
         let mut findings = std::mem::take(&mut batch.findings);
-        let checks = Audit::of(&batch, newest_first).report(&batch.statements, file, &mut findings);
+        let mut audit = Audit::of(&batch, newest_first);
+        let checks = audit.report(&batch.statements, file, &mut findings);
         batch.statements = Vec::new();
         if newest_first {
             order::reverse(&mut batch.activities);
         }
-        let origin = Origin { file: file.to_owned(), template: template.to_owned() };
+        let days = || batch.activities.iter().map(|activity| activity.moment.day);
+        let days = days().min().zip(days().max()).map(|(first, last)| Period { first, last });
+        let origin =
+            Origin { file: file.to_owned(), template: template.to_owned(), days, ..Origin::default() };
         (
-            Self { origin, batch, checks },
+            Self { origin, batch, checks, balances: audit.stated_balances() },
             findings.into_diagnostics().map(|finding| finding.in_file(file)).collect(),
         )
+    }
+
+    /// Says that the user chose the account's name, which then gets no number after it.
+    pub fn keep_account_name(&mut self) {
+        self.origin.is_account_given = true;
     }
 
     pub fn activity_count(&self) -> usize {
@@ -82,7 +117,14 @@ pub struct Ledger {
     batch: Batch,
     /// Indexes of the activities that count.
     order: Vec<u32>,
+    /// The activities that do not count, each with one that stands for it.
+    doubles: Vec<Double>,
     listings: Vec<Listing>,
+    balances: Vec<StatedBalance>,
+    /// These three go by the index of an activity: see [`Entry`].
+    partners: HashMap<u32, u32>,
+    costs: HashMap<u32, (Figure, Currency)>,
+    holdings_before: OnceLock<Vec<Figure>>,
     summary: Summary,
     diagnostics: Vec<Diagnostic>,
 }
@@ -95,22 +137,66 @@ impl Ledger {
             (start, export.origin.file.clone())
         });
         let mut ledger = Self::default();
-        for (Export { origin, mut batch, checks }, file) in exports.into_iter().zip(0..) {
-            batch.activities.iter_mut().for_each(|activity| activity.file = file);
-            ledger.batch.append(&mut batch);
-            ledger.origins.push(origin);
-            ledger.summary.checks.extend(checks);
-        }
+        exports.into_iter().for_each(|export| ledger.add(export));
         ledger.summary.unreadable = ledger.batch.refused;
+        ledger.settle_accounts();
         ledger.order = order::chronological(&ledger.batch.activities);
-        ledger.summary.merged =
-            merge::drop_doubles(&ledger.batch, &ledger.origins, &mut ledger.order, &mut ledger.diagnostics);
+        ledger.merge_exports();
+        ledger.identify(symbols);
+        ledger.merge_reports();
+        ledger.report_doubles();
         order::number_occurrences(&mut ledger.batch.activities, &ledger.order);
         ledger.diagnostics.extend(merge::repeated_stretches(&ledger.batch, &ledger.origins));
-        ledger.listings = listing::resolve(&ledger.batch, symbols);
-        ledger.resolve_splits();
-        ledger.summarise();
+        let coverage = ledger.coverage();
+        order::put_purchases_first(&ledger.batch.activities, &mut ledger.order);
+        let successors = ledger.settle_actions();
+        ledger.tell_namesakes_apart(&successors);
+        ledger.link_exchanges();
+        ledger.check_positions();
+        ledger.summarise(coverage);
         ledger
+    }
+
+    fn add(&mut self, Export { origin, mut batch, checks, mut balances }: Export) {
+        let file = self.origins.len() as u32;
+        batch.activities.iter_mut().for_each(|activity| activity.file = file);
+        batch.positions.iter_mut().for_each(|position| position.file = file);
+        let accounts: Vec<_> = batch.accounts.iter().cloned().collect();
+        self.batch.append(&mut batch);
+        for balance in &mut balances {
+            let Account { name, number } = &accounts[balance.account as usize];
+            (balance.file, balance.account) = (file, self.batch.account(name, number));
+        }
+        self.balances.extend(balances);
+        self.origins.push(origin);
+        self.summary.checks.extend(checks);
+    }
+
+    pub fn accounts(&self) -> impl ExactSizeIterator<Item = &Account> {
+        self.batch.accounts.iter()
+    }
+
+    /// What the files come to, before a target has left anything out.
+    pub fn summary(&self) -> &Summary {
+        &self.summary
+    }
+
+    /// About the ledger as a whole.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    fn holdings_before(&self) -> &[Figure] {
+        self.holdings_before.get_or_init(|| {
+            let (mut before, mut held) =
+                (vec![Figure::ZERO; self.batch.activities.len()], HashMap::<_, Figure>::default());
+            for entry in self.entries() {
+                let quantity = held.entry(entry.position()).or_default();
+                before[entry.index as usize] = *quantity;
+                *quantity += entry.shares();
+            }
+            before
+        })
     }
 
     /// Oldest first.
@@ -129,7 +215,7 @@ impl Ledger {
     }
 
     fn entry(&self, index: u32) -> Entry<'_> {
-        Entry { ledger: self, activity: &self.batch.activities[index as usize] }
+        Entry { ledger: self, activity: &self.batch.activities[index as usize], index }
     }
 
     fn activities(&self) -> impl ExactSizeIterator<Item = &Activity> + DoubleEndedIterator + Clone {

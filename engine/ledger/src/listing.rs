@@ -1,9 +1,4 @@
-//! Settles what each security is called, from all that the rows and the user's symbol map say.
-
-use bxp_values::map::Map;
-use foldhash::HashMap;
-
-use super::{Batch, Currency, Instrument, Kind};
+use super::{Currency, Instrument};
 
 /// A security, as the trackers are told of it.
 #[derive(Clone, Debug, Default)]
@@ -13,15 +8,19 @@ pub struct Listing {
     pub isin: String,
     pub name: String,
     pub instrument: Option<Instrument>,
-    /// What a symbol map would call it: its ISIN, else the broker's symbol, else its name.
-    pub(super) key: String,
+    pub(super) broker_symbol: String,
+    /// What a symbol map calls it, and no other security.
+    pub key: String,
     /// The key under which the symbol map has it.
     pub mapped_by: Option<String>,
     /// The currency of its price in its first trade.
     pub(super) quoted_in: Currency,
     pub(super) in_pence: bool,
-    /// Equal for the listings that are one holding.
-    pub(super) holding: u32,
+    pub(super) is_quote_stated: bool,
+    /// The same, or else the currency of its other rows.
+    pub(super) usual_currency: Currency,
+    /// Whether any row moves shares of it.
+    pub(super) is_used: bool,
 }
 
 impl Listing {
@@ -36,14 +35,22 @@ impl Listing {
 
     /// Whether the broker's symbol is a number or a CUSIP, or there is none.
     pub(super) fn lacks_ticker(&self) -> bool {
-        let digits = self.symbol.bytes().take_while(u8::is_ascii_digit).count();
-        let is_cusip = self.symbol.len() == 9 && digits >= 3 && !self.symbol.contains('.');
-        self.mapped_by.is_none() && !self.is_coin() && (digits == self.symbol.len() || is_cusip)
-            || self.symbol.is_empty()
+        self.mapped_by.is_none() && !self.is_coin() && is_code(&self.symbol) || self.symbol.is_empty()
+    }
+
+    /// Whether the files know it by nothing but such a symbol.
+    pub(super) fn is_only_a_code(&self) -> bool {
+        self.isin.is_empty() && !self.symbol.is_empty() && self.lacks_ticker()
+    }
+
+    /// With how many equal words both names begin.
+    pub(super) fn shared_words(&self, other: &Self) -> usize {
+        let pairs = self.name.split_whitespace().zip(other.name.split_whitespace());
+        pairs.take_while(|(one, other)| one.eq_ignore_ascii_case(other)).count()
     }
 
     /// The broker's ticker if it names no exchange, and its class of shares: `BRK` and `B`.
-    fn bare_ticker(&self) -> Option<(&str, &str)> {
+    pub(super) fn bare_ticker(&self) -> Option<(&str, &str)> {
         let (ticker, class) = self.symbol.split_once(['.', '/']).unwrap_or((&self.symbol, ""));
         let is_bare = ["", "A", "B", "C"].contains(&class) && !self.is_coin() && !self.lacks_ticker();
         (is_bare && self.mapped_by.is_none()).then_some((ticker, class))
@@ -82,59 +89,12 @@ fn first_filled<'a>(texts: impl IntoIterator<Item = &'a String>) -> &'a str {
     texts.into_iter().find(|text| !text.is_empty()).map_or("", String::as_str)
 }
 
-/// One for each of the batch's securities.
-pub(super) fn resolve(batch: &Batch, symbols: &Map) -> Vec<Listing> {
-    // A row that has only the ISIN or only the symbol borrows the other from a row that has both.
-    let (mut by_isin, mut by_symbol) = (HashMap::default(), HashMap::default());
-    for security in batch.securities.iter().filter(|known| !known.isin.is_empty() && !known.symbol.is_empty())
-    {
-        by_isin.entry(&security.isin).or_insert(security);
-        let only = by_symbol.entry((&security.symbol, security.instrument == Some(Instrument::Crypto)));
-        let only = only.or_insert(Some(security));
-        *only = only.filter(|other| other.isin == security.isin);
-    }
+pub(super) fn is_cusip(symbol: &str) -> bool {
+    let digits = symbol.bytes().take_while(u8::is_ascii_digit).count();
+    symbol.len() == 9 && digits >= 3 && symbol.bytes().all(|byte| byte.is_ascii_alphanumeric())
+}
 
-    let mut holdings = HashMap::default();
-    let mut listings: Vec<Listing> = (batch.securities.iter())
-        .map(|security| {
-            let is_coin = security.instrument == Some(Instrument::Crypto);
-            let fuller = (by_isin.get(&security.isin).copied())
-                .or_else(|| *by_symbol.get(&(&security.symbol, is_coin))?)
-                .unwrap_or(security);
-            let [symbol, isin, name] = [
-                [&security.symbol, &fuller.symbol],
-                [&security.isin, &fuller.isin],
-                [&security.name, &fuller.name],
-            ]
-            .map(|texts| first_filled(texts).to_owned());
-            let keys = [&isin, &symbol, &name];
-            let mapped = (keys.into_iter().filter(|key| !key.is_empty()))
-                .find_map(|key| symbols.get_key_value(key).filter(|(_, ticker)| !ticker.is_empty()));
-            let mut listing = Listing {
-                key: first_filled(keys).to_owned(),
-                mapped_by: mapped.map(|(key, _)| key.clone()),
-                symbol: mapped.map_or(symbol, |(_, ticker)| ticker.clone()),
-                isin,
-                name,
-                instrument: security.instrument.or(fuller.instrument),
-                ..Listing::default()
-            };
-            let next = holdings.len() as u32;
-            listing.holding = *holdings.entry((listing.label().to_owned(), is_coin)).or_insert(next);
-            listing
-        })
-        .collect();
-
-    let mut quotes = vec![(Currency::NONE, false); holdings.len()];
-    for trade in batch.activities.iter().filter(|activity| matches!(activity.kind, Kind::Buy | Kind::Sell)) {
-        let quote = &mut quotes[listings[trade.security as usize].holding as usize];
-        if quote.0 == Currency::NONE {
-            quote.0 = trade.price_currency;
-        }
-        quote.1 |= trade.in_pence;
-    }
-    for listing in &mut listings {
-        (listing.quoted_in, listing.in_pence) = quotes[listing.holding as usize];
-    }
-    listings
+/// Whether a symbol is a number or a CUSIP, which no tracker looks up.
+pub(super) fn is_code(symbol: &str) -> bool {
+    is_cusip(symbol) || symbol.bytes().all(|byte| byte.is_ascii_digit())
 }

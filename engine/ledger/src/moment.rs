@@ -57,10 +57,29 @@ impl Moment {
 }
 
 impl Day {
+    /// Negative if `other` is earlier.
+    pub fn days_to(self, other: Self) -> i64 {
+        let date = |day: Self| read_iso(&day.to_string()).map(|time| time.date());
+        date(self)
+            .zip(date(other))
+            .map_or(0, |(start, end)| bxp_values::date::calendar::days_between(start, end))
+    }
+
+    /// Reads `2024-03-15`.
+    pub fn read(text: &str) -> Option<Self> {
+        Moment::read(text).map(|moment| moment.day)
+    }
+
     /// Its place on a chart's axis of time, on which all months are equally long.
     pub fn in_years(self) -> f64 {
         let [year, month, day] = [self.0 / 10_000, self.0 / 100 % 100, self.0 % 100].map(f64::from);
         year + (month - 1.0 + (day - 1.0) / 31.0) / 12.0
+    }
+}
+
+impl serde::Serialize for Day {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
     }
 }
 

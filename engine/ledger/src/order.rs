@@ -6,7 +6,7 @@ use bxp_values::cpu::prefetch;
 use foldhash::HashMap;
 
 use super::balances::Audit;
-use super::{Activity, Batch, Moment};
+use super::{Activity, Batch, Figure, Kind, Moment};
 
 /// Tells by the days, else by the times, else by which way the running balance adds up.
 pub(super) fn is_newest_first(batch: &Batch) -> bool {
@@ -41,6 +41,38 @@ pub(super) fn chronological(activities: &[Activity]) -> Vec<u32> {
         .collect();
     keys.sort();
     keys.into_iter().map(|(_, index)| index).collect()
+}
+
+/// Of rows with one day and time, a sale that the holding does not cover goes behind the purchase that does.
+pub(super) fn put_purchases_first(activities: &[Activity], order: &mut [u32]) {
+    let row = |index: &u32| &activities[*index as usize];
+    let (mut held, mut waiting) = (HashMap::<_, Figure>::default(), Vec::new());
+    let mut start = 0;
+    while start < order.len() {
+        look_ahead(activities, order, start);
+        let moment = row(&order[start]).moment;
+        let length = order[start..].iter().take_while(|index| row(index).moment == moment).count();
+        let tied = &mut order[start..start + length];
+        start += length;
+        let arrivals =
+            tied.iter().map(row).zip(0..).filter(|(it, _)| length > 1 && it.shares().is_positive());
+        let last_arrival: HashMap<_, usize> = arrivals.map(|(it, place)| (it.position(), place)).collect();
+        let mut kept = 0;
+        for place in 0..length {
+            let (index, activity) = (tied[place], row(&tied[place]));
+            let quantity = held.entry(activity.position()).or_default();
+            let is_uncovered = activity.kind == Kind::Sell && (*quantity + activity.shares()).is_negative();
+            *quantity += activity.shares();
+            if is_uncovered && last_arrival.get(&activity.position()).is_some_and(|last| *last > place) {
+                waiting.push(index);
+            } else {
+                tied[kept] = index;
+                kept += 1;
+            }
+        }
+        tied[kept..].copy_from_slice(&waiting);
+        waiting.clear();
+    }
 }
 
 /// Has an activity fetched that comes a little after `place`, since the order jumps about in memory.

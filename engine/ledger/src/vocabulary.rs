@@ -55,8 +55,14 @@ words! {
         Ratio "$ratio" "A split's new shares for each old one: 4, or 0.25 for one-for-four.",
         Balance "$balance" "The cash in `$currency` that the file states after this record. It is checked, not written.",
         Account "$account" "The account, where one file holds several. Empty is the template's `account`.",
+        AccountNumber "$account_number" "The broker's number of the account, where the file states it. Accounts with different numbers are never merged.",
         Note "$note" "Free text for the tracker's comment.",
         Id "$id" "The broker's id of the row or its order. Rows of two files with the same id and figures are one.",
+        Event "$event" "Any text that is equal on the legs of one split, conversion or currency exchange. Without it they are paired by their record, security, name and time.",
+        Payee "$payee" "Who was paid, or who paid.",
+        Memo "$memo" "What a payment was for, without the payee.",
+        Category "$category" "The category that the bank gives a payment.",
+        OtherAccount "$other_account" "The number or IBAN of the account on the other side of a payment.",
     }
 }
 
@@ -82,10 +88,16 @@ words! {
         TransferIn "transfer_in" "Shares or coins that arrive without cash, or leave when `$quantity` is negative. `$price` or `$amount` is their value.",
         TransferOut "transfer_out" "Shares or coins that leave without cash. `$price` or `$amount` is their value.",
         Reward "reward" "Shares or coins received as income: staking, a free share. `$price` or `$amount` is their value.",
-        Split "split" "A split: `$ratio`, or in `$quantity` the shares added (negative: removed). A row that removes the old shares and one that adds the new on the same day are one split.",
+        Split "split" "A split: `$ratio`, or in `$quantity` the shares added (negative: removed). A row that removes the old shares and one that adds the new are one split, even in two files.",
+        Conversion "conversion" "One leg of a merger, a rename, a change of ISIN or a token swap: old shares leave with a negative `$quantity`, and new ones arrive. The cost goes along. `$price` or `$amount` is their value, for when the files do not show the cost.",
+        SpinOff "spin_off" "New shares that come from a holding. `$price` or `$amount` is their cost, which is otherwise zero.",
+        Close "close" "The end of a position whose direction the file does not give: an expiry, an assignment or a maturity. It is a sale or a purchase for `$amount`, of `$quantity` or else of all that is held.",
         Total "total" "A check: `$amount` is the sum of the file's cash in `$currency`. It needs no date.",
         OpeningBalance "opening_balance" "A check: `$amount` is the cash before the file's first row. It needs no date.",
         ClosingBalance "closing_balance" "A check: `$amount` is the cash after the file's last row. It needs no date.",
+        Balance "balance" "As `closing_balance`, for a file that does not say what it began with. It is checked against the next file.",
+        OpeningPosition "opening_position" "A check: `$quantity` of a security is held before the file's first row. The file must list all holdings. It needs no date.",
+        ClosingPosition "closing_position" "A check: `$quantity` of a security is held after the file's last row. The file must list all holdings. It needs no date.",
     }
 }
 

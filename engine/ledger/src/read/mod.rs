@@ -7,9 +7,10 @@ mod money;
 use cells::{Cells, Reading, Refusal};
 pub use cells::{Defaults, Row};
 
-use super::activity::Security;
+use super::activity::{Particulars, Role, Security};
 use super::batch::{Labels, Statement};
 use super::currency::Unit;
+use super::positions::StatedPosition;
 use super::{Activity, Batch, Day, Field, Figure, Instrument, Kind};
 use bxp_values::diagnostic::{Code, Diagnostic, Remedy, Severity, quoted};
 
@@ -45,6 +46,11 @@ fn is_rounded_id(id: &str) -> bool {
         if middle.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b',')))
 }
 
+/// A short hash that is never zero.
+fn mark(bytes: &[u8]) -> u32 {
+    (xxhash_rust::xxh3::xxh3_64(bytes) as u32).max(1)
+}
+
 impl<'a> Reader<'a> {
     fn start(batch: &'a mut Batch, cells: Cells<'a>) -> Reading<Self> {
         let kind = cells.kind()?;
@@ -59,7 +65,13 @@ impl<'a> Reader<'a> {
         let head = Activity {
             currency: unit.currency(),
             price_currency: unit.currency(),
-            account: batch.account(cells.text_or(Field::Account, cells.defaults.account)?),
+            account: batch.account(
+                cells.text_or(Field::Account, cells.defaults.account)?,
+                cells.text(Field::AccountNumber)?,
+            ),
+            event: Some(cells.text(Field::Event)?)
+                .filter(|event| !event.is_empty())
+                .map_or(0, |event| mark(event.as_bytes())),
             record: cells.row.record as u32,
             line: cells.row.line as u32,
             ..Activity::new(kind, moment)
@@ -75,19 +87,30 @@ impl<'a> Reader<'a> {
             });
             id = "";
         }
-        let labels = Labels { security, id, note: cells.remark(Field::Note) };
+        let [note, payee, memo, category, other_account] =
+            [Field::Note, Field::Payee, Field::Memo, Field::Category, Field::OtherAccount]
+                .map(|field| cells.remark(field));
+        let labels =
+            Labels { security, id, note, particulars: Particulars { payee, memo, category, other_account } };
         Ok(Self { batch, cells, head, labels, unit })
     }
 
     fn read(mut self) -> Reading<()> {
         let kind = self.head.kind;
+        if matches!(kind, Kind::OpeningPosition | Kind::ClosingPosition) {
+            return self.position();
+        }
         if kind.is_check() {
             let amount = self.money(Field::Amount)?.ok_or_else(|| Refusal::missing(kind, "$amount"))?;
             self.state(Some(kind), amount, Day::default());
             return Ok(());
         }
         let balance = self.money(Field::Balance)?;
+        self.head.balance = balance.map_or(0, |balance| mark(&balance.0.units().to_le_bytes()));
         match (kind, self.unit) {
+            (Kind::Conversion, _) => self.movement_as(Role::Conversion),
+            (Kind::SpinOff, _) => self.movement_as(Role::SpinOff),
+            (Kind::Close, _) => self.closing(),
             (Kind::Split, _) => self.split(),
             (Kind::TransferIn | Kind::TransferOut | Kind::Reward, _) => self.movement(),
             (Kind::Buy | Kind::Sell, _) if let Some(money) = self.traded_money() => self.money_trade(money),
@@ -157,6 +180,49 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    fn position(&mut self) -> Reading<()> {
+        self.need_security()?;
+        let quantity = self
+            .cells
+            .number(Field::Quantity)?
+            .ok_or_else(|| Refusal::missing(self.head.kind, "$quantity"))?;
+        let (security, is_opening) =
+            (self.batch.security(self.labels.security), self.head.kind == Kind::OpeningPosition);
+        self.batch.positions.push(StatedPosition {
+            file: 0,
+            account: self.head.account,
+            security,
+            quantity,
+            is_opening,
+        });
+        Ok(())
+    }
+
+    fn movement_as(&mut self, role: Role) -> Reading<()> {
+        (self.head.kind, self.head.role) = (Kind::TransferIn, role);
+        self.movement()
+    }
+
+    /// Until the holding is known, its cash or else its sign says which way it goes.
+    fn closing(&mut self) -> Reading<()> {
+        self.need_security()?;
+        let quantity = self.cells.number(Field::Quantity)?.unwrap_or_default();
+        let (fee, tax) = (self.charge(Field::Fee)?, self.charge(Field::Tax)?);
+        let amount = self.money(Field::Amount)?.unwrap_or(-fee - tax);
+        if !amount.is_zero() {
+            self.need_currency()?;
+        }
+        let kind = match amount + fee + tax {
+            Figure::ZERO if quantity.is_negative() => Kind::TransferOut,
+            Figure::ZERO => Kind::TransferIn,
+            gross if gross.is_positive() => Kind::Sell,
+            _ => Kind::Buy,
+        };
+        let closing =
+            Activity { kind, role: Role::Closing, quantity: quantity.abs(), fee, tax, amount, ..self.head };
+        self.push(closing, self.labels.security)
+    }
+
     fn split(&mut self) -> Reading<()> {
         self.need_security()?;
         let rate = self.cells.magnitude(Field::Ratio)?;
@@ -171,6 +237,14 @@ impl<'a> Reader<'a> {
 impl Kind {
     /// Whether it states a sum to check against, and is no activity.
     pub const fn is_check(self) -> bool {
-        matches!(self, Self::Total | Self::OpeningBalance | Self::ClosingBalance)
+        matches!(
+            self,
+            Self::Total
+                | Self::OpeningBalance
+                | Self::ClosingBalance
+                | Self::Balance
+                | Self::OpeningPosition
+                | Self::ClosingPosition
+        )
     }
 }

@@ -21,8 +21,13 @@ impl Reader<'_> {
         }
         let in_pence = unit == Unit::Pence;
         let scale = if in_pence { Figure::HUNDRED } else { Figure::ONE };
-        let mut activity =
-            Activity { price: price / scale, price_currency: unit.currency(), in_pence, ..self.head };
+        let mut activity = Activity {
+            price: price / scale,
+            price_currency: unit.currency(),
+            in_pence,
+            is_quoted: true,
+            ..self.head
+        };
         if activity.is_foreign() {
             activity.rate = self.charge(Field::FxRate)? * scale;
         }

@@ -14,7 +14,7 @@ const HEADERS: &str = "Date,Action,Code,DataSource,Currency,Quantity,Price,Fee,A
 type Position = (u32, u32, Currency);
 
 fn position(entry: Entry) -> Position {
-    (entry.activity.account, entry.listing().holding, entry.currency)
+    (entry.activity.account, entry.security, entry.currency)
 }
 
 /// The places in the ledger of each reversal, and of the latest row before it that it cancels.

@@ -33,17 +33,83 @@ fn a_file_may_begin_or_end_in_the_middle_of_a_day() {
 }
 
 #[test]
-fn files_that_differ_on_a_whole_day_keep_all_their_rows_without_ids() {
+fn files_that_differ_on_a_whole_day_keep_the_rows_that_differ_and_say_so() {
     let warned = vec!["warning activity.overlap []".to_owned()];
-    assert_eq!(merged(&["1:1 2:2 3:3", "1:1 2:9 3:3"]), ("112933".into(), warned.clone()));
-    assert_eq!(merged(&["1:1 2:2 3:3", "1:1 3:3"]), ("11233".into(), warned.clone()));
-    assert_eq!(merged(&["1:1 2:2:a 3:3:b", "1:1 2:2:c 3:3:b"]), ("11223".into(), warned));
+    assert_eq!(merged(&["1:1 2:2 3:3", "1:1 2:9 3:3"]), ("1293".into(), warned.clone()));
+    assert_eq!(merged(&["1:1 2:2 3:3", "1:1 3:3"]), ("123".into(), warned));
+}
+
+#[test]
+fn files_that_share_little_are_not_merged() {
+    let (amounts, warnings) = merged(&["1:1 2:2 3:3 5:5", "1:1 2:7 3:8 4:9 6:6"]);
+    assert_eq!((amounts.as_str(), warnings), ("112738956", vec!["warning activity.overlap []".to_owned()]));
+}
+
+#[test]
+fn the_later_export_corrects_a_row() {
+    let (amounts, warnings) = merged(&["1:1:a 2:2:b 3:3:c", "1:1:a 2:9:b 3:3:c 4:4:d"]);
+    assert_eq!((amounts.as_str(), warnings), ("1934", vec!["warning activity.amended [2]".to_owned()]));
+}
+
+#[test]
+fn the_note_or_the_balance_tells_twins_apart_where_two_files_meet() {
+    let rows = |first: &str, second: &str| {
+        let first = format!("2024-01-02 deposit amount=900\n2024-01-03 withdrawal amount=-50 {first}");
+        let second = format!("2024-01-03 withdrawal amount=-50 {second}\n2024-01-09 fee amount=-1");
+        let written = convert(&[&first, &second], Activities);
+        assert!(findings(&written).iter().all(|found| found.starts_with("note")));
+        written.outputs[0].rows
+    };
+    assert_eq!(rows("note=Landlord", "note=Broker"), 4);
+    assert_eq!(rows("note=Café", "note=CAF?"), 3);
+    assert_eq!(rows("balance=850", "balance=800"), 4);
+    assert_eq!(rows("balance=850 note=Rent", "balance=850 note=Miete"), 3);
+}
+
+#[test]
+fn an_export_of_one_currency_says_nothing_about_another() {
+    let euros = "2024-01-02 deposit amount=9\n2024-01-20 fee amount=-1";
+    let dollars = "2024-01-05 deposit amount=9 currency=USD\n2024-01-09 fee amount=-1 currency=USD";
+    assert_eq!(findings(&convert(&[euros, dollars], Activities)), [""; 0]);
+}
+
+#[test]
+fn two_reports_of_one_account_merge_or_say_that_they_overlap() {
+    let order = "statement> 2024-01-10T10:00 buy symbol=A quantity=10 price=5 fee=1";
+    let fills = |last: &str| {
+        format!(
+            "fills> 2024-01-10 buy symbol=A quantity=6 price=5 fee=0.6\n2024-01-10 buy symbol=A quantity={last} price=5 fee=0.4"
+        )
+    };
+    let written = convert(&[order, &fills("4")], Activities);
+    assert_eq!(
+        (written.summary.holdings[0].quantity.to_string(), findings(&written).len()),
+        ("10".into(), 1)
+    );
+    assert_eq!(findings(&convert(&[order, &fills("5")], Activities)), ["warning activity.overlap []"]);
+    let cash = "cash> 2024-01-09 deposit amount=99\n2024-01-11 dividend symbol=A amount=1";
+    assert_eq!(findings(&convert(&[order, cash], Activities)), [""; 0]);
+    let (started, ended) =
+        ("one> 2024-01-09 withdrawal amount=-5 id=T1", "other> 2024-01-11 withdrawal amount=-5 id=T1");
+    assert_eq!(convert(&[started, ended], Activities).outputs[0].rows, 1);
+}
+
+#[test]
+fn hundreds_of_overlapping_files_take_a_few_lines() {
+    let row = |day: usize| format!("{}-{:02}-01 fee amount=-{day}\n", 1980 + day / 12, day % 12 + 1);
+    let files: Vec<String> = (1..=500).map(|first| (first..first + 9).map(row).collect()).collect();
+    let written = convert(&Vec::from_iter(files.iter().map(String::as_str)), Activities);
+    assert_eq!(
+        (written.outputs[0].rows, findings(&written)),
+        (508, vec!["note activity.merged []".to_owned()])
+    );
+    assert!(written.summary.lines().len() < 8);
 }
 
 #[test]
 fn ids_decide_where_the_broker_gives_them() {
     assert_eq!(merged(&["1:1:a 2:2:b 3:3:c", "1:1:a 2:2:d 3:3:c"]), ("1223".into(), vec![]));
-    assert_eq!(merged(&["1:1:a 1:1:a", "1:1:a 1:1:a 2:2:a"]), ("112".into(), vec![]));
+    assert_eq!(merged(&["1:1:a 1:1:a 2:2:a", "1:1:a 1:1:a 2:2:a 3:3:b"]), ("1123".into(), vec![]));
     assert_eq!(merged(&["1:1:a", "1:2:a"]), ("12".into(), vec!["warning activity.amended [1]".into()]));
 }
 

@@ -1,6 +1,10 @@
 //! The ledger, fed with rows as a template would yield them.
 
+mod accounts;
+mod actions;
 mod checks;
+mod cuts;
+mod identity;
 mod merging;
 mod reading;
 mod splits;
@@ -13,10 +17,11 @@ use bxp_engine::map::Map;
 use bxp_engine::number::DecimalMark;
 
 /// Each line is a record, `2024-01-31 buy symbol=ORCH quantity=2`, of rows that are joined by ` + `.
-/// `_` stands for a space, and `!` for an expression that failed.
+/// `_` stands for a space, and `!` for an expression that failed. `name> ` before them names their template.
 fn export(file: &str, records: &str) -> (Export, Vec<Diagnostic>) {
     let defaults = Defaults { account: "Main", currency: "EUR", decimal_mark: DecimalMark::POINT };
     let mut all = Batch::default();
+    let (template, records) = records.split_once("> ").unwrap_or(("broker", records));
     for (record, line) in records.trim().lines().zip(1..) {
         let mut batch = Batch::default();
         for row in record.split(" + ") {
@@ -37,7 +42,7 @@ fn export(file: &str, records: &str) -> (Export, Vec<Diagnostic>) {
         }
         all.append(&mut batch);
     }
-    Export::new(file, "broker", all)
+    Export::new(file, template, all)
 }
 
 /// The files are named `1.csv`, `2.csv` and so on.

@@ -9,11 +9,39 @@ fn split(rows: &str) -> Vec<String> {
 }
 
 #[test]
-fn the_holding_turns_added_shares_into_a_ratio_and_back() {
-    assert_eq!(split("2024-02-01 split symbol=A quantity=18"), ["split|18|4"]);
-    assert_eq!(split("2024-02-01 split symbol=A quantity=3.00000001"), ["split|3.00000001|1.5"]);
-    assert_eq!(split("2024-02-01 split symbol=A quantity=-4.5"), ["split|-4.5|0.25"]);
+fn a_holding_that_is_proven_turns_added_shares_into_a_ratio() {
+    let confirmed = |added: &str, held: &str| {
+        split(&format!(
+            "2024-02-01 split symbol=A quantity={added}\n- closing_position symbol=A quantity={held}"
+        ))
+    };
+    assert_eq!(confirmed("18", "24"), ["split|18|4"]);
+    assert_eq!(confirmed("3.00000001", "9"), ["split|3.00000001|1.5"]);
+    assert_eq!(confirmed("-4.5", "1.5"), ["split|-4.5|0.25"]);
+    let added = "2024-02-01 split symbol=A quantity=18\n";
+    for proof in ["sell symbol=A quantity=24 price=3", "dividend symbol=A quantity=24 amount=1"] {
+        assert_eq!(split(&format!("{added}2024-03-01 {proof}"))[0], "split|18|4");
+    }
+    let from_nothing = format!("2024-01-01 deposit amount=70 balance=70\n{HELD}{added}");
+    assert_eq!(activities(&from_nothing, "ratio")[2], "4");
+}
+
+#[test]
+fn a_ratio_gives_the_added_shares() {
     assert_eq!(split("2024-02-01 split symbol=A ratio=0.333333333333"), ["split|-4|0.333333333333"]);
+}
+
+#[test]
+fn the_rows_of_a_split_pair_across_files_and_midnight() {
+    let closed = format!("{HELD}2024-06-09T23:59:59 split symbol=A quantity=-6");
+    let written = convert(&[&closed, "2024-06-10 split symbol=A quantity=60"], Activities);
+    assert_eq!(columns(&written, "type,quantity,ratio")[1..], ["split|54|10"]);
+}
+
+#[test]
+fn splits_of_two_securities_on_one_day_stay_apart() {
+    let rows = "2024-02-01 split symbol=A quantity=-3\n2024-02-01 split symbol=B quantity=8";
+    assert_eq!(split(rows), ["split|-3|", "split|8|"]);
 }
 
 #[test]
@@ -26,20 +54,21 @@ fn the_rows_of_one_day_are_one_split() {
 }
 
 #[test]
-fn added_shares_without_their_history_are_a_transfer_and_a_warning() {
-    for (history, line) in [("", 1), (HELD, 2)] {
-        let written =
-            convert(&[&format!("{history}2024-02-01 split symbol=A quantity=0.16431924")], Activities);
-        assert_eq!(findings(&written), [format!("warning activity.split_ratio [{line}]")]);
-        assert_eq!(columns(&written, "type,quantity").last().unwrap(), "transfer_in|0.16431924");
-    }
+fn without_proof_of_the_whole_holding_no_ratio_is_written() {
+    let written = convert(&[&format!("{HELD}2024-02-01 split symbol=A quantity=12")], Activities);
+    assert_eq!(columns(&written, "type,quantity,ratio")[1], "split|12|");
+    assert_eq!(findings(&written), ["note activity.split_ratio [2]"]);
+    let reverse = convert(&[&format!("{HELD}2024-02-01 split symbol=A quantity=-3")], Activities);
+    assert_eq!(findings(&reverse), ["warning activity.split_ratio [2]"]);
 }
 
 #[test]
 fn a_holding_whose_beginning_is_missing_gives_no_ratio() {
-    let records =
-        format!("2024-01-01 sell symbol=A quantity=3 price=10\n{HELD}2024-02-01 split symbol=A quantity=9");
-    assert_eq!(findings(&convert(&[&records], Activities)), ["warning activity.split_ratio [3]"]);
+    let rows = "2024-02-01 split symbol=A quantity=9\n2024-03-01 sell symbol=A quantity=12 price=1";
+    assert_eq!(
+        activities(&format!("2024-01-01 sell symbol=A quantity=3 price=10\n{HELD}{rows}"), "ratio"),
+        [""; 4]
+    );
 }
 
 #[test]

@@ -111,7 +111,7 @@ fn a_symbol_map_settles_tickers_and_the_rest_are_listed() {
         ]
     );
     let unmapped: Vec<_> = written.summary.unmapped.iter().map(|security| security.key.as_str()).collect();
-    assert_eq!(unmapped, ["123456AB7", "CA0000000030", "IE0000000020", "REN", "Some Fund"]);
+    assert_eq!(unmapped, ["123456AB7", "CA0000000030", "IE0000000020", "REN@broker:EUR", "Some Fund"]);
 }
 
 #[test]
