@@ -39,6 +39,10 @@ pub struct Environment {
     pub decimal_mark: DecimalMark,
     /// How the file writes dates such as `03/06/2024`. It wins over what a call or a column says.
     pub date_order: Option<Order>,
+    /// Whether a space that is searched for also finds a no-break space.
+    pub matches_any_space: bool,
+    /// Whether the file has sections, in each of which some columns are missing as a matter of course.
+    pub has_sections: bool,
     /// The value of `'''`.
     pub output_quote: &'static str,
     pub maps: Maps,
@@ -57,6 +61,8 @@ impl Default for Environment {
         Self {
             decimal_mark: DecimalMark::POINT,
             date_order: None,
+            matches_any_space: false,
+            has_sections: false,
             output_quote: "",
             maps: Maps::default(),
             tables: Vec::new(),
@@ -96,14 +102,15 @@ struct Site<'a> {
 /// Makes the scope for each record, once binding is over.
 #[derive(Clone, Copy)]
 pub struct Scopes {
-    decimal_mark: DecimalMark,
-    variables: usize,
+    pub(super) decimal_mark: DecimalMark,
+    pub(super) matches_any_space: bool,
+    pub(super) variables: usize,
 }
 
 impl Scopes {
     #[inline]
     pub fn scope<'a>(&self, record: Record<'a>, arena: &'a Bump) -> Scope<'a> {
-        Scope::new(record, arena, self.decimal_mark, self.variables)
+        Scope::new(record, arena, *self)
     }
 }
 
@@ -114,7 +121,12 @@ impl<'a> Binder<'a> {
     }
 
     pub fn finish(self) -> Scopes {
-        Scopes { decimal_mark: self.environment.decimal_mark, variables: self.shared.len() }
+        self.scopes(self.shared.len())
+    }
+
+    fn scopes(&self, variables: usize) -> Scopes {
+        let Environment { decimal_mark, matches_any_space, .. } = *self.environment;
+        Scopes { decimal_mark, matches_any_space, variables }
     }
 
     pub fn formula(&mut self, formula: &Formula) -> Node {
@@ -221,7 +233,7 @@ impl<'a> Binder<'a> {
             }
         };
         if constant {
-            node = node.folded(mark);
+            node = node.folded(self.scopes(0));
         }
         let height = height.max(node.height);
         node = node.above(height);
@@ -274,6 +286,7 @@ impl<'a> Binder<'a> {
     fn column(&mut self, name: &str, span: Span, site: Site<'_>) -> Node {
         let Some(index) = self.columns.index(name) else {
             let is_provided_for = !self.columns.missing().contains(name)
+                || self.environment.has_sections
                 || site.usage.expects_blank
                 || tests_for_blank(&site.expression.root, name);
             if is_provided_for {

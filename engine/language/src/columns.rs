@@ -5,6 +5,8 @@ use indexmap::{IndexMap, IndexSet};
 use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
+use crate::spaces::with_plain_spaces;
+
 /// An entry of `columns`: the places where one column may be, tried in order.
 #[derive(Clone, Debug)]
 pub struct ColumnAlias {
@@ -112,7 +114,10 @@ impl Columns {
             let index = alias.sources.iter().find_map(|source| match source {
                 ColumnSource::Name(header) => by_name(header),
                 ColumnSource::Pattern(pattern) => {
-                    headers.iter().position(|header| pattern.is_match(header.trim()))
+                    let fits = |header: &str| {
+                        pattern.is_match(header) || pattern.is_match(&with_plain_spaces(header))
+                    };
+                    headers.iter().position(|header| fits(header.trim()))
                 }
                 ColumnSource::Position(position) => {
                     (headers.is_empty() || *position <= headers.len()).then(|| position - 1)

@@ -17,6 +17,7 @@ mod parser;
 mod pattern;
 mod recent;
 mod scope;
+mod spaces;
 mod stack;
 mod standalone;
 mod syntax;

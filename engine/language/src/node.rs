@@ -3,9 +3,9 @@
 use bumpalo::Bump;
 use bxp_values::Record;
 use bxp_values::diagnostic::Span;
-use bxp_values::number::{Decimal, DecimalMark};
+use bxp_values::number::Decimal;
 
-use super::{ErrorKind, Failure, Outcome, Output, Scope, Value, column, stack};
+use super::{ErrorKind, Failure, Outcome, Output, Scope, Scopes, Value, column, stack};
 
 /// A node is written once, as `value`. The other entry points are compiled from it for each kind of
 /// node, so a caller that wants text or a number pays for no [`Value`] in between.
@@ -174,8 +174,7 @@ impl Node {
             (subject, words),
             #[inline(always)]
             |(subject, words), scope| {
-                let text = subject.text(scope)?;
-                Ok(words.iter().any(|word| word == text))
+                Ok(scope.finds_in(subject.text(scope)?, |text| words.iter().any(|word| word == text)))
             },
         );
         Self { choice, ..test }
@@ -202,9 +201,9 @@ impl Node {
     }
 
     /// Computes a node whose inputs are all constant, once. Failures are left for when it is reached.
-    pub(super) fn folded(self, mark: DecimalMark) -> Self {
+    pub(super) fn folded(self, scopes: Scopes) -> Self {
         let arena = Bump::new();
-        let scope = Scope::new(Record::EMPTY, &arena, mark, 0);
+        let scope = scopes.scope(Record::EMPTY, &arena);
         // Longer text is left to each record, whose limit covers all of its expressions together.
         scope.text_allowance.set(4096);
         let constant = match scope.isolate(|| self.value(&scope)) {
@@ -329,7 +328,7 @@ impl Node {
             Some(known) if known.0 == *index => known,
             _ => *last.insert((*index, column::text(*index, scope))),
         };
-        Ok(words.iter().any(|word| word == text))
+        Ok(scope.finds_in(text, |text| words.iter().any(|word| word == text)))
     }
 
     /// As a condition, which deals with any blank in it.

@@ -75,7 +75,7 @@ pub fn compare(comparison: Comparison, [left, right]: [Node; 2], mark: DecimalMa
                 Some(word) => Node::test(
                     (left, word),
                     #[inline(always)]
-                    |(left, word), scope| Ok(left.text(scope)? != word),
+                    |(left, word), scope| Ok(!scope.finds_in(left.text(scope)?, |text| text == word)),
                 ),
                 None => Node::test([left, right], move |[left, right], scope| {
                     Ok(equal(left.value(scope)?, right.value(scope)?, scope) == wanted)
@@ -123,7 +123,11 @@ pub fn equal<'a>(left: Value<'a>, right: Value<'a>, scope: &Scope<'a>) -> bool {
     }
     match numbers(left, right, scope) {
         Some((left, right)) => left == right,
-        None => left.to_text(scope.arena) == right.to_text(scope.arena),
+        None => {
+            let (left, right) = (left.to_text(scope.arena), right.to_text(scope.arena));
+            scope.finds_in(left, |left| left == right)
+                || (scope.matches_any_space && scope.finds_in(right, |right| left == right))
+        }
     }
 }
 

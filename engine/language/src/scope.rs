@@ -12,7 +12,7 @@ use bxp_values::number::{self, Decimal, DecimalMark, NumberError};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{ErrorKind, Failure, Outcome, Value};
+use super::{ErrorKind, Failure, Outcome, Scopes, Value};
 use crate::table::Row;
 
 /// What one call returned.
@@ -46,6 +46,7 @@ pub struct Scope<'a> {
     pub record: Record<'a>,
     pub arena: &'a Bump,
     pub decimal_mark: DecimalMark,
+    pub(super) matches_any_space: bool,
     pub(super) variables: &'a [Cell<Option<&'a Remembered<'a>>>],
     /// A failure that gave `""` and that nothing has dealt with yet.
     pub(super) blank: Cell<Option<&'a Failure<'a>>>,
@@ -63,16 +64,13 @@ pub struct Scope<'a> {
 
 impl<'a> Scope<'a> {
     #[inline]
-    pub(super) fn new(
-        record: Record<'a>,
-        arena: &'a Bump,
-        decimal_mark: DecimalMark,
-        variables: usize,
-    ) -> Self {
+    pub(super) fn new(record: Record<'a>, arena: &'a Bump, settled: Scopes) -> Self {
+        let Scopes { decimal_mark, matches_any_space, variables } = settled;
         Self {
             record,
             arena,
             decimal_mark,
+            matches_any_space,
             variables: if variables == 0 { &[] } else { arena.alloc_slice_fill_default(variables) },
             blank: Cell::new(None),
             looked_up: Cell::new(None),

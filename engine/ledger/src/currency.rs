@@ -1,14 +1,6 @@
 use std::fmt;
 
-/// ISO 4217 in order, with the withdrawn codes that old statements still show.
-const CODES: &[u8] = b"\
-    AED AFN ALL AMD ANG AOA ARS AUD AWG AZN BAM BBD BDT BGN BHD BIF BMD BND BOB BRL BSD BTN BWP BYN BZD CAD \
-    CDF CHF CLP CNH CNY COP CRC CUP CVE CZK DJF DKK DOP DZD EGP ERN ETB EUR FJD FKP GBP GEL GHS GIP GMD GNF \
-    GTQ GYD HKD HNL HRK HTG HUF IDR ILS INR IQD IRR ISK JMD JOD JPY KES KGS KHR KMF KPW KRW KWD KYD KZT LAK \
-    LBP LKR LRD LSL LTL LVL LYD MAD MDL MGA MKD MMK MNT MOP MRU MUR MVR MWK MXN MYR MZN NAD NGN NIO NOK NPR \
-    NZD OMR PAB PEN PGK PHP PKR PLN PYG QAR RON RSD RUB RWF SAR SBD SCR SDG SEK SGD SHP SLE SOS SRD SSP STN \
-    SVC SYP SZL THB TJS TMT TND TOP TRY TTD TWD TZS UAH UGX USD UYU UZS VES VND VUV WST XAF XCD XCG XOF XPF \
-    YER ZAR ZMW ZWG ";
+use bxp_values::number::currency::is_iso_code;
 
 /// On a crypto exchange these codes are coins.
 const ALSO_COINS: [&str; 9] = ["ALL", "BOB", "CVE", "ERN", "MNT", "MOP", "SCR", "SOS", "TOP"];
@@ -29,9 +21,7 @@ impl Currency {
     /// Ignores case.
     pub fn from_code(code: &str) -> Option<Self> {
         let code = <[u8; 3]>::try_from(code.as_bytes()).ok()?.map(|letter| letter.to_ascii_uppercase());
-        let sought = u32::from_be_bytes([code[0], code[1], code[2], b' ']);
-        let codes = CODES.as_chunks::<4>().0;
-        codes.binary_search_by_key(&sought, |known| u32::from_be_bytes(*known)).ok().map(|_| Self(code))
+        is_iso_code(code).then_some(Self(code))
     }
 
     /// The currency that a stablecoin stands for.

@@ -51,6 +51,12 @@ impl Frame {
     ) -> Fallible<Self> {
         let start = Checkpoint { offset: 0, line: 1, records: 0, section: Arc::default(), in_footer: false };
         let (named, reads_by_position) = (template.named_columns(), template.calls("FIELDS"));
+        let environment = Environment {
+            // A template without a target may be upstream's, and must write the same bytes.
+            matches_any_space: template.target.is_some(),
+            has_sections: template.layout.header_when.is_some(),
+            ..environment
+        };
         let format = Format::Csv(Dialect::STANDARD);
         let mut frame = Self { text, template, environment, format, start, reads_by_position, named };
         match frame.template.input.file_type {

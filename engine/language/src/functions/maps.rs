@@ -59,20 +59,21 @@ fn remap(mut args: Arguments<'_>) -> Node {
             (text, Arc::clone(&map)),
             #[inline(always)]
             |(text, map), scope| {
-                let text = text.text(scope)?;
+                let text = scope.searchable(text.text(scope)?, |text| map.contains_key(text));
                 Ok(map.get(text).map_or(text, String::as_str).into())
             },
         ),
         Ok(map) => Node::new((text, map), |(text, map), scope| {
-            let text = text.text(scope)?;
-            Ok(map.get(scope)?.get(text).map_or(Ok(text), |value| scope.join(&[value]))?.into())
+            let (text, map) = (text.text(scope)?, map.get(scope)?);
+            let text = scope.searchable(text, |text| map.contains_key(text));
+            Ok(map.get(text).map_or(Ok(text), |value| scope.join(&[value]))?.into())
         }),
         Err(pairs) => Node::new((text, pairs), |(text, pairs), scope| {
             let (text, mut chosen) = (text.text(scope)?, None);
             for [key, value] in pairs.as_chunks().0 {
                 let (key, (value, blank)) = (key.text(scope)?, scope.isolate(|| value.text(scope)));
                 let value = value?;
-                if chosen.is_none() && key == text {
+                if chosen.is_none() && scope.finds_in(text, |text| key == text) {
                     chosen = Some(value);
                     scope.pass_on(blank);
                 }
@@ -105,6 +106,7 @@ fn replace_one(text: Node, [from, to]: [Node; 2]) -> Node {
         #[inline(always)]
         |(text, from, to), scope| {
             let (text, from, to) = (text.text(scope)?, from.get(scope)?, to.text(scope)?);
+            let text = from.searchable(text, scope);
             let mut spliced = Splicer::new(text, scope);
             while let Some(found) =
                 from.find(&text[spliced.position..], scope).filter(|_| !from.text.is_empty())
@@ -168,6 +170,10 @@ impl Replacer {
     }
 
     fn apply<'a>(&self, text: &'a str, scope: &Scope<'a>) -> Outcome<'a, &'a str> {
+        // A single word may well be found where the phrase that holds it is not.
+        let has_phrase =
+            |text: &str| self.automaton.find_iter(text).any(|found| text[found.range()].contains(' '));
+        let text = scope.searchable(text, has_phrase);
         let mut spliced = Splicer::new(text, scope);
         for found in self.automaton.find_iter(text) {
             spliced.cut(found.range())?.push_str(&self.map[self.entries[found.pattern().as_usize()]])?;

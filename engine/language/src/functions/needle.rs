@@ -34,6 +34,11 @@ impl Needle {
 }
 
 impl Sought<'_> {
+    #[inline(always)]
+    pub fn searchable<'a>(self, haystack: &'a str, scope: &Scope<'a>) -> &'a str {
+        scope.searchable(haystack, |haystack| haystack.contains(self.text))
+    }
+
     /// The byte offset of its first occurrence.
     #[inline(always)]
     pub fn find(self, haystack: &str, scope: &Scope<'_>) -> Option<usize> {

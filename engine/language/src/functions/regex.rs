@@ -16,8 +16,9 @@ pub const FUNCTIONS: &[Builtin] = &[
         examples: &[("REGEX_MATCH([Ticker], '^[A-Z]+$')", "true")],
         bind: |mut args| {
             Node::test(text_and_pattern(&mut args), |(text, pattern), scope| {
-                let text = text.text(scope)?;
-                Ok(valid(&*pattern.get(scope)?, scope)?.is_match(text))
+                let (text, pattern) = (text.text(scope)?, pattern.get(scope)?);
+                let pattern = valid(&pattern, scope)?;
+                Ok(scope.finds_in(text, |text| pattern.is_match(text)))
             })
         },
     },
@@ -35,8 +36,10 @@ pub const FUNCTIONS: &[Builtin] = &[
                 text_and_pattern(&mut args),
                 #[inline(always)]
                 |(text, pattern), scope| {
-                    let text = text.text(scope)?;
-                    Ok(valid(&*pattern.get(scope)?, scope)?.extract(text).unwrap_or("").into())
+                    let (text, pattern) = (text.text(scope)?, pattern.get(scope)?);
+                    let pattern = valid(&pattern, scope)?;
+                    let text = scope.searchable(text, |text| pattern.is_match(text));
+                    Ok(pattern.extract(text).unwrap_or("").into())
                 },
             )
         },
@@ -69,8 +72,10 @@ fn valid<'m, 'a>(compiled: &'m Compiled, scope: &Scope<'a>) -> Outcome<'a, &'m M
 fn replace(mut args: Arguments<'_>) -> Node {
     Node::new((text_and_pattern(&mut args), args.take()), |((text, pattern), [replacement]), scope| {
         let (text, pattern, replacement) = (text.text(scope)?, pattern.get(scope)?, replacement.text(scope)?);
+        let pattern = valid(&pattern, scope)?;
+        let text = scope.searchable(text, |text| pattern.is_match(text));
         let mut spliced = Splicer::new(text, scope);
-        valid(&pattern, scope)?.each_match(text, replacement.contains('$'), |found, groups| {
+        pattern.each_match(text, replacement.contains('$'), |found, groups| {
             // Groups may be empty, so the work is bounded by what is read and not only by what is built.
             scope.spend(replacement.len() / 4)?;
             let built = spliced.cut(found)?;

@@ -16,8 +16,8 @@ pub const FUNCTIONS: &[Builtin] = &[
         bind: |mut args| {
             let [text, part] = args.take();
             Node::test((text, Needle::new(part)), |(text, part), scope| {
-                let text = text.text(scope)?;
-                Ok(part.get(scope)?.find(text, scope).is_some())
+                let (text, part) = (text.text(scope)?, part.get(scope)?);
+                Ok(part.find(part.searchable(text, scope), scope).is_some())
             })
         },
     },
@@ -31,7 +31,8 @@ pub const FUNCTIONS: &[Builtin] = &[
         examples: &[("STARTS_WITH([Amount], '-')", "true")],
         bind: |mut args| {
             Node::test(args.take(), |[text, part], scope| {
-                Ok(text.text(scope)?.starts_with(part.text(scope)?))
+                let (text, part) = (text.text(scope)?, part.text(scope)?);
+                Ok(scope.finds_in(text, |text| text.starts_with(part)))
             })
         },
     },
@@ -44,7 +45,10 @@ pub const FUNCTIONS: &[Builtin] = &[
         needs: Needs::Nothing,
         examples: &[("ENDS_WITH('VWRL.L', '.L')", "true")],
         bind: |mut args| {
-            Node::test(args.take(), |[text, part], scope| Ok(text.text(scope)?.ends_with(part.text(scope)?)))
+            Node::test(args.take(), |[text, part], scope| {
+                let (text, part) = (text.text(scope)?, part.text(scope)?);
+                Ok(scope.finds_in(text, |text| text.ends_with(part)))
+            })
         },
     },
     Builtin {
@@ -59,6 +63,7 @@ pub const FUNCTIONS: &[Builtin] = &[
             let [part, text] = args.take();
             Node::new((Needle::new(part), text), |(part, text), scope| {
                 let (part, text) = (part.get(scope)?, text.text(scope)?);
+                let text = part.searchable(text, scope);
                 Ok(part.find(text, scope).map_or(0, |at| length(&text[..at]) as i64 + 1).into())
             })
         },
@@ -81,7 +86,7 @@ pub const FUNCTIONS: &[Builtin] = &[
                     let (text, separator) = (text.text(scope)?, separator.get(scope)?);
                     Ok(position
                         .index(scope)?
-                        .and_then(|index| piece(text, separator, index, scope))
+                        .and_then(|index| piece(separator.searchable(text, scope), separator, index, scope))
                         .unwrap_or("")
                         .into())
                 },

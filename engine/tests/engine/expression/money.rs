@@ -76,6 +76,14 @@ fn money_never_guesses() {
 }
 
 #[test]
+fn each_currency_that_can_be_booked_may_stand_before_an_amount() {
+    for code in ["AED", "LTL", "LVL", "ZWG"] {
+        assert!(bxp_engine::ledger::Currency::from_code(code).is_some());
+        check_cells("MONEY([V])", &[(&format!("{code} 5"), "5")]);
+    }
+}
+
+#[test]
 fn the_decimal_mark_decides_only_what_is_open() {
     check_cells(
         "MONEY([V], ',')",

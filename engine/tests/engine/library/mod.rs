@@ -5,6 +5,7 @@ mod known_faults;
 mod recognition;
 mod resaved;
 mod samples;
+mod spaces;
 mod templates;
 
 use std::fs;

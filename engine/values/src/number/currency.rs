@@ -1,18 +1,21 @@
-//! What counts as a currency beside a number.
+//! The currencies, and what else counts as one beside a number.
 
-/// ISO 4217, with recently withdrawn codes, the usual ones for pence and cents, and the largest coins.
-const CODES: &str = "AED AFN ALL AMD ANG AOA ARS AUD AWG AZN BAM BBD BDT BGN BHD BIF BMD BND BOB BRL BSD BTC \
-    BTN BWP BYN BZD CAD CDF CHF CLP CNH CNY COP CRC CUP CVE CZK DJF DKK DOP DZD EGP ERN ETB ETH EUR FJD FKP \
-    GBP GBX GEL GHS GIP GMD GNF GTQ GYD HKD HNL HRK HTG HUF IDR ILA ILS INR IQD IRR ISK JMD JOD JPY KES KGS \
-    KHR KMF KPW KRW KWD KYD KZT LAK LBP LKR LRD LSL LYD MAD MDL MGA MKD MMK MNT MOP MRU MUR MVR MWK MXN MYR \
-    MZN NAD NGN NIO NOK NPR NZD OMR PAB PEN PGK PHP PKR PLN PYG QAR RMB RON RSD RUB RWF SAR SBD SCR SDG SEK \
-    SGD SHP SLE SOS SRD SSP STN SVC SYP SZL THB TJS TMT TND TOP TRY TTD TWD TZS UAH UGX USD UYU UZS VES VND \
-    VUV WST XAF XAG XAU XCD XCG XOF XPF YER ZAC ZAR ZMW ZWG ";
+/// ISO 4217 in order, with the withdrawn codes that old statements still show.
+const CODES: &[u8] = b"\
+    AED AFN ALL AMD ANG AOA ARS AUD AWG AZN BAM BBD BDT BGN BHD BIF BMD BND BOB BRL BSD BTN BWP BYN BZD CAD \
+    CDF CHF CLP CNH CNY COP CRC CUP CVE CZK DJF DKK DOP DZD EGP ERN ETB EUR FJD FKP GBP GEL GHS GIP GMD GNF \
+    GTQ GYD HKD HNL HRK HTG HUF IDR ILS INR IQD IRR ISK JMD JOD JPY KES KGS KHR KMF KPW KRW KWD KYD KZT LAK \
+    LBP LKR LRD LSL LTL LVL LYD MAD MDL MGA MKD MMK MNT MOP MRU MUR MVR MWK MXN MYR MZN NAD NGN NIO NOK NPR \
+    NZD OMR PAB PEN PGK PHP PKR PLN PYG QAR RON RSD RUB RWF SAR SBD SCR SDG SEK SGD SHP SLE SOS SRD SSP STN \
+    SVC SYP SZL THB TJS TMT TND TOP TRY TTD TWD TZS UAH UGX USD UYU UZS VES VND VUV WST XAF XCD XCG XOF XPF \
+    YER ZAR ZMW ZWG ";
 
+/// Units that amounts are written in, and that are not among the [`CODES`]: pence and cents, metals, the largest
+/// coins, and local abbreviations.
 #[rustfmt::skip]
-const ABBREVIATIONS: &[&str] = &[
-    "GBp", "USDT", "USDC", "Euro", "euro", "eur", "usd", "Kč", "zł", "kr", "Kr", "Fr", "fr", "SFr", "Ft", "lei",
-    "kn", "TL", "RM", "Rp", "Rs", "лв", "руб", "грн", "円", "元",
+const OTHER_UNITS: &[&str] = &[
+    "GBX", "GBp", "ILA", "ZAC", "XAG", "XAU", "BTC", "ETH", "USDT", "USDC", "RMB", "Euro", "euro", "eur", "usd", "Kč",
+    "zł", "kr", "Kr", "Fr", "fr", "SFr", "Ft", "lei", "kn", "TL", "RM", "Rp", "Rs", "лв", "руб", "грн", "円", "元",
 ];
 
 /// Capitals after a number that change its value, and so cannot be dropped like a coin's ticker.
@@ -25,12 +28,17 @@ pub fn is_symbol(unit: &str) -> bool {
     country.is_some_and(|country| country.len() <= 3 && country.bytes().all(|byte| byte.is_ascii_uppercase()))
 }
 
+/// In capitals.
+#[inline]
+pub fn is_iso_code([first, second, third]: [u8; 3]) -> bool {
+    let sought = u32::from_be_bytes([first, second, third, b' ']);
+    CODES.as_chunks().0.binary_search_by_key(&sought, |code| u32::from_be_bytes(*code)).is_ok()
+}
+
 pub fn is_known(unit: &str) -> bool {
-    let is_code = || {
-        let codes = CODES.as_bytes().as_chunks::<4>().0;
-        codes.binary_search_by(|code| code[..3].cmp(unit.as_bytes())).is_ok()
-    };
-    is_symbol(unit) || is_code() || ABBREVIATIONS.contains(&unit.strip_suffix('.').unwrap_or(unit))
+    is_symbol(unit)
+        || unit.as_bytes().try_into().is_ok_and(is_iso_code)
+        || OTHER_UNITS.contains(&unit.strip_suffix('.').unwrap_or(unit))
 }
 
 /// After a number, a coin's ticker will do too. Before one it could be the start of a code: `INV-2024`.
