@@ -18,7 +18,7 @@ use super::typed_column::typed_column;
 use super::usage::{Usage, tests_for_blank, writes_point};
 use super::{CallValue, ErrorKind, Failure, MissingColumn, Node, Scope, Value, column, operators, stack};
 use crate::table::Table;
-use crate::{Columns, Formula, Formulas};
+use crate::{Columns, Formula, Formulas, Kinds};
 
 /// A run's time and randomness. Keeping it lets a row be replayed with the same result.
 #[derive(Clone, Copy, Debug)]
@@ -46,6 +46,7 @@ pub struct Environment {
     /// The value of `'''`.
     pub output_quote: &'static str,
     pub maps: Maps,
+    pub kinds: Arc<Kinds>,
     pub tables: Vec<Arc<Table>>,
     /// The table that a two-argument `LOOKUP` reads.
     pub default_table: Option<String>,
@@ -65,6 +66,7 @@ impl Default for Environment {
             has_sections: false,
             output_quote: "",
             maps: Maps::default(),
+            kinds: Arc::default(),
             tables: Vec::new(),
             default_table: None,
             file_stem: String::new(),

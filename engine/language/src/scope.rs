@@ -13,7 +13,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{ErrorKind, Failure, Outcome, Scopes, Value};
-use crate::table::Row;
+use crate::table::Stored;
 
 /// What one call returned.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -51,7 +51,7 @@ pub struct Scope<'a> {
     /// A failure that gave `""` and that nothing has dealt with yet.
     pub(super) blank: Cell<Option<&'a Failure<'a>>>,
     /// The last table row that `LOOKUP` found, since a record usually reads several of its fields.
-    pub(super) looked_up: Cell<Option<(usize, &'a str, Option<Row<'a>>)>>,
+    pub(super) looked_up: Cell<Option<(usize, &'a str, Option<Stored<'a>>)>>,
     /// The latest reading of a column that the file lacks.
     missing: Cell<Option<&'a MissingRead<'a>>>,
     /// The column that was last read as a number, under a decimal comma.

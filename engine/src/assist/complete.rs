@@ -123,7 +123,7 @@ impl Context<'_> {
         let is_own =
             |name: &str| matches!(self.path, [_, _, group, own] if group == "input_schema" && own == name);
         (names.variables.iter())
-            .filter(|name| Place::of(self.path) == Place::Record && is_readable(name) && !is_own(name))
+            .filter(|name| Place::of(self.path) != Place::Layout && is_readable(name) && !is_own(name))
             .map(|name| Completion::new(CompletionKind::Variable, name, name.to_string()))
             .collect()
     }

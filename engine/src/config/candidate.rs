@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 
+use super::extends::Resolved;
 use super::findings::{Findings, in_expression};
 use super::load::read_template;
 use super::read::{self, Parsed};
@@ -27,9 +28,9 @@ pub fn check_candidate(document: Option<&Document>, path: &[String], source: &st
         ];
     }
     if key.is_some() && root.at(path).is_some() {
-        let candidate = Some((path, source));
+        let (candidate, template) = (Some((path, source)), Resolved::of(root, template));
         let (_, findings) =
-            read_template(document, template, &IndexMap::new(), &mut Parsed::default(), candidate);
+            read_template(document, &template, &IndexMap::new(), &mut Parsed::default(), candidate);
         return findings.into_vec().into_iter().filter(|finding| finding.path == path).collect();
     }
     let (mut findings, (expression, errors)) = (Findings::default(), read::parse(source));

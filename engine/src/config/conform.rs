@@ -80,12 +80,26 @@ impl<'a> Conformer<'a> {
             self.name(node, *names);
         }
         match parent.child(node.name()) {
+            Some(_) if self.removes_inherited(node) => {}
             // Each template has findings of its own, so the loader checks them one by one.
             Some(key) if key.name == super::TEMPLATES => {}
             Some(key) => self.value(node, key),
             None if MARKERS.iter().any(|marker| node.name().starts_with(marker)) => {}
             None => self.unknown_key(node, parent),
         }
+    }
+
+    /// Whether it is a `null` for a key of a template that extends another, or for an entry of such a key.
+    fn removes_inherited(&self, node: &Node) -> bool {
+        let extends = |template: &Node| template.get("extends").is_some();
+        matches!(node.value, Value::Null)
+            && match self.trail[..] {
+                [_, (_, template), _] => extends(template) && node.name() != "extends",
+                [_, (_, template), (_, key), _] => {
+                    extends(template) && super::extends::is_by_name(key.name())
+                }
+                _ => false,
+            }
     }
 
     fn unknown_key(&mut self, node: &Node, parent: &Shape) {

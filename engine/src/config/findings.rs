@@ -14,6 +14,10 @@ impl Findings {
         self.0.push(diagnostic);
     }
 
+    pub fn retain(&mut self, keep: impl Fn(&Diagnostic) -> bool) {
+        self.0.retain(keep);
+    }
+
     pub fn has_room(&self) -> bool {
         self.0.len() < Self::SHOWN
     }

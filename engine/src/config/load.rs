@@ -3,6 +3,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::conform::Conformer;
+use super::extends::Resolved;
 use super::findings::Findings;
 use super::read::{self, Parsed, Reader};
 use super::{Config, MapSource, Names, TEMPLATES, Template, check, schema};
@@ -74,9 +75,10 @@ fn read_config(document: &Document) -> (Config, Vec<Diagnostic>) {
     let mut diagnostics = document.duplicate_keys();
     diagnostics.extend(outside.placed(document));
 
+    let resolved: Vec<_> = nodes.iter().map(|node| Resolved::of(root, node)).collect();
     let (shared_maps, mut parsed) = (read::maps(root).collect(), Parsed::default());
     let mut templates = Vec::new();
-    for node in nodes {
+    for node in &resolved {
         let (template, findings) = read_template(document, node, &shared_maps, &mut parsed, None);
         diagnostics.extend(findings.placed(document));
         templates.push(template);
@@ -92,19 +94,31 @@ fn read_config(document: &Document) -> (Config, Vec<Diagnostic>) {
 
 pub(super) fn read_template<'a>(
     document: &'a Document,
-    node: &'a Node,
+    resolved: &'a Resolved<'a>,
     shared_maps: &IndexMap<String, MapSource>,
     parsed: &mut Parsed<'a>,
     candidate: Option<(&'a [String], &'a str)>,
 ) -> (Template, Findings) {
-    let (root, mut findings) = (document.root(), Findings::default());
+    let (root, node, mut findings) = (document.root(), &*resolved.whole, Findings::default());
     if candidate.is_none() {
-        let trail = root.get(TEMPLATES).into_iter().chain([node]).map(|node| (0, node)).collect();
+        let trail = root.get(TEMPLATES).into_iter().chain([resolved.own]).map(|node| (0, node)).collect();
         Conformer::run(document, trail, &schema::TEMPLATE, &mut findings);
     }
+    if let Some(error) = &resolved.error {
+        // Without its base, most of a template would look wrong.
+        findings.push(error.clone());
+        return (Template { id: node.name().to_owned(), ..Template::default() }, findings);
+    }
     let mut reader = Reader { parsed, findings: &mut findings, candidate, broken: Vec::new() };
-    let template = reader.template(node, shared_maps);
+    let mut template = reader.template(node, shared_maps);
+    template.extends = resolved.own.text_of("extends").map(str::to_owned);
+    template.built_in = resolved.built_in.map(str::to_owned);
     let broken = reader.broken;
     check::template(&template, &Names::of(root, node), &broken, &mut findings);
+    if template.extends.is_some() {
+        // Advice on what it inherits is for whoever wrote that.
+        findings.retain(|finding| finding.is_error() || !resolved.inherits(&finding.path));
+        check::inherited_keys(&template, node, &mut findings);
+    }
     (template, findings)
 }

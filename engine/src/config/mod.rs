@@ -1,11 +1,14 @@
 //! The typed config, and the checks on it: text → document → schema check → model → checks across keys.
 
+pub mod built_in;
 mod candidate;
 mod check;
 mod conform;
 mod edit;
+mod extends;
 mod files;
 mod findings;
+mod kinds;
 mod load;
 mod model;
 mod names;
@@ -22,9 +25,11 @@ pub use edit::{apply, usual_slot};
 pub use files::check_files;
 pub use load::{Loaded, is_validator_only, load, template_of};
 pub use model::*;
-pub use names::{Names, Place, template_node};
+pub use names::{GROUP_FIELDS, Names, Place, template_node};
 
 /// The top-level key that holds the templates.
 pub const TEMPLATES: &str = "conversion_templates";
+/// The variable whose value chooses among a template's `kinds`.
+pub const KIND: &str = "$kind";
 /// The name of a pre-pass that is written without one.
 pub const DEFAULT_PRE_PASS: &str = "_default";

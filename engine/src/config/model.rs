@@ -7,6 +7,8 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::{ColumnAlias, Formula, Formulas, InputFormat, Keep, OutputFormat, ZipInput};
 use crate::date::Order;
+use crate::expression::catalog::Needs;
+use crate::expression::{Call, Kinds};
 use crate::ledger::Target;
 use crate::map::Map;
 
@@ -25,6 +27,10 @@ impl Config {
 #[derive(Clone, Debug, Default)]
 pub struct Template {
     pub id: String,
+    /// The id that it names under `extends`. All that it inherits is in the other fields.
+    pub extends: Option<String>,
+    /// The id of the built-in template that it extends, directly or through others.
+    pub built_in: Option<String>,
     pub description: String,
     /// As written: relative to the config's folder, or absolute. Empty is that folder.
     pub data_dir: String,
@@ -44,11 +50,17 @@ pub struct Template {
     pub zip_input: Option<ZipInput>,
     pub columns: IndexMap<String, ColumnAlias>,
     pub layout: Layout,
+    pub kinds: Arc<Kinds>,
     pub pre_passes: Vec<PrePass>,
+    pub groups: Vec<Group>,
     /// `input_schema`. Names include their `$`.
     pub variables: Formulas,
+    /// Its own `row_rules`, then those that it inherits, then those of its `kinds`.
     pub rules: Vec<Rule>,
+    /// Whether `--debug` prints the records that no rule takes.
     pub row_rules_debug_missing: bool,
+    /// `row_rules_debug_missing: false`: such records are only a note.
+    pub accepts_unmatched: bool,
     /// The tracker whose format is written, in place of an `output_schema`.
     pub target: Option<Target>,
     /// For the activities that set no `$account`, and no `$currency`.
@@ -67,16 +79,37 @@ impl Template {
     /// Every expression in the template.
     pub fn formulas(&self) -> impl Iterator<Item = &Formula> {
         let Layout { header_when, footer_when, continuation_when } = &self.layout;
-        let pre_passes = self.pre_passes.iter().flat_map(|block| {
-            [&block.when, &block.key].into_iter().chain(block.fields.iter().map(|field| &field.formula))
-        });
+        let groups = self.groups.iter().flat_map(|group| group.forming().chain(&group.cash));
         let rules = self.rules.iter().flat_map(|rule| {
             [&rule.when].into_iter().chain(&rule.warn).chain(rule.rows.iter().flat_map(Formulas::values))
         });
         (header_when.iter().chain(footer_when).chain(continuation_when))
-            .chain(pre_passes)
+            .chain(self.pre_passes.iter().flat_map(PrePass::formulas))
+            .chain(groups)
             .chain(self.variables.values())
             .chain(rules)
+    }
+
+    /// Its pre-passes, and then those of its groups.
+    pub fn tables(&self) -> impl Iterator<Item = &PrePass> {
+        self.pre_passes.iter().chain(self.groups.iter().map(|group| &group.block))
+    }
+
+    /// The pre-pass that a two-argument `LOOKUP` reads.
+    pub fn default_table(&self) -> Option<&str> {
+        super::names::default_table(self.pre_passes.iter().map(|block| block.name.as_str()))
+    }
+
+    /// The calls that read a table, in the formula and in the variables that it needs. Each has its formula.
+    pub fn table_calls<'t>(&'t self, formula: &'t Formula) -> Vec<(&'t Formula, &'t Call)> {
+        let (mut pending, mut met, mut found) = (vec![formula], foldhash::HashSet::default(), Vec::new());
+        while let Some(formula) = pending.pop() {
+            let calls = formula.expression.calls().filter(|(call, _)| call.builtin.needs == Needs::PrePass);
+            found.extend(calls.map(|(call, _)| (formula, call)));
+            let read = formula.expression.variables().filter(|(name, _)| met.insert(*name));
+            pending.extend(read.filter_map(|(name, _)| self.variables.get(name)));
+        }
+        found
     }
 
     /// The names that its expressions write as `[Name]`.
@@ -140,6 +173,39 @@ pub struct PrePass {
     pub fields: Vec<PrePassField>,
 }
 
+impl PrePass {
+    pub fn formulas(&self) -> impl Iterator<Item = &Formula> {
+        [&self.when, &self.key].into_iter().chain(self.fields.iter().map(|field| &field.formula))
+    }
+
+    /// Its config path.
+    pub fn path(&self) -> &[String] {
+        &self.when.path[..self.when.path.len() - 1]
+    }
+}
+
+/// Records that share a key, and form one event.
+#[derive(Clone, Debug)]
+pub struct Group {
+    /// Which records those are, and what is kept of them.
+    pub block: PrePass,
+    /// Which records may lead their event. `None` is any.
+    pub lead: Option<Formula>,
+    /// What each record hands to the next of its key.
+    pub previous: Formulas,
+    /// A record's own change of cash, where that is not its `$amount`.
+    pub cash: Option<Formula>,
+    /// First, last, lead and previous count from the file's end.
+    pub newest_first: bool,
+}
+
+impl Group {
+    /// The expressions that are evaluated while it is formed.
+    pub fn forming(&self) -> impl Iterator<Item = &Formula> {
+        self.block.formulas().chain(&self.lead).chain(self.previous.values())
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct PrePassField {
     pub name: String,
@@ -156,4 +222,15 @@ pub struct Rule {
     pub skip_reason: Option<String>,
     /// `warn`: the text of a warning about the record. An empty result is no warning.
     pub warn: Option<Formula>,
+    /// The group into whose lead the record is merged.
+    pub merge_into: Option<String>,
+    /// The entry of `kinds` that it stands for, if it is not one of `row_rules`.
+    pub kind: Option<String>,
+}
+
+impl Rule {
+    /// What messages call the rule at this index: `rule [2]`, or `kind 'deposit'`.
+    pub fn label(&self, index: usize) -> String {
+        self.kind.as_ref().map_or_else(|| format!("rule [{index}]"), |kind| format!("kind '{kind}'"))
+    }
 }

@@ -8,11 +8,11 @@ use regex::RegexBuilder;
 
 use super::findings::{Findings, in_expression};
 use super::model::*;
-use super::names::{FIELD_GROUPS, blocks};
+use super::names::{FIELD_LISTS, GROUP_FIELDS, blocks};
 use super::{
     ColumnAlias, ColumnSource, FileType, Formula, Formulas, InputFormat, OutputFormat, Quoting, ZipInput,
 };
-use super::{DEFAULT_PRE_PASS, TEMPLATES, target};
+use super::{DEFAULT_PRE_PASS, TEMPLATES, kinds, target};
 use crate::date::{Format, Order};
 use crate::diagnostic::{Code, Diagnostic, quoted};
 use crate::document::{Node, Value};
@@ -141,6 +141,9 @@ impl<'a> Reader<'a, '_> {
         let path = &[TEMPLATES.to_owned(), node.name().to_owned()];
         let mut template = Template {
             id: node.name().to_owned(),
+            extends: None,
+            built_in: None,
+            kinds: Arc::default(),
             description: text(node, "description"),
             data_dir: text(node, "data_dir"),
             output_dir: node.text_of("output_dir").map(str::to_owned),
@@ -165,16 +168,21 @@ impl<'a> Reader<'a, '_> {
             pre_passes: (blocks(node).into_iter())
                 .map(|(name, block)| self.pre_pass(name, block, &below(path, "pre_pass")))
                 .collect(),
+            groups: (node.entries_of("groups").iter())
+                .map(|group| self.group(group, &below(path, "groups")))
+                .collect(),
             variables: self.formulas(node.entries_of("input_schema"), &below(path, "input_schema")),
             rules: (node.get("row_rules").iter().flat_map(|rules| rules.elements()).enumerate())
                 .map(|(index, rule)| self.rule(rule, &below(&below(path, "row_rules"), index)))
                 .collect(),
             row_rules_debug_missing: flag(node, "row_rules_debug_missing"),
+            accepts_unmatched: node.get("row_rules_debug_missing").and_then(Node::as_bool) == Some(false),
             target: node.text_of("target").and_then(Target::from_name),
             account: text(node, "account"),
             account_currency: text(node, "account_currency"),
             output_schema: texts(node.entries_of("output_schema")).collect(),
         };
+        kinds::apply(&mut template, node, self.findings);
         target::apply(&mut template, node, self.findings);
         template
     }
@@ -211,11 +219,29 @@ impl<'a> Reader<'a, '_> {
         let path = &name.map_or_else(|| parent.to_vec(), |name| below(parent, name));
         let (when, key) = (self.required(node, path, "when"), self.required(node, path, "key"));
         let mut fields = Vec::new();
-        for (group, keep) in FIELD_GROUPS {
-            let formulas = self.formulas(node.entries_of(group), &below(path, group));
+        for (list, keep) in FIELD_LISTS {
+            let formulas = self.formulas(node.entries_of(list), &below(path, list));
             fields.extend(formulas.into_iter().map(|(name, formula)| PrePassField { name, keep, formula }));
         }
         PrePass { name: name.unwrap_or(DEFAULT_PRE_PASS).to_owned(), when, key, fields }
+    }
+
+    fn group(&mut self, node: &'a Node, parent: &[String]) -> Group {
+        let (block, path) = (self.pre_pass(Some(node.name()), node, parent), &below(parent, node.name()));
+        for field in block.fields.iter().filter(|field| GROUP_FIELDS.iter().any(|(it, _)| *it == field.name))
+        {
+            let message = format!("every group has a field {} already", quoted(&field.name));
+            let error =
+                Diagnostic::error(Code::ConfigConflict, message).with_hint("rename or remove this one");
+            self.findings.push(error.at_path(&field.formula.path));
+        }
+        Group {
+            block,
+            lead: self.optional(node, path, "lead"),
+            previous: self.formulas(node.entries_of("previous"), &below(path, "previous")),
+            cash: self.optional(node, path, "cash"),
+            newest_first: flag(node, "newest_first"),
+        }
     }
 
     fn rule(&mut self, node: &'a Node, path: &[String]) -> Rule {
@@ -224,6 +250,11 @@ impl<'a> Reader<'a, '_> {
                 Diagnostic::error(Code::ConfigConflict, "a rule cannot both skip a record and write rows");
             self.findings.push(error.with_hint("remove `skip` or `rows`").at_path(below(path, "skip")));
         }
+        if node.get("merge_into").is_some() && node.get("rows").or(node.get("skip")).is_some() {
+            let error = Diagnostic::error(Code::ConfigConflict, "a rule that merges has no `rows` or `skip`")
+                .with_hint("let a later rule write the group's lead");
+            self.findings.push(error.at_path(below(path, "merge_into")));
+        }
         Rule {
             when: self.required(node, path, "when"),
             rows: (node.get("rows").iter().flat_map(|rows| rows.elements()).enumerate())
@@ -231,6 +262,8 @@ impl<'a> Reader<'a, '_> {
                 .collect(),
             skip_reason: node.text_of("skip").map(str::to_owned),
             warn: self.optional(node, path, "warn"),
+            merge_into: node.text_of("merge_into").map(str::to_owned),
+            kind: None,
         }
     }
 

@@ -6,7 +6,7 @@ use crate::diagnostic::{Code, Diagnostic, quoted};
 use crate::document::Node;
 use crate::ledger::{Currency, Field, Kind};
 
-const OUTPUT_KEYS: [&str; 6] = [
+pub const OUTPUT_KEYS: [&str; 6] = [
     "output_schema",
     "file_type_out",
     "csv_delimiter_out",
@@ -14,7 +14,7 @@ const OUTPUT_KEYS: [&str; 6] = [
     "csv_text_quote_out",
     "csv_output_encoding",
 ];
-const ACCOUNT_KEYS: [&str; 2] = ["account", "account_currency"];
+pub const ACCOUNT_KEYS: [&str; 2] = ["account", "account_currency"];
 
 pub fn apply(template: &mut Template, node: &Node, findings: &mut Findings) {
     let (ruled_out, message) = match node.get("target") {
@@ -29,7 +29,7 @@ pub fn apply(template: &mut Template, node: &Node, findings: &mut Findings) {
 
     template.output_schema = Field::NAMES.iter().map(|name| (name.to_string(), name.to_string())).collect();
     // A row kind that the template does not know may move money.
-    template.row_rules_debug_missing |= !template.rules.is_empty();
+    template.row_rules_debug_missing |= !template.rules.is_empty() && !template.accepts_unmatched;
     if template.file_pattern_out.is_empty() {
         template.file_pattern_out = format!("_{target}.csv");
     }

@@ -2,17 +2,11 @@
 
 use std::sync::{Arc, LazyLock};
 
-use rust_embed::Embed;
-
 use crate::config::{self, Loaded, TEMPLATES, Template};
 use crate::date::Order;
 use crate::diagnostic::{Code, Diagnostic, Fallible, Span, closest, quoted};
 use crate::document::{Document, Edit, Splices};
 use crate::ledger::Target;
-
-#[derive(Embed)]
-#[folder = "library"]
-struct Files;
 
 /// A broker, bank or exchange.
 pub struct Source {
@@ -49,13 +43,12 @@ impl Layout {
 /// In the order of their ids.
 pub fn sources() -> &'static [Source] {
     static SOURCES: LazyLock<Vec<Source>> = LazyLock::new(|| {
-        let read = |name: &str| {
-            let text = String::from_utf8_lossy(&Files::get(name)?.data).into_owned();
-            Some(Source { id: name.strip_suffix(".json5")?.to_owned(), text, loaded: Default::default() })
+        let source = |file: &config::built_in::File| Source {
+            id: file.id.clone(),
+            text: file.text.clone(),
+            loaded: Default::default(),
         };
-        let mut sources: Vec<_> = Files::iter().filter_map(|name| read(&name)).collect();
-        sources.sort_by(|one, other| one.id.cmp(&other.id));
-        sources
+        config::built_in::files().iter().map(source).collect()
     });
     &SOURCES
 }

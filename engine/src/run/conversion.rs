@@ -53,12 +53,12 @@ struct Converted<R> {
 }
 
 /// How many more records of each status, and with a warning, the observer wants.
-struct Appetite {
+struct DetailQuota {
     detail: Detail,
     given: [usize; Verdict::ALL.len() + 1],
 }
 
-impl Appetite {
+impl DetailQuota {
     fn wants(&mut self, status: RowStatus) -> bool {
         match self.detail {
             Detail::None => false,
@@ -111,6 +111,9 @@ impl Job<'_> {
                 conversion.frame.environment.tables.iter().map(|table| table.values()).sum();
             report.unmatched = tally.unmatched.finish(&conversion.subjects);
             report.replay = self.keep_rows.then(|| Arc::new(Replay::new(conversion, trail)));
+            report
+                .diagnostics
+                .extend(is_whole.as_ref().ok().and_then(|_| tally.merges.finding(&self.template)));
             is_whole
         });
         report.diagnostics.append(&mut tally.take_findings());
@@ -140,6 +143,7 @@ impl Job<'_> {
             decimal_mark: template.input.decimal_mark,
             output_quote: template.output.quote_token,
             maps: self.maps.clone(),
+            kinds: Arc::clone(&template.kinds),
             file_stem: self.stem(input).to_owned(),
             sheet_name: template.xlsx_sheet.as_ref().map(|sheet| sheet.name.clone()).unwrap_or_default(),
             clock: self.clock,
@@ -200,17 +204,16 @@ impl Job<'_> {
         self.observer
             .inspect(|observer| observer(Event::FileStarted { file: &input.label, range: range.as_ref() }));
         let mut frame = self.frame(input, findings)?;
-        let has_pre_pass = !template.pre_passes.is_empty();
+        let passes = pre_pass::passes(template);
         // A sample is cheap to unpack again.
-        if (has_pre_pass || self.keep_rows) && pace.sample.is_none() {
+        if (!passes.is_empty() || self.keep_rows) && pace.sample.is_none() {
             frame.text.make_seekable(self.spill)?;
         }
-        self.control.start_file(frame.text.size().unwrap_or(0) * (1 + u64::from(has_pre_pass)));
-        if has_pre_pass {
-            frame.environment.tables = pre_pass::build(&frame, pace, &self.control, tally)?;
-        }
-        if let [only] = &template.pre_passes[..] {
-            frame.environment.default_table = Some(only.name.clone());
+        self.control.start_file(frame.text.size().unwrap_or(0) * (1 + passes.len() as u64));
+        for blocks in passes {
+            let tables = pre_pass::build(&frame, &blocks, pace, &self.control, tally)?;
+            frame.environment.tables.extend(tables);
+            frame.environment.default_table = template.default_table().map(str::to_owned);
         }
         Ok(Conversion { frame, range, subjects: unmatched::subjects(template) })
     }
@@ -226,10 +229,10 @@ impl Job<'_> {
         trail: &mut Trail,
     ) -> Fallible<bool> {
         let detail = if self.observer.is_some() { self.detail } else { Detail::None };
-        let appetite = || Appetite { detail, given: Default::default() };
+        let quota = || DetailQuota { detail, given: Default::default() };
         let worker = || {
             let (mut plans, mut explainers) = (PerSection::default(), PerSection::default());
-            let (mut arena, mut appetite) = (Bump::new(), appetite());
+            let (mut arena, mut quota) = (Bump::new(), quota());
             move |batch: &Batch<'_>, converted: &mut Converted<E::Rows>| {
                 let Converted { rows, tally, statuses, details, block } = converted;
                 tally.taken_by_rule.resize(self.template.rules.len(), 0);
@@ -240,7 +243,7 @@ impl Job<'_> {
                         arena.reset();
                         plan.look_ahead(batch, index, &arena);
                         let scope = plan.scopes.scope(batch.record(index), &arena);
-                        statuses.push(plan.convert(&scope, (batch, index), encoder, rows, tally)?.0);
+                        statuses.push(plan.convert(&scope, (batch, index), encoder, rows, tally)?.status);
                     }
                 }
                 for (irregularity, line, index) in batch.irregularities() {
@@ -250,10 +253,8 @@ impl Job<'_> {
                 }
                 if detail != Detail::None {
                     let wants_all = detail == Detail::Problems && tally.has_harmless_failure();
-                    for (index, _) in statuses
-                        .iter()
-                        .enumerate()
-                        .filter(|(_, status)| wants_all || appetite.wants(**status))
+                    for (index, _) in
+                        statuses.iter().enumerate().filter(|(_, status)| wants_all || quota.wants(**status))
                     {
                         let explainer = explainers
                             .get(batch.columns(index), |columns| Explainer::bind(conversion, columns));
@@ -263,7 +264,7 @@ impl Job<'_> {
                 Ok(())
             }
         };
-        let mut appetite = appetite();
+        let mut quota = quota();
         let swept = conversion.frame.sweep(pace, worker, |converted: &mut Converted<E::Rows>| {
             deliver(&mut converted.rows)?;
             let (start, bytes) = converted.block.take().expect("every batch sets it");
@@ -274,7 +275,7 @@ impl Job<'_> {
             }
             converted.statuses.clear();
             for row in converted.details.drain(..) {
-                if appetite.wants(row.status) || (detail == Detail::Problems && !row.failures.is_empty()) {
+                if quota.wants(row.status) || (detail == Detail::Problems && !row.failures.is_empty()) {
                     self.observer.inspect(|observer| observer(Event::Record(&row)));
                 }
             }

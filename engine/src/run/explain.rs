@@ -1,4 +1,4 @@
-//! One record in full. Its fate and rows come from the same plan that converts it.
+//! One record in full. Its status and rows come from the same plan that converts it.
 
 use std::cell::RefCell;
 
@@ -8,8 +8,9 @@ use serde::Serialize;
 
 use super::cells::Cells;
 use super::conversion::Conversion;
+use super::group_detail::{GroupDetail, groups_of};
 use super::ledger_writer::ActivityEncoder;
-use super::plan::Plan;
+use super::plan::{Decision, Plan};
 use super::tally::Tally;
 use super::{RowStatus, Verdict};
 use crate::config::{Formula, Formulas};
@@ -31,6 +32,13 @@ pub struct RowDetail {
     pub fields: Vec<String>,
     pub matched_rule: Option<usize>,
     pub skip_reason: Option<String>,
+    /// The line of the record that it was merged into.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub merged_into: Option<u64>,
+    /// The groups that it is in.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schemars(default)]
+    pub groups: Vec<GroupDetail>,
     /// All of `input_schema`, also those that no written row needed.
     pub variables: Vec<VariableDetail>,
     /// All rules, also those after the one that matched.
@@ -124,15 +132,15 @@ impl<'t> Explainer<'t> {
         };
         let (mut outputs, mut activities, mut tally) = (Vec::new(), ledger::Batch::default(), new_tally());
         let (scope, place) = (|| self.plan.scopes.scope(record, &arena), (batch, index));
-        let mut fate = self.plan.convert(&scope(), place, &self.cells, &mut outputs, &mut tally);
+        let mut decision = self.plan.convert(&scope(), place, &self.cells, &mut outputs, &mut tally);
         if template.target.is_some() {
             // What a run reports comes from booking the rows.
             tally = new_tally();
-            fate =
+            decision =
                 self.plan.convert(&scope(), place, &ActivityEncoder(template), &mut activities, &mut tally);
         }
-        let (verdict, matched_rule, fault) = match fate {
-            Ok((status, rule)) => (status.verdict, rule, None),
+        let (verdict, matched_rule, fault) = match decision {
+            Ok(Decision { status, rule }) => (status.verdict, rule, None),
             Err(fault) => {
                 outputs.clear();
                 (Verdict::Failed, None, Some(*fault))
@@ -175,6 +183,8 @@ impl<'t> Explainer<'t> {
             fields,
             matched_rule,
             skip_reason: matched_rule.and_then(|rule| template.rules[rule].skip_reason.clone()),
+            merged_into: matched_rule.and_then(|rule| self.plan.lead_line(rule, &scope)),
+            groups: groups_of(&self.conversion.frame, record.number, &arena),
             variables: (0..self.variables.len()).map(|index| variable(index, &self.variables)).collect(),
             rules: rules.collect(),
             overrides: overrides.collect(),

@@ -8,10 +8,11 @@ use indexmap::IndexSet;
 
 use super::Encoder;
 use super::conversion::Conversion;
+use super::merges::{Merger, Wanted};
 use super::shape::{Statement, check_shape};
 use super::tally::{Consequence, Tally, Topic};
 use super::{DateRange, RowStatus, Verdict};
-use crate::config::{Formula, Formulas};
+use crate::config::{Formula, Formulas, KIND};
 use crate::diagnostic::{Code, Diagnostic, Fallible, Span, quoted};
 use crate::expression::catalog::{Needs, ParamKind};
 use crate::expression::{
@@ -19,7 +20,7 @@ use crate::expression::{
 };
 use crate::frame::{Batch, Columns, Frame};
 use crate::limits;
-use crate::table::{KEYS_AHEAD, Scout};
+use crate::table::{KEYS_AHEAD, Prefetcher};
 
 #[derive(Clone)]
 struct Bound<'t> {
@@ -28,22 +29,27 @@ struct Bound<'t> {
     formula: Option<&'t Formula>,
 }
 
-struct Row<'t> {
+struct BoundRow<'t> {
     cells: Vec<Bound<'t>>,
     /// Under a date filter.
     date: Option<Bound<'t>>,
 }
 
 struct Action<'t> {
-    rows: Vec<Row<'t>>,
+    rows: Vec<BoundRow<'t>>,
     warn: Option<(Node, &'t Formula)>,
     /// The template knows these rows for what they are, so their shape is no concern.
     is_explained: bool,
+    merges: bool,
 }
 
 pub struct Plan<'t> {
     pub scopes: Scopes,
+    /// Those of `row_rules`.
     conditions: Vec<(Node, &'t Formula)>,
+    /// `$kind`, and the rule of each kind that has one.
+    kinds: Option<(Bound<'t>, foldhash::HashMap<&'t str, usize>)>,
+    merger: Option<Merger<'t>>,
     /// One for each rule, or a single one where there are no rules.
     actions: Vec<Action<'t>>,
     range: Option<&'t DateRange>,
@@ -57,11 +63,16 @@ pub struct Plan<'t> {
     /// For a template with a target.
     statement: Option<Statement>,
     /// The large tables that are looked up by a column, with its index.
-    joins: Vec<(Scout<'t>, usize)>,
+    joins: Vec<(Prefetcher<'t>, usize)>,
 }
 
-/// A record's status, and the rule that took it.
-pub type Fate = (RowStatus, Option<usize>);
+/// What became of a record.
+#[derive(Clone, Copy)]
+pub struct Decision {
+    pub status: RowStatus,
+    /// The rule that took it.
+    pub rule: Option<usize>,
+}
 
 struct Planner<'t, 'b> {
     binder: Binder<'b>,
@@ -102,7 +113,7 @@ impl<'t> Plan<'t> {
         let binder = Binder::new(&conversion.frame.environment, columns, &template.variables);
         let mut planner =
             Planner { binder, variables: &template.variables, remembered, bound: HashMap::new() };
-        let row = |planner: &mut Planner<'t, '_>, overrides| Row {
+        let row = |planner: &mut Planner<'t, '_>, overrides| BoundRow {
             cells: template.output_schema.values().map(|name| planner.cell(name, overrides)).collect(),
             date: range.map(|_| planner.cell("$date", overrides)),
         };
@@ -112,17 +123,30 @@ impl<'t> Plan<'t> {
                 rows: rule.rows.iter().map(|overrides| row(&mut planner, Some(overrides))).collect(),
                 warn: rule.warn.as_ref().map(|formula| (planner.binder.formula(formula), formula)),
                 is_explained: rule.skip_reason.is_some(),
+                merges: rule.merge_into.is_some(),
             });
         }
         if actions.is_empty() {
-            actions.push(Action { rows: vec![row(&mut planner, None)], warn: None, is_explained: false });
+            actions.push(Action {
+                rows: vec![row(&mut planner, None)],
+                warn: None,
+                is_explained: false,
+                merges: false,
+            });
         }
         let date_is_fixed =
             !template.rules.iter().flat_map(|rule| &rule.rows).any(|row| row.contains_key("$date"));
+        let rules = template.rules.iter().enumerate();
+        let kinds: foldhash::HashMap<_, _> =
+            rules.filter_map(|(index, rule)| Some((rule.kind.as_deref()?, index))).collect();
+        let merger = Merger::bind(&conversion.frame, |wanted| match wanted {
+            Wanted::Variable(name, overrides) => planner.cell(name, overrides).node,
+            Wanted::Formula(formula) => planner.binder.formula(formula).into(),
+        });
         Self {
-            conditions: template
-                .rules
-                .iter()
+            kinds: (!kinds.is_empty()).then(|| (planner.cell(KIND, None), kinds)),
+            merger,
+            conditions: (template.rules.iter().filter(|rule| rule.kind.is_none()))
                 .map(|rule| (planner.binder.formula(&rule.when), &rule.when))
                 .collect(),
             actions,
@@ -142,9 +166,9 @@ impl<'t> Plan<'t> {
     /// Only makes converting the records after the one at `index` quicker.
     #[inline(always)]
     pub fn look_ahead(&self, batch: &Batch<'_>, index: usize, arena: &Bump) {
-        for (scout, column) in &self.joins {
+        for (prefetcher, column) in &self.joins {
             if index + KEYS_AHEAD < batch.len() {
-                scout.announce(index, batch.record(index + KEYS_AHEAD).field(*column, arena));
+                prefetcher.announce(index, batch.record(index + KEYS_AHEAD).field(*column, arena));
             }
         }
     }
@@ -158,13 +182,13 @@ impl<'t> Plan<'t> {
         encoder: &E,
         rows: &mut E::Rows,
         tally: &mut Tally,
-    ) -> Fallible<Fate> {
+    ) -> Fallible<Decision> {
         tally.start_record();
         let warnings = tally.warnings + encoder.warnings(rows);
         let (verdict, rule) =
             if self.fixed_date.as_ref().is_some_and(|date| self.in_range(date, scope).0 == Some(false)) {
                 (Verdict::OutsideDates, None)
-            } else if self.conditions.is_empty() {
+            } else if self.conditions.is_empty() && self.kinds.is_none() {
                 (self.act(0, scope, encoder, rows, tally)?, None)
             } else if let Some(rule) = self.first_match(scope, tally) {
                 tally.taken_by_rule[rule] += 1;
@@ -173,10 +197,14 @@ impl<'t> Plan<'t> {
                 tally.unmatched.add(&self.subjects, scope);
                 (Verdict::Unmatched, None)
             };
+        if let Some(merger) = &self.merger {
+            merger.account(verdict, rule, scope, tally);
+        }
         tally.counts.records += 1;
         *match verdict {
             Verdict::Written | Verdict::WrittenSeveral => &mut tally.counts.written,
             Verdict::Refused => &mut tally.counts.refused,
+            Verdict::Merged => &mut tally.counts.merged,
             Verdict::OutsideDates => &mut tally.counts.outside_dates,
             Verdict::Skipped => &mut tally.counts.skipped,
             // A record that fails has left by now.
@@ -186,7 +214,7 @@ impl<'t> Plan<'t> {
             && !rule.is_some_and(|rule| self.actions[rule].is_explained)
         {
             let is_cut_short = batch.is_unterminated(index)
-                && (verdict.filtered_reason().is_none() || verdict == Verdict::Refused)
+                && (verdict.is_written() || matches!(verdict, Verdict::Refused | Verdict::Merged))
                 && scope.record.width() < self.least_width;
             check_shape(scope.record, width, is_cut_short, tally);
         }
@@ -194,29 +222,44 @@ impl<'t> Plan<'t> {
             let is_odd = verdict == Verdict::Unmatched || tally.warnings + encoder.warnings(rows) != warnings;
             statement.check(scope, (batch, index), is_odd, tally)?;
         }
-        Ok((RowStatus { verdict, warned: tally.warnings + encoder.warnings(rows) != warnings }, rule))
+        let status = RowStatus { verdict, warned: tally.warnings + encoder.warnings(rows) != warnings };
+        Ok(Decision { status, rule })
+    }
+
+    /// The line that the rule would merge the record into, if it merges and the record has a lead.
+    pub fn lead_line(&self, rule: usize, scope: &Scope<'_>) -> Option<u64> {
+        self.merger.as_ref()?.lead_line(rule, scope)
     }
 
     #[inline]
     fn first_match<'a>(&'a self, scope: &Scope<'a>, tally: &mut Tally) -> Option<usize> {
         let (mut any_failed, mut last_cell) = (false, None);
-        let matched = self.conditions.iter().position(|(condition, _)| {
-            condition.next_truth(scope, &mut last_cell).unwrap_or_else(|_| {
+        let position = self.conditions.iter().enumerate().position(|(rule, (condition, _))| {
+            let holds = condition.next_truth(scope, &mut last_cell).unwrap_or_else(|_| {
                 any_failed = true;
                 false
-            })
+            });
+            holds && self.merger.as_ref().is_none_or(|merger| merger.allows(rule, scope))
         });
+        let matched = position.or_else(|| self.rule_of_kind(scope, tally));
         if any_failed {
             // Only now is it known how grave the failures are.
             let consequence =
                 if matched.is_some() { Consequence::LaterRuleMatched } else { Consequence::NoRuleMatched };
-            for (condition, formula) in &self.conditions[..matched.unwrap_or(self.conditions.len())] {
+            for (condition, formula) in &self.conditions[..position.unwrap_or(self.conditions.len())] {
                 if let Err(failure) = condition.truth(scope) {
                     tally.failure(formula, failure, consequence, scope.record.line);
                 }
             }
         }
         matched
+    }
+
+    fn rule_of_kind<'a>(&'a self, scope: &Scope<'a>, tally: &mut Tally) -> Option<usize> {
+        let (kind, rules) = self.kinds.as_ref()?;
+        let text = scope.isolate(|| kind.node.text(scope)).0;
+        let text = text.inspect_err(|failure| kind.report(failure, Consequence::NoRuleMatched, scope, tally));
+        rules.get(text.ok()?).copied()
     }
 
     #[inline]
@@ -253,6 +296,7 @@ impl<'t> Plan<'t> {
         tally.counts.rows += written - refused;
         Ok(match written - refused {
             0 if refused > 0 => Verdict::Refused,
+            0 if action.merges => Verdict::Merged,
             0 if action.rows.is_empty() => Verdict::Skipped,
             0 => Verdict::OutsideDates,
             1 => Verdict::Written,
@@ -330,7 +374,7 @@ fn too_much_output(line: u64) -> Box<Diagnostic> {
         .into()
 }
 
-fn joins<'t>(frame: &'t Frame, columns: &Columns) -> Vec<(Scout<'t>, usize)> {
+fn joins<'t>(frame: &'t Frame, columns: &Columns) -> Vec<(Prefetcher<'t>, usize)> {
     let Environment { tables, default_table, .. } = &frame.environment;
     let calls = frame.template.formulas().flat_map(|formula| formula.expression.calls());
     let joins: IndexSet<_> = (calls.filter(|(call, _)| call.builtin.needs == Needs::PrePass))
@@ -342,7 +386,7 @@ fn joins<'t>(frame: &'t Frame, columns: &Columns) -> Vec<(Scout<'t>, usize)> {
             Some((table, columns.index(key)?))
         })
         .collect();
-    joins.into_iter().map(|(table, column)| (Scout::new(&tables[table]), column)).collect()
+    joins.into_iter().map(|(table, column)| (Prefetcher::new(&tables[table]), column)).collect()
 }
 
 fn raise_warning<'a>(warn: &'a Node, formula: &Formula, rule: usize, scope: &Scope<'a>, tally: &mut Tally) {

@@ -1,4 +1,4 @@
-//! Builds a file's lookup tables, from all of its records.
+//! Builds a file's lookup tables and forms its groups, from all of its records.
 
 use std::sync::Arc;
 
@@ -6,60 +6,135 @@ use bumpalo::Bump;
 
 use super::Control;
 use super::tally::{Consequence, Tally, Topic};
-use crate::config::{Formula, Formulas, Keep, PrePass};
+use crate::config::{Formula, GROUP_FIELDS, Group, Keep, PrePass, Template};
 use crate::diagnostic::{Code, Diagnostic, Fallible, quoted};
-use crate::expression::{Binder, ErrorKind, Node, Outcome, Scope, Scopes, Value};
+use crate::expression::catalog::ParamKind;
+use crate::expression::{Binder, ErrorKind, Node, Outcome, Scope, Value};
 use crate::frame::{Batch, Columns, Frame, Pace, PerSection, Record};
-use crate::table::{Clash, Pending, Table};
+use crate::table::{Candidate, Clash, Members, Pending, Position, Table};
+
+/// A pre-pass, or a group with its own.
+#[derive(Clone, Copy)]
+pub struct Block<'t> {
+    table: &'t PrePass,
+    group: Option<&'t Group>,
+}
+
+/// The blocks of each pass over a file. A group that reads another waits for the pass after that one's.
+pub fn passes(template: &Template) -> Vec<Vec<Block<'_>>> {
+    let pre_passes = template.pre_passes.iter().map(|table| Block { table, group: None }).collect();
+    let mut passes: Vec<Vec<Block<'_>>> = vec![pre_passes, Vec::new()];
+    for group in &template.groups {
+        let latest = passes.len() - 1;
+        let calls = group.forming().flat_map(|formula| template.table_calls(formula));
+        let mut named = calls.filter_map(|(_, call)| call.argument_for(ParamKind::TableName));
+        let waits = named.any(|name| {
+            name.literal().is_none_or(|name| passes[latest].iter().any(|block| block.table.name == name))
+        });
+        let block = Block { table: &group.block, group: Some(group) };
+        if waits { passes.push(vec![block]) } else { passes[latest].push(block) }
+    }
+    passes.retain(|blocks| !blocks.is_empty());
+    passes
+}
+
+impl Block<'_> {
+    fn empty_table(self) -> Table {
+        let newest_first = self.group.is_some_and(|group| group.newest_first);
+        let own = self.table.fields.iter().map(|field| (field.name.as_str(), field.keep));
+        let fields = own.chain(self.group.iter().flat_map(|_| GROUP_FIELDS)).map(|(name, keep)| {
+            let keep = match keep {
+                Keep::First if newest_first => Keep::LastFilled,
+                Keep::LastFilled if newest_first => Keep::First,
+                keep => keep,
+            };
+            (name.to_owned(), keep)
+        });
+        let mut table = Table::new(self.table.name.clone(), fields.collect());
+        table.members =
+            self.group.map(|group| Members::new(group.previous.keys().cloned().collect(), newest_first));
+        table
+    }
+}
+
+type Bound<'t> = (Node, &'t Formula);
 
 struct BoundBlock<'t> {
-    block: &'t PrePass,
+    block: Block<'t>,
     when: Node,
     key: Node,
     values: Vec<Node>,
+    lead: Option<Bound<'t>>,
+    previous: Vec<Bound<'t>>,
 }
 
-fn bind<'t>(frame: &'t Frame, columns: &Columns) -> (Vec<BoundBlock<'t>>, Scopes) {
-    let no_variables = Formulas::new();
-    let mut binder = Binder::new(&frame.environment, columns, &no_variables);
-    let blocks = frame.template.pre_passes.iter().map(|block| BoundBlock {
-        block,
-        when: binder.formula(&block.when),
-        key: binder.formula(&block.key),
-        values: block.fields.iter().map(|field| binder.formula(&field.formula)).collect(),
-    });
-    (blocks.collect(), binder.finish())
-}
+impl<'t> BoundBlock<'t> {
+    fn new(block: Block<'t>, binder: &mut Binder<'_>) -> Self {
+        let mut bind = |formula: &'t Formula| (binder.formula(formula), formula);
+        Self {
+            block,
+            when: bind(&block.table.when).0,
+            key: bind(&block.table.key).0,
+            values: block.table.fields.iter().map(|field| bind(&field.formula).0).collect(),
+            lead: block.group.and_then(|group| group.lead.as_ref()).map(&mut bind),
+            previous: block.group.iter().flat_map(|group| group.previous.values()).map(bind).collect(),
+        }
+    }
 
-impl BoundBlock<'_> {
     #[inline]
     fn gather<'a>(
         &'a self,
         scope: &Scope<'a>,
         table: &Table,
-        pending: &mut Pending,
+        found: &mut Found,
         tally: &mut Tally,
     ) -> Option<()> {
-        let line = scope.record.line;
-        let text = |node: &'a Node| node.final_text(scope);
-        reported(self.when.next_truth(scope, &mut None), &self.block.when, line, tally)
-            .filter(|holds| *holds)?;
-        let key = reported(text(&self.key), &self.block.key, line, tally).filter(|key| !key.is_empty())?;
-        let values = self.values.iter().zip(&self.block.fields).map(|(node, field)| {
-            let value = match field.keep {
-                Keep::Sum => node.operand(scope).map(Value::Number),
-                Keep::First | Keep::Last => match scope.isolate(|| text(node)) {
-                    (Ok(""), Some(blank)) if blank.kind == ErrorKind::InvalidDate => {
-                        tally.failure(&field.formula, blank, Consequence::EmptyCell, line);
-                        Ok(Value::EMPTY)
-                    }
-                    (text, _) => text.map(Value::Text),
-                },
-            };
-            reported(value, &field.formula, line, tally)
+        let (Record { number, line, .. }, block) = (scope.record, self.block.table);
+        reported(self.when.next_truth(scope, &mut None), &block.when, line, tally).filter(|holds| *holds)?;
+        let key =
+            reported(self.key.final_text(scope), &block.key, line, tally).filter(|key| !key.is_empty())?;
+        let mut group_fields = [None; GROUP_FIELDS.len()];
+        if self.block.group.is_some() {
+            let may_lead = (self.lead.as_ref()).is_none_or(|(lead, formula)| {
+                reported(lead.truth(scope), formula, line, tally) == Some(true)
+            });
+            let handed = self.previous.iter().map(|(node, it)| self.kept(node, it, scope, tally).into());
+            let (position, handed) = (Position { number, line }, handed.collect());
+            found.members.push(Candidate { position, key: key.into(), may_lead, handed });
+            group_fields = [Some(Value::from(1)), may_lead.then(|| Value::from(line as i64))];
+        }
+        let values = self.values.iter().zip(&block.fields).map(|(node, field)| match field.keep {
+            Keep::Sum => reported(node.operand(scope).map(Value::Number), &field.formula, line, tally),
+            _ => self.kept(node, &field.formula, scope, tally),
         });
-        table.prepare(pending, key, line, values);
+        table.prepare(&mut found.entries, key, line, values.chain(group_fields));
         Some(())
+    }
+
+    /// A pre-pass keeps text. A group keeps a number as one.
+    #[inline]
+    fn kept<'a>(
+        &self,
+        node: &'a Node,
+        formula: &Formula,
+        scope: &Scope<'a>,
+        tally: &mut Tally,
+    ) -> Option<Value<'a>> {
+        let evaluate = || match self.block.group {
+            None => node.final_text(scope).map(Value::Text),
+            Some(_) => node.value(scope).map(|value| match value {
+                Value::Number(_) => value,
+                Value::Bool(truth) => i64::from(truth).into(),
+                other => Value::Text(other.to_final_text(scope.arena)),
+            }),
+        };
+        let (value, blank) = scope.isolate(evaluate);
+        if let (Ok(Value::Text("")), Some(blank)) = (value, blank)
+            && blank.kind == ErrorKind::InvalidDate
+        {
+            tally.failure(formula, blank, Consequence::EmptyCell, scope.record.line);
+        }
+        reported(value, formula, scope.record.line, tally)
     }
 }
 
@@ -68,52 +143,72 @@ fn reported<T>(outcome: Outcome<'_, T>, formula: &Formula, line: u64, tally: &mu
     outcome.inspect_err(|failure| tally.failure(formula, failure, Consequence::NotStored, line)).ok()
 }
 
+/// What a batch holds for one block.
+#[derive(Default)]
+struct Found {
+    entries: Pending,
+    members: Vec<Candidate>,
+}
+
 #[derive(Default)]
 struct Gathered {
-    pending: Vec<Pending>,
+    found: Vec<Found>,
     tally: Tally,
     bytes: usize,
 }
 
-pub fn build(frame: &Frame, pace: &Pace, control: &Control, tally: &mut Tally) -> Fallible<Vec<Arc<Table>>> {
-    let blocks = &frame.template.pre_passes;
-    let fields =
-        |block: &PrePass| block.fields.iter().map(|field| (field.name.clone(), field.keep)).collect();
-    let blank_tables: Vec<_> =
-        blocks.iter().map(|block| Table::new(block.name.clone(), fields(block))).collect();
-    let mut tables = blank_tables.clone();
+/// One pass. Its blocks can read the tables that the frame has so far.
+pub fn build(
+    frame: &Frame,
+    blocks: &[Block<'_>],
+    pace: &Pace,
+    control: &Control,
+    tally: &mut Tally,
+) -> Fallible<Vec<Arc<Table>>> {
+    let empty_tables: Vec<_> = blocks.iter().map(|block| block.empty_table()).collect();
+    let mut tables = empty_tables.clone();
+    let are_groups = blocks.iter().all(|block| block.group.is_some());
+    let bind = |columns: &Columns| {
+        let mut binder = Binder::new(&frame.environment, columns, &frame.template.variables);
+        let bound: Vec<_> = blocks.iter().map(|block| BoundBlock::new(*block, &mut binder)).collect();
+        (bound, binder.finish())
+    };
     let worker = || {
-        let (mut bound, mut arena, blank_tables) = (PerSection::default(), Bump::new(), &blank_tables);
+        let (mut bound, mut arena, empty_tables) = (PerSection::default(), Bump::new(), &empty_tables);
         move |batch: &Batch<'_>, gathered: &mut Gathered| {
-            gathered.pending.resize_with(blocks.len(), Pending::default);
+            gathered.found.resize_with(blocks.len(), Found::default);
             gathered.bytes = batch.bytes();
             for (columns, records) in batch.sections() {
-                let (blocks, scopes) = bound.get(columns, |columns| bind(frame, columns));
+                let (blocks, scopes) = bound.get(columns, bind);
                 for index in records {
                     arena.reset();
                     let mut record: Record<'_> = batch.record(index);
-                    record.number = 0;
+                    if !are_groups {
+                        record.number = 0;
+                    }
                     gathered.tally.start_record();
                     let scope = scopes.scope(record, &arena);
-                    for ((block, table), pending) in
-                        blocks.iter().zip(blank_tables).zip(&mut gathered.pending)
-                    {
-                        block.gather(&scope, table, pending, &mut gathered.tally);
+                    for ((block, table), found) in blocks.iter().zip(empty_tables).zip(&mut gathered.found) {
+                        block.gather(&scope, table, found, &mut gathered.tally);
                     }
                 }
             }
             Ok(())
         }
     };
+    let earlier_tables = frame.environment.tables.len();
     frame.sweep(pace, worker, |gathered: &mut Gathered| {
         tally.append(&mut gathered.tally);
         control.advance(gathered.bytes, 0, 0);
-        for (index, (table, pending)) in tables.iter_mut().zip(&mut gathered.pending).enumerate() {
-            table.add(pending, |clash, key, line| {
-                tally.note(Topic::Clash(index, clash), line, || {
-                    describe(clash, key).at_path(&blocks[index].key.path)
+        for (index, (table, found)) in tables.iter_mut().zip(&mut gathered.found).enumerate() {
+            table.add(&mut found.entries, |clash, key, line| {
+                tally.note(Topic::Clash(earlier_tables + index, clash), line, || {
+                    describe(clash, key).at_path(&blocks[index].table.key.path)
                 });
             });
+            if let Some(members) = &mut table.members {
+                found.members.drain(..).for_each(|member| members.add(member));
+            }
         }
         Ok(())
     })?;

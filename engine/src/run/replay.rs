@@ -285,7 +285,7 @@ impl Viewer<'_> {
         let plan = self.plans.get(batch.columns(at), |columns| Plan::bind(self.conversion, columns));
         self.arena.reset();
         let (scope, mut outputs) = (plan.scopes.scope(batch.record(at), &self.arena), Vec::new());
-        let fate = plan.convert(&scope, (batch, at), &self.cells, &mut outputs, &mut self.tally);
-        fate.map(|(_, rule)| (rule, outputs)).unwrap_or_default()
+        let decision = plan.convert(&scope, (batch, at), &self.cells, &mut outputs, &mut self.tally);
+        decision.map(|decision| (decision.rule, outputs)).unwrap_or_default()
     }
 }

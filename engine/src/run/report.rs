@@ -21,6 +21,8 @@ pub enum Verdict {
     WrittenSeveral,
     /// Its rows make no activities.
     Refused,
+    /// Another record of its group books it.
+    Merged,
     OutsideDates,
     Skipped,
     Unmatched,
@@ -30,20 +32,26 @@ pub enum Verdict {
 
 impl Verdict {
     /// Those that are counted.
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::Written,
         Self::WrittenSeveral,
         Self::Refused,
+        Self::Merged,
         Self::OutsideDates,
         Self::Skipped,
         Self::Unmatched,
     ];
+
+    pub fn is_written(self) -> bool {
+        matches!(self, Self::Written | Self::WrittenSeveral)
+    }
 
     /// Why no row was written, in the words that agents know.
     pub fn filtered_reason(self) -> Option<&'static str> {
         match self {
             Self::Written | Self::WrittenSeveral => None,
             Self::Refused => Some("no_activity"),
+            Self::Merged => Some("merged"),
             Self::OutsideDates => Some("date_filter_from_filename"),
             Self::Skipped => Some("rule_skip"),
             Self::Unmatched => Some("no_rule_match"),
@@ -69,6 +77,10 @@ pub struct Counts {
     #[serde(skip_serializing_if = "is_zero")]
     #[schemars(default)]
     pub refused: u64,
+    /// Records that were merged into the lead of their group.
+    #[serde(skip_serializing_if = "is_zero")]
+    #[schemars(default)]
+    pub merged: u64,
     /// Records whose rule has no rows.
     pub skipped: u64,
     pub unmatched: u64,
@@ -88,6 +100,7 @@ impl std::ops::AddAssign for Counts {
         self.records += other.records;
         self.written += other.written;
         self.refused += other.refused;
+        self.merged += other.merged;
         self.skipped += other.skipped;
         self.unmatched += other.unmatched;
         self.outside_dates += other.outside_dates;
@@ -108,9 +121,10 @@ impl fmt::Display for Counts {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { records, written, skipped, unmatched, outside_dates, rows, .. } = self;
         let refused = if self.refused > 0 { format!(" + {} left out", self.refused) } else { String::new() };
+        let merged = if self.merged > 0 { format!(" + {} merged", self.merged) } else { String::new() };
         write!(
             f,
-            "records: {records} read = {written} written{refused} + {skipped} skipped by a rule + {unmatched} matched no rule \
+            "records: {records} read = {written} written{merged}{refused} + {skipped} skipped by a rule + {unmatched} matched no rule \
              + {outside_dates} outside the dates; {rows} rows out"
         )
     }

@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 
+use super::merges::Merges;
 use super::unmatched::Groups;
 use super::{Counts, RowFailure};
 use crate::config::Formula;
@@ -36,6 +37,7 @@ pub struct Tally {
     pub counts: Counts,
     pub taken_by_rule: Vec<u64>,
     pub unmatched: Groups,
+    pub merges: Merges,
     /// How many warnings there were, repeats included.
     pub warnings: u64,
     /// Each failure, when they are asked for.
@@ -113,6 +115,7 @@ impl Tally {
             .zip(&mut later.taken_by_rule)
             .for_each(|(all, later)| *all += std::mem::take(later));
         self.unmatched.append(&mut later.unmatched);
+        self.merges.append(&mut later.merges);
         for (topic, mut finding) in later.findings.drain(..) {
             let lines: Lines = std::mem::take(&mut finding.lines);
             self.findings.entry(topic).or_insert(finding).lines.append(&lines);

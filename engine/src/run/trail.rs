@@ -91,7 +91,7 @@ impl Salvaged {
                 (plans.get(batch.columns(index), |columns| Plan::bind(conversion, columns)), Bump::new());
             let scope = plan.scopes.scope(batch.record(index), &arena);
             match plan.convert(&scope, (batch, index), &Cells::default(), &mut Vec::new(), &mut self.tally) {
-                Ok((status, _)) => self.statuses.push(status),
+                Ok(decision) => self.statuses.push(decision.status),
                 Err(_) => return self.statuses.push(RowStatus { verdict: Verdict::Failed, warned: false }),
             }
         }

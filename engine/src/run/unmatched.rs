@@ -4,7 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::config::{Formula, Template};
+use crate::config::{Formula, KIND, Template};
 use crate::diagnostic::{Code, Diagnostic, Lines, Remedy, Severity, quoted};
 use crate::expression::{Expr, ExprKind, Expression, Node, Scope, lexer};
 
@@ -60,7 +60,7 @@ impl Unmatched {
             lines.count,
             kinds.join("; ")
         );
-        let severity = if template.row_rules_debug_missing { Severity::Warning } else { Severity::Note };
+        let severity = if template.accepts_unmatched { Severity::Note } else { Severity::Warning };
         Diagnostic { lines, ..Diagnostic::new(severity, Code::RowsUnmatched, message) }
             .with_remedy(Remedy::TeachKind)
             .at_path(template.path("row_rules"))
@@ -85,9 +85,15 @@ pub fn subjects(template: &Template) -> Vec<Formula> {
         tested.retain(|_, (as_kind, _)| *as_kind > 0);
     }
     tested.sort_by_cached_key(|_, counts| std::cmp::Reverse(*counts));
+    // `$kind` is empty for a phrase that is not known, so the phrase speaks for it.
+    let phrase = template.variables.get(KIND).and_then(|Formula { expression, .. }| {
+        let (call, _) = expression.calls().find(|(call, _)| call.builtin.name == "KIND")?;
+        Some(&expression.source[call.args[0].span.range()])
+    });
+    let sources: IndexSet<_> = tested.keys().map(|&it| phrase.filter(|_| it == KIND).unwrap_or(it)).collect();
     let formula =
         |source| Some(Formula { path: Vec::new(), expression: Expression::parse(source).ok()?.into() });
-    tested.keys().take(KEPT_SUBJECTS).filter_map(|source| formula(source)).collect()
+    sources.into_iter().take(KEPT_SUBJECTS).filter_map(formula).collect()
 }
 
 fn is_subject(part: &Expr) -> bool {

@@ -29,11 +29,17 @@ pub struct TracedRow {
     pub line: u64,
     /// No output row was written for it.
     pub filtered: bool,
-    /// `rule_skip`, `no_rule_match` or `date_filter_from_filename`.
+    /// `rule_skip`, `merged`, `no_rule_match` or `date_filter_from_filename`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub filtered_reason: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub skip_reason: Option<String>,
+    /// The line of the record that it was merged into.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub merged_into_line: Option<u64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schemars(default)]
+    pub groups: Vec<bxp_engine::run::GroupDetail>,
     pub has_warning: bool,
     pub warnings: Vec<String>,
     pub headers: Vec<String>,
@@ -117,6 +123,8 @@ impl TracedRow {
             filtered: filtered_reason.is_some(),
             filtered_reason,
             skip_reason: row.skip_reason,
+            merged_into_line: row.merged_into,
+            groups: row.groups,
             has_warning: !warnings.is_empty(),
             warnings,
             headers: row.headers,

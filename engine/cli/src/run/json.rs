@@ -33,6 +33,8 @@ struct Summary<'a> {
     written: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     refused: Option<NonZero<u64>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    merged: Option<NonZero<u64>>,
     skipped: u64,
     unmatched: u64,
     outside_dates: u64,
@@ -55,7 +57,7 @@ impl<'a> Summary<'a> {
         elapsed: Duration,
         count: impl Fn(Severity) -> usize,
     ) -> Self {
-        let Counts { records, written, refused, skipped, unmatched, outside_dates, .. } =
+        let Counts { records, written, refused, merged, skipped, unmatched, outside_dates, .. } =
             templates.iter().map(TemplateReport::counts).sum();
         let files = || templates.iter().flat_map(|template| &template.files);
         Self {
@@ -68,6 +70,7 @@ impl<'a> Summary<'a> {
             time_ms: elapsed.as_millis(),
             written,
             refused: NonZero::new(refused),
+            merged: NonZero::new(merged),
             skipped,
             unmatched,
             outside_dates,

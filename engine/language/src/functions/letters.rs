@@ -156,7 +156,7 @@ fn unaccent<'a>(text: &'a str, scope: &Scope<'a>) -> Outcome<'a, &'a str> {
 }
 
 /// The marks of Indic scripts, Thai and kana are parts of their letters, and are not among these.
-fn is_accent(character: char) -> bool {
+pub fn is_accent(character: char) -> bool {
     let in_range = matches!(
         character,
         '\u{300}'..='\u{6ff}' | '\u{8d3}'..='\u{8ff}' | '\u{1ab0}'..='\u{1aff}' | '\u{1dc0}'..='\u{1dff}' | '\u{fe20}'..='\u{fe2f}'
@@ -173,7 +173,7 @@ fn is_accented(character: char) -> bool {
 
 /// Latin letters that Unicode does not split into a plain letter and an accent.
 #[rustfmt::skip]
-fn spelt_out(letter: char) -> Option<&'static str> {
+pub fn spelt_out(letter: char) -> Option<&'static str> {
     Some(match letter {
         'ß' => "ss", 'ẞ' => "SS", 'æ' => "ae", 'Æ' => "AE", 'œ' => "oe", 'Œ' => "OE", 'þ' => "th", 'Þ' => "TH",
         'ø' => "o", 'Ø' => "O", 'ħ' => "h", 'Ħ' => "H", 'ĸ' => "q", 'ŉ' => "'n",

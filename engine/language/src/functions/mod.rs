@@ -3,7 +3,7 @@
 mod builder;
 mod calendar;
 mod dates;
-mod letters;
+pub(crate) mod letters;
 mod logic;
 mod lookup;
 mod maps;
@@ -30,7 +30,7 @@ pub const FAMILIES: &[Family] = &[
     Family { name: "Searching text", functions: search::FUNCTIONS },
     Family { name: "Regular expressions", functions: regex::FUNCTIONS },
     Family { name: "Maps", functions: maps::FUNCTIONS },
-    Family { name: "Lookups", functions: lookup::FUNCTIONS },
+    Family { name: "Kinds, lookups and groups", functions: lookup::FUNCTIONS },
     Family { name: "Numbers", functions: numbers::FUNCTIONS },
     Family { name: "Money", functions: prices::FUNCTIONS },
     Family { name: "Reading dates", functions: dates::FUNCTIONS },

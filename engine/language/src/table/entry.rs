@@ -7,6 +7,10 @@ use super::{Clash, Keep};
 pub const WORD: usize = size_of::<u32>();
 /// Set in a part's end when the value failed, so that nothing was stored.
 const ABSENT: u32 = 1 << 31;
+/// Comes before the units of a number that is no sum. No text has this byte, or the next.
+pub const NUMBER: u8 = 0xFF;
+/// The whole of a `shared` field on which the records differ.
+pub const DISPUTED: u8 = 0xFE;
 
 /// A key and one part for each field: first where each part ends, then the parts. A sum is its units.
 #[derive(Clone, Copy)]
@@ -57,6 +61,15 @@ pub fn write_entry<P: AsRef<[u8]>>(
 pub enum Part<'a> {
     Text(&'a [u8]),
     Sum([u8; 16]),
+    Number([u8; 17]),
+}
+
+impl Part<'_> {
+    pub fn number(number: Decimal) -> Self {
+        let mut bytes = [NUMBER; 17];
+        bytes[1..].copy_from_slice(&number.units().to_le_bytes());
+        Self::Number(bytes)
+    }
 }
 
 impl From<Decimal> for Part<'_> {
@@ -70,6 +83,7 @@ impl AsRef<[u8]> for Part<'_> {
         match self {
             Self::Text(text) => text,
             Self::Sum(units) => units,
+            Self::Number(bytes) => bytes,
         }
     }
 }
@@ -88,6 +102,10 @@ pub fn merge(old: Entry<'_>, new: Entry<'_>, fields: &[(String, Keep)], out: &mu
                 sum.map(Part::from)
             }
             (Some(old), _, Keep::First) if !old.is_empty() => Some(Part::Text(old)),
+            (Some(old), Some([]), Keep::LastFilled | Keep::Shared) => Some(Part::Text(old)),
+            (Some(old), Some(new), Keep::Shared) if !old.is_empty() && old != new => {
+                Some(Part::Text(&[DISPUTED]))
+            }
             (old, new, keep) => {
                 if *keep == Keep::Last && old.zip(new).is_some_and(|(old, new)| old != new) {
                     clash.get_or_insert(Clash::Replaced);

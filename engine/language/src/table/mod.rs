@@ -1,6 +1,7 @@
-//! What pre-passes remember for `LOOKUP`.
+//! What pre-passes and groups remember for `LOOKUP` and `GROUP`.
 
 mod entry;
+mod members;
 mod slots;
 
 use std::cell::Cell;
@@ -8,7 +9,8 @@ use std::hash::BuildHasher;
 
 use bxp_values::cpu::prefetch;
 
-use self::entry::{Entry, Part, WORD, merge, sum_of, write_entry};
+use self::entry::{DISPUTED, Entry, NUMBER, Part, WORD, merge, sum_of, write_entry};
+pub use self::members::{Candidate, Event, Handed, Members, Position};
 use self::slots::Slots;
 use crate::Value;
 
@@ -21,6 +23,10 @@ pub enum Keep {
     First,
     /// `sums`
     Sum,
+    /// `lasts`: like `firsts`, it passes over empty values.
+    LastFilled,
+    /// `shared`: the value that all agree on, empty ones aside.
+    Shared,
 }
 
 /// How many keys before its turn a key's memory is asked for.
@@ -47,6 +53,8 @@ pub enum Clash {
 #[derive(Clone, Debug, Default)]
 pub struct Table {
     pub name: String,
+    /// For a group.
+    pub members: Option<Members>,
     fields: Vec<(String, Keep)>,
     entries: Vec<u8>,
     /// The bytes of entries that newer ones have replaced.
@@ -82,7 +90,7 @@ impl Table {
     }
 
     /// Any clone of the table may prepare entries for it. A field that sums takes a number, and any other
-    /// text. Anything else stores nothing.
+    /// text or a number. Anything else stores nothing.
     #[inline]
     pub fn prepare<'a>(
         &self,
@@ -94,6 +102,7 @@ impl Table {
         let parts = values.zip(&self.fields).map(|(value, (_, keep))| match (value?, keep) {
             (Value::Number(sum), Keep::Sum) => Some(sum.into()),
             (_, Keep::Sum) => None,
+            (Value::Number(number), _) => Some(Part::number(number)),
             (value, _) => Some(Part::Text(value.as_text()?.as_bytes())),
         });
         write_entry(&mut pending.entries, self.fields.len() + 1, key.as_bytes(), parts);
@@ -167,10 +176,10 @@ impl Table {
     }
 
     #[inline(always)]
-    pub fn row(&self, key: &str) -> Option<Row<'_>> {
+    pub fn row(&self, key: &str) -> Option<Stored<'_>> {
         let is_wanted = |row| self.entry(row).part(0) == Some(key.as_bytes());
         let row = self.slots.find(self.hasher.hash_one(key) as u32, is_wanted).1?;
-        Some(Row { bytes: self.entry(row).bytes, fields: &self.fields })
+        Some(Stored { bytes: self.entry(row).bytes, fields: &self.fields })
     }
 
     /// Whether looking a key up usually has to wait for main memory.
@@ -180,13 +189,13 @@ impl Table {
 }
 
 /// Has a table's memory fetched for the keys that are about to be looked up, one after another.
-pub struct Scout<'t> {
+pub struct Prefetcher<'t> {
     table: &'t Table,
     /// Of the keys whose slots are on their way.
     hashes: [Cell<u32>; KEYS_AHEAD / 2],
 }
 
-impl<'t> Scout<'t> {
+impl<'t> Prefetcher<'t> {
     pub fn new(table: &'t Table) -> Self {
         Self { table, hashes: Default::default() }
     }
@@ -206,12 +215,12 @@ impl<'t> Scout<'t> {
 
 /// What a table holds for one key.
 #[derive(Clone, Copy)]
-pub struct Row<'a> {
+pub struct Stored<'a> {
     bytes: &'a [u8],
     fields: &'a Vec<(String, Keep)>,
 }
 
-impl<'a> Row<'a> {
+impl<'a> Stored<'a> {
     #[inline(always)]
     #[expect(unsafe_code, reason = "validating the text again takes longer than finding it")]
     pub fn value(self, field: usize) -> Value<'a> {
@@ -219,7 +228,9 @@ impl<'a> Row<'a> {
         match (self.fields[field].1, entry.part(field + 1)) {
             (_, None) => Value::EMPTY,
             (Keep::Sum, Some(units)) => sum_of(units).into(),
-            // SAFETY: `prepare` stores only whole texts in such a field, and `merge` chooses among them.
+            (_, Some([NUMBER, units @ ..])) => sum_of(units).into(),
+            (_, Some([DISPUTED])) => Value::EMPTY,
+            // SAFETY: all else that `prepare` stores in such a field is whole text, and `merge` chooses among that.
             (_, Some(text)) => Value::Text(unsafe { str::from_utf8_unchecked(text) }),
         }
     }

@@ -2,19 +2,33 @@
 
 pub mod references;
 mod settings;
+mod tables;
 mod usage;
 mod variables;
 
 use super::findings::Findings;
-use super::{Names, Template};
+use super::{Names, Template, schema};
 use crate::diagnostic::{Code, Diagnostic, quoted};
+use crate::document::Node;
 
 /// `broken` holds the sources of the expressions that did not parse.
 pub fn template(template: &Template, names: &Names<'_>, broken: &[&str], findings: &mut Findings) {
     settings::check(template, findings);
     template.formulas().for_each(|formula| references::check(formula, names, findings));
+    tables::check(template, names, findings);
     variables::check(template, findings);
     usage::check(template, names, broken, findings);
+}
+
+/// The keys that a template may leave out because of `extends`, and that its `whole` node lacks even so.
+pub fn inherited_keys(template: &Template, whole: &Node, findings: &mut Findings) {
+    let is_missing = |key: &&schema::Key| key.is_required_in(whole) && whole.get(key.name).is_none();
+    for key in schema::TEMPLATE.shape.keys().iter().filter(is_missing) {
+        let error = Diagnostic::error(Code::ConfigMissingField, format!("\"{}\" is missing", key.name));
+        findings.push(
+            error.with_hint("the template that it extends gives it none").at_path(template.path(key.name)),
+        );
+    }
 }
 
 /// Templates that would read the same files.

@@ -40,7 +40,7 @@ impl Checker<'_> {
     }
 
     fn variable(&mut self, name: &str, span: Span) {
-        if self.place != Place::Record {
+        if self.place == Place::Layout {
             let detail = format!("{name} cannot be read in {}, which runs before any variable", self.path[2]);
             self.refuse(ErrorKind::UnexpectedChar, span, detail, "write the variable's expression here");
         } else if !self.names.variables.contains(name) {
@@ -61,20 +61,29 @@ impl Checker<'_> {
     }
 
     fn lookup(&mut self, call: &Call) {
+        let (function, names) = (call.builtin.name, self.names);
         if self.place != Place::Record {
-            let message = format!("LOOKUP finds nothing in {}, where no table is ready yet", self.path[2]);
+            let message =
+                format!("{function} finds nothing in {}, where no table is ready yet", self.path[2]);
             let finding = match self.place {
                 Place::Layout => Diagnostic::error(Code::ExprLookupTooEarly, message),
                 _ => Diagnostic::note(Code::ExprLookupTooEarly, message),
             };
             return self.report(finding, call.name, "look it up in input_schema or in a rule");
         }
-        let Some(fields) = self.names.table_of(call).and_then(|table| self.names.tables.get(table)) else {
+        let table = names.table_of(call);
+        let Some((table, fields)) = names.readable_by(function).find(|(name, _)| Some(*name) == table) else {
             return self.missing_table(call);
         };
         if let Some((field, span)) = call.literal_for(ParamKind::TableField)
             && !fields.contains(field)
         {
+            if names.groups.contains_key(table) {
+                let list = if function == "PREVIOUS" { "previous" } else { "sums, firsts, lasts or shared" };
+                let hint = self.findings.hint(field, fields.iter().copied(), &format!("add it under {list}"));
+                let message = format!("the group has no field {} that {function} can read", quoted(field));
+                return self.report(Diagnostic::error(Code::ExprLookupUnknownField, message), span, hint);
+            }
             let hint = self.findings.hint(field, fields.iter().copied(), "add it to the pre-pass");
             let message = format!("the pre-pass has no field {}, so this is always empty", quoted(field));
             self.report(Diagnostic::note(Code::ExprLookupUnknownField, message), span, hint);
@@ -83,10 +92,12 @@ impl Checker<'_> {
 
     /// Reports a call that can read no table.
     fn missing_table(&mut self, call: &Call) {
-        let tables = self.names.tables.keys().copied();
+        let tables = self.names.readable_by(call.builtin.name).map(|(name, _)| name);
+        let (table, key) =
+            if call.builtin.name == "LOOKUP" { ("pre-pass", "pre_pass") } else { ("group", "groups") };
         if let Some((name, span)) = call.literal_for(ParamKind::TableName) {
-            let hint = self.findings.hint(name, tables, "define it under `pre_pass`");
-            let detail = format!("there is no pre-pass {}", quoted(name));
+            let hint = self.findings.hint(name, tables, &format!("define it under `{key}`"));
+            let detail = format!("there is no {table} {}", quoted(name));
             self.refuse(ErrorKind::LookupUnknownPrePass, span, detail, hint);
         } else if self.names.tables.is_empty() {
             let message = "the template has no pre_pass, so LOOKUP is always empty";
@@ -96,7 +107,10 @@ impl Checker<'_> {
                 "add a pre_pass",
             );
         } else if call.argument_for(ParamKind::TableName).is_none() {
-            let detail = "there are several pre-passes, so LOOKUP needs the name of one".to_owned();
+            let detail = match self.names.tables.len() - self.names.groups.len() {
+                0 => "LOOKUP needs the name of the group that it reads".to_owned(),
+                _ => "there are several pre-passes, so LOOKUP needs the name of one".to_owned(),
+            };
             let hint = format!("write LOOKUP('{}', key, field)", tables.take(1).collect::<String>());
             self.refuse(ErrorKind::LookupRequiresName, call.name, detail, hint);
         }

@@ -4,7 +4,7 @@ use std::path::{Component, Path};
 
 use crate::config::findings::Findings;
 use crate::config::{FileType, Quoting, Template};
-use crate::diagnostic::{Code, Diagnostic, quoted};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::sink::name_identity;
 
 pub fn check(template: &Template, findings: &mut Findings) {
@@ -73,7 +73,6 @@ pub fn check(template: &Template, findings: &mut Findings) {
             Diagnostic::error(Code::ConfigConflict, message).with_hint(hint).at_path(template.path(key)),
         );
     }
-    repeated_fields(template, findings);
 }
 
 fn overwrites_its_input(template: &Template) -> bool {
@@ -84,15 +83,4 @@ fn overwrites_its_input(template: &Template) -> bool {
     !input.is_empty()
         && name_identity(input) == name_identity(output)
         && template.output_dir.as_ref().is_none_or(|folder| steps(folder).eq(steps(&template.data_dir)))
-}
-
-fn repeated_fields(template: &Template, findings: &mut Findings) {
-    for block in &template.pre_passes {
-        let mut seen = foldhash::HashSet::default();
-        for field in block.fields.iter().filter(|field| !seen.insert(&field.name)) {
-            let message = format!("the pre-pass already has a field {}", quoted(&field.name));
-            let error = Diagnostic::error(Code::ConfigConflict, message).with_hint("rename one of the two");
-            findings.push(error.at_path(&field.formula.path));
-        }
-    }
 }

@@ -30,7 +30,10 @@ struct ColumnUse<'a> {
 pub fn check(template: &Template, names: &Names<'_>, broken: &[&str], findings: &mut Findings) {
     let uses = Uses::of(template, names, broken);
     let filtered = template.date_filter_from_filename.then_some("$date");
-    let written: HashSet<_> = template.output_schema.values().map(String::as_str).chain(filtered).collect();
+    let merges = template.rules.iter().any(|rule| rule.merge_into.is_some());
+    let checked = [Field::Amount.name(), Field::Currency.name()].into_iter().filter(|_| merges);
+    let written: HashSet<_> =
+        template.output_schema.values().map(String::as_str).chain(filtered).chain(checked).collect();
     unset_outputs(template, findings);
     misspelt_column(&uses, names, findings);
     unused_pre_passes(template, &uses, findings);
@@ -58,6 +61,7 @@ impl<'a> Uses<'a> {
                 }
             }
         }
+        uses.tables.extend(template.rules.iter().filter_map(|rule| rule.merge_into.as_deref()).map(Some));
         for source in broken {
             for token in lexer::tokens(source) {
                 match (token.kind, &source[token.span.range()]) {
@@ -131,11 +135,16 @@ fn looks_like_a_slip(name: &str, near: &str) -> bool {
 }
 
 fn unused_pre_passes(template: &Template, uses: &Uses<'_>, findings: &mut Findings) {
-    for block in &template.pre_passes {
+    for (index, block) in template.tables().enumerate() {
         if !uses.tables.contains(&None) && !uses.tables.contains(&Some(block.name.as_str())) {
-            let warning = Diagnostic::warning(Code::ConfigUnusedPrePass, "no LOOKUP reads this pre-pass")
-                .with_hint("read it with LOOKUP, or remove it");
-            findings.push(warning.at_path(block.when.path.iter().take(block.when.path.len() - 1)));
+            let (message, hint) = match index < template.pre_passes.len() {
+                true => ("no LOOKUP reads this pre-pass", "read it with LOOKUP, or remove it"),
+                false => {
+                    ("nothing uses this group", "read it with GROUP, merge records into it, or remove it")
+                }
+            };
+            let warning = Diagnostic::warning(Code::ConfigUnusedPrePass, message).with_hint(hint);
+            findings.push(warning.at_path(block.path()));
         }
     }
 }
@@ -161,7 +170,8 @@ fn unused_variables(template: &Template, uses: &Uses<'_>, written: &HashSet<&str
 
 /// Overrides that look as if they changed the row, and do not.
 fn idle_overrides(template: &Template, uses: &Uses<'_>, written: &HashSet<&str>, findings: &mut Findings) {
-    let overrides = template.rules.iter().flat_map(|rule| &rule.rows).flatten();
+    let overrides =
+        template.rules.iter().filter(|rule| rule.kind.is_none()).flat_map(|rule| &rule.rows).flatten();
     for (name, formula) in overrides.filter(|(name, _)| !written.contains(name.as_str())) {
         let hint = if uses.variables.contains(name.as_str()) {
             "expressions read its input_schema value, so override the variables that are written".to_owned()

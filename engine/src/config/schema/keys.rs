@@ -80,6 +80,15 @@ const FILE_TYPE: Shape = Choice(&["csv", "json"]);
 const QUOTE: Shape = Choice(&["none", "single", "double"]);
 
 const TEMPLATE_KEYS: &[Key] = &[
+    key(
+        "extends",
+        Text,
+        "The id of another template, in this config or built in, that gives every key which this one leaves \
+         out. This one's rules are tried first, and its columns, variables, phrases and groups are added by \
+         name. A `null` removes what it would inherit.",
+    )
+    .filled()
+    .starts("'degiro'"),
     key("description", Text, "Shown in lists of templates.").or("''"),
     key("data_dir", Text, "The folder of the inputs: absolute, or from the config's folder.").or("'.'"),
     key("output_dir", Text, "The folder of the outputs: absolute, or from the config's folder. Without it they go beside the inputs.")
@@ -98,11 +107,11 @@ const TEMPLATE_KEYS: &[Key] = &[
     .starts("['/*/*']"),
     key("file_type_out", FILE_TYPE, "The outputs' format.").or("'csv'"),
     key("file_pattern_in", Text, "How the names of the inputs end. It is plain text, without wildcards.")
-        .required()
+        .unless(&["extends"])
         .filled()
         .starts("'.csv'"),
     key("file_pattern_out", Text, "What takes the place of that ending in the name of each output. With a `target` it can be left out, and is then `_<target>.csv`.")
-        .unless(&["target"])
+        .unless(&["target", "extends"])
         .filled()
         .starts("'_converted.csv'"),
     key("zip_input", Record(ZIP_INPUT), "Also read the members of the `.zip` files in `data_dir`."),
@@ -141,19 +150,34 @@ const TEMPLATE_KEYS: &[Key] = &[
         .filled(),
     key("maps", MAPS, "Maps for this template alone. Each hides the top-level map of its name."),
     key(
+        "kinds",
+        named(Naming::NotEmpty, &KIND),
+        "The kinds of row, each with the phrases that name it, for `$kind: \"KIND([Column])\"`. A record that \
+         no rule takes writes one row with its kind as `$type`. With a `target`, only a kind that is an \
+         activity type does.",
+    )
+    .starts("{ deposit: ['Deposit'] }"),
+    key(
         "pre_pass",
         Either(&[Record(BLOCK), named(Naming::PrePasses, &NAMED_BLOCK)]),
         "Tables for `LOOKUP`, built from each whole file before it is converted: one block, or blocks by name.",
     )
     .starts(NEW_BLOCK),
     key(
+        "groups",
+        ordered(Naming::PrePasses, &GROUP),
+        "Records that share a key and form one event, for `GROUP`, `PREVIOUS`, `IS_LEAD` and `merge_into`. \
+         A group can read the pre-passes, and the groups above it.",
+    ),
+    key(
         "input_schema",
         named(Naming::Variables, &key("*", Expression, "How the variable is computed from a record.")),
         "The `$variables`. They can read one another, in any order.",
     )
-    .required()
+    .unless(&["extends"])
     .filled(),
-    key("row_rules_debug_missing", Boolean, "Make records that match no rule a warning, not a note.").or("false"),
+    key("row_rules_debug_missing", Boolean, "Records that match no rule are a warning. `false` makes them a note, and `true` also has `--debug` print them.")
+        .starts("true"),
     key(
         "row_rules",
         List(&RULE),
@@ -164,7 +188,7 @@ const TEMPLATE_KEYS: &[Key] = &[
         ordered(Naming::NotEmpty, &key("*", Shape::Variable, "The variable that fills the column.").filled()),
         "The output's columns, by header, in order. A template with a `target` has none.",
     )
-    .unless(&["target"])
+    .unless(&["target", "extends"])
     .filled(),
     key(
         "target",
@@ -255,6 +279,35 @@ const BLOCK: &[Key] = &[
     key("sums", FIELDS, "Fields that add up the records with the key. A sum of `1` is a count.").filled(),
 ];
 
+const KIND: Key = key(
+    "*",
+    List(&key("*", Text, "A phrase. Case, accents and the kind of space do not matter.").starts("'Deposit'")),
+    "The phrases of one kind of row.",
+);
+
+const GROUP: Key = key("*", Record(GROUP_KEYS), "A group, whose name `GROUP` and `merge_into` take.")
+    .starts(r#"{ when: "[Order] != ''", key: '[Order]', sums: { amount: '[Amount]' } }"#);
+
+const GROUP_KEYS: &[Key] = &[
+    key("when", Expression, "True for the records that are in the group.").required().filled(),
+    key("key", Expression, "The records with the same key are one event. An empty key leaves a record out.")
+        .required()
+        .filled(),
+    key("lead", Expression, "True for the records that may lead their event. The first of them does; without this key, the first record.")
+        .filled(),
+    key("newest_first", Boolean, "The file lists the newest records first, so the lead, `firsts`, `lasts` and `previous` count from its end.")
+        .or("false"),
+    key("sums", FIELDS, "Fields that add up the event's records.").filled(),
+    key("firsts", FIELDS, "Fields that keep the first value that is not empty.").filled(),
+    key("lasts", FIELDS, "Fields that keep the last value that is not empty.").filled(),
+    key("shared", FIELDS, "Fields that keep the value on which the records agree, empty ones aside. They are empty if two differ.")
+        .filled(),
+    key("previous", FIELDS, "Fields that each record hands to the next of its key, which reads them with `PREVIOUS`.")
+        .filled(),
+    key("cash", Expression, "A record's own change of cash, for the check on merged records. Without it, that is `$amount` of `input_schema`.")
+        .filled(),
+];
+
 const RULE: Key = key("*", Record(RULE_KEYS), "A condition, and what a record that meets it writes.")
     .starts(r#"{ when: "[Type] = 'Buy'", rows: [{}] }"#);
 
@@ -263,11 +316,19 @@ const RULE_KEYS: &[Key] = &[
     key(
         "rows",
         List(&ROW),
-        "One entry for each row to write: `[{}]` writes one and `[]` none. A rule with `skip` has no `rows`.",
+        "One entry for each row to write: `[{}]` writes one and `[]` none. A rule with `skip` or `merge_into` has no `rows`.",
     )
-    .unless(&["skip"])
+    .unless(&["skip", "merge_into"])
     .starts("[{}]"),
     key("skip", Text, "In place of `rows`: write nothing, for this reason.").filled().starts("'not needed'"),
+    key(
+        "merge_into",
+        Text,
+        "In place of `rows`: the group whose lead books this record's cash, which is checked. The rule \
+         passes over the lead itself, and over a record that has no lead.",
+    )
+    .filled()
+    .starts("'order'"),
     key("warn", Expression, "The text of a warning about the record. An empty result is no warning."),
 ];
 

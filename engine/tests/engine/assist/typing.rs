@@ -61,7 +61,7 @@ fn a_candidate_is_checked_where_it_would_stand() {
         ("t.input_schema.$net", "$network", &["expr.VariableCycle"]),
         ("t.row_rules.0.when", "$network", &[]),
         ("t.row_rules.0.when", "", &["config.empty_value"]),
-        ("t.pre_pass.fills.key", "$net", &["expr.UnexpectedChar"]),
+        ("t.pre_pass.fills.key", "$net", &["expr.LookupTooEarly"]),
         ("other.input_schema.$net", "REMAP([Prise], 'own')", &["expr.MapUnknownName", "expr.MissingColumn"]),
         ("t", "$net & REMAP([id], 'own')", &[]),
         ("t", "$gross", &["expr.UnexpectedChar"]),
@@ -97,7 +97,8 @@ fn completion_offers_what_fits_at_the_caret() {
         assert_eq!(labels("t.row_rules.0.when", marked), expected, "{marked}");
     }
     assert_eq!(labels("t.input_schema.$net", "$|"), ["$network"]);
-    assert_eq!(labels("t.pre_pass.fills.key", "$|"), [""; 0]);
+    assert_eq!(labels("t.pre_pass.fills.key", "$|"), ["$net", "$network"]);
+    assert_eq!(labels("t.footer_when", "$|"), [""; 0]);
 }
 
 #[test]

@@ -50,14 +50,14 @@ fn nothing_is_refused_for_what_it_does_on_an_empty_row() {
 }
 
 #[test]
-fn what_runs_before_the_variables_cannot_read_them() {
+fn what_runs_before_the_variables_or_the_tables_cannot_read_them() {
     let pre_pass = |key: &str| {
         format!(
             "input_schema: {{ $a: \"LOOKUP([K], 'v')\" }}, pre_pass: {{ when: '1', key: {key:?}, values: {{ v: '1' }} }}"
         )
     };
     assert_findings(&[
-        (&pre_pass("$a"), "error expr.UnexpectedChar pre_pass.key", "expression here"),
+        (&pre_pass("$a"), "error expr.LookupTooEarly pre_pass.key", "a group"),
         (&pre_pass("[K"), "error expr.UnexpectedEof pre_pass.key", "]"),
         (&pre_pass("LOOKUP([K], 'v')"), "note expr.LookupTooEarly pre_pass.key", "input_schema"),
         ("footer_when: '$a'", "error expr.UnexpectedChar footer_when", "expression here"),

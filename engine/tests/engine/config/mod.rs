@@ -1,4 +1,5 @@
 mod expressions;
+mod extending;
 mod files;
 mod keys;
 mod manual;

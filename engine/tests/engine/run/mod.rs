@@ -1,6 +1,7 @@
 //! Whole conversions, in memory.
 
 mod additions;
+mod groups;
 mod properties;
 mod replay;
 mod typed_columns;

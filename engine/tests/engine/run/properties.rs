@@ -49,6 +49,28 @@ const BUSY: &str = r#"
     row_rules: [{ when: "[A] = 'a'", rows: [{}, { $a: '[C]' }] }, { when: "[A] = '1'", rows: [] }, { when: "[B] != ''", rows: [{}] }],
     output_schema: { n: '$n', a: '$a', twice: '$twice', seen: '$seen', rand: '$rand' }"#;
 
+/// Some merged cash arrives, and some does not.
+const GROUPED: &str = r#"
+    kinds: { one: ['1'], word: ['A', 'e'] },
+    pre_pass: { when: '1', key: '$kind', sums: { count: '1' } },
+    groups: {
+        down: { when: '1', key: '[A]', lead: "[B] != ''", sums: { cash: '$amount' }, shared: { b: '[B]' }, previous: { c: '[C]' } },
+        up: {
+            when: '1', key: "GROUP('down', 'count') & LOOKUP($kind, 'count')", newest_first: true,
+            firsts: { b: '[B]' }, lasts: { n: 'RECORD_NUM()' }, previous: { n: 'RECORD_NUM()' },
+        },
+    },
+    input_schema: {
+        $kind: "KIND([A], 'start')", $amount: 'LEN([B]) + 1',
+        $seen: "'.' & GROUP('down', 'b') & PREVIOUS('down', 'c') & GROUP('up', 'b') & GROUP('up', 'n') & PREVIOUS('up', 'n')",
+    },
+    row_rules: [
+        { when: "[C] = ''", merge_into: 'down' },
+        { when: "[C] = 'x'", merge_into: 'up' },
+        { when: "IS_LEAD('down')", rows: [{ $type: "'lead'", $amount: "GROUP('down', 'cash')" }] },
+    ],
+    output_schema: { type: '$type', amount: '$amount', seen: '$seen' }"#;
+
 const LAYOUTS: [&str; 3] = [
     "",
     r#"continuation_when: "[A] = ''","#,
@@ -72,7 +94,10 @@ fn assert_pace_does_not_matter(keys: &str, input: &[u8], threads: usize, block_b
     assert_eq!((whole.file.counts, &whole.file.unmatched), (cut.file.counts, &cut.file.unmatched));
 
     let (counts, replay) = (cut.file.counts, cut.file.replay.unwrap());
-    assert_eq!(counts.records, counts.written + counts.skipped + counts.unmatched + counts.outside_dates);
+    assert_eq!(
+        counts.records,
+        counts.written + counts.merged + counts.skipped + counts.unmatched + counts.outside_dates
+    );
     let unmatched = replay.statuses().iter().filter(|status| status.verdict == Verdict::Unmatched).count();
     assert_eq!((replay.statuses().len() as u64, unmatched as u64), (counts.records, counts.unmatched));
 
@@ -147,13 +172,14 @@ proptest! {
     fn csv_results_do_not_depend_on_threads_or_blocks(
         body in pieces(&["a", "1", "é", "😀😀😀", ",", ",", "\"", "\n", "\n", "\r\n", "\r", "\nB,A,C\n", "\na,1,x\n", "\n,more\n"], 150),
         layout in prop::sample::select(&LAYOUTS[..]),
+        keys in prop::sample::select(&[BUSY, GROUPED][..]),
         utf16: bool,
         threads in 1..4_usize,
         block_bytes in 16..90_usize,
     ) {
         let text = format!("\u{feff}A,B,C\n{body}");
         let input = if utf16 { text.encode_utf16().flat_map(u16::to_le_bytes).collect() } else { text.into_bytes() };
-        assert_pace_does_not_matter(&format!("{layout}{BUSY}"), &input, threads, block_bytes);
+        assert_pace_does_not_matter(&format!("{layout}{keys}"), &input, threads, block_bytes);
     }
 
     #[test]
@@ -163,10 +189,11 @@ proptest! {
             "{\n \"A\": \"é\\n\",\n \"B\": true\n}", r#""text},""#,
         ][..]), 0..25),
         form in prop::sample::select(&[("[", ",", "]"), (" [\n", " ,\n", "\n]\n"), ("{}\n", "\n", ""), ("[", ",", ""), ("[", ",", "] [{},{}]")][..]),
+        keys in prop::sample::select(&[BUSY, GROUPED][..]),
         threads in 1..4_usize,
         block_bytes in 16..90_usize,
     ) {
         let input = format!("{}{}{}", form.0, elements.join(form.1), form.2);
-        assert_pace_does_not_matter(&format!("file_type_in: 'json', {BUSY}"), input.as_bytes(), threads, block_bytes);
+        assert_pace_does_not_matter(&format!("file_type_in: 'json', {keys}"), input.as_bytes(), threads, block_bytes);
     }
 }

@@ -65,6 +65,7 @@ codes! {
     ConfigNoTemplates "config.no_templates",
     ConfigPatternCollision "config.pattern_collision",
     ConfigUnknownKey "config.unknown_key",
+    ConfigUnknownKind "config.unknown_kind",
     ConfigUnreadable "config.unreadable",
     ConfigUnsetOutput "config.unset_output",
     ConfigUnusedInputVar "config.unused_input_var",
@@ -162,6 +163,7 @@ codes! {
 
     RowsDateNotIso "rows.date_not_iso",
     RowsFilter "rows.filter",
+    RowsMergedCashLost "rows.merged_cash_lost",
     RowsRuleWarning "rows.rule_warning",
     RowsSkipped "rows.skipped",
     RowsUnmatched "rows.unmatched",

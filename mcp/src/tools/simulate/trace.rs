@@ -64,11 +64,14 @@ struct Placed<T> {
 
 #[derive(Serialize, JsonSchema)]
 struct Filtered {
-    /// rule_skip, no_rule_match or date_filter_from_filename.
+    /// rule_skip, merged, no_rule_match or date_filter_from_filename.
     reason: &'static str,
     /// The rule's `skip`.
     #[serde(skip_serializing_if = "Option::is_none")]
     skip: Option<String>,
+    /// The line of the record that it was merged into.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    merged_into: Option<u64>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -120,7 +123,11 @@ impl Trace {
         let Rows { filtered, row_errors, output_rows, .. } = self.rows.get_or_insert_default();
         let reason = row.status.verdict.filtered_reason();
         filtered.add(
-            reason.map(|reason| Filtered { reason, skip: row.skip_reason.clone() }),
+            reason.map(|reason| Filtered {
+                reason,
+                skip: row.skip_reason.clone(),
+                merged_into: row.merged_into,
+            }),
             row,
             &self.file,
             self.limit,

@@ -44,12 +44,27 @@ impl Detail {
         self.row.matched_rule == Some(*rule)
     }
 
+    fn rule_label(&self, rule: &usize) -> String {
+        self.template.rules[*rule].label(*rule)
+    }
+
+    /// Of the rules that `kinds` stands for, only one that took the row is worth a line.
+    fn is_shown(&self, rule: &usize) -> bool {
+        self.template.rules[*rule].kind.is_none() || self.is_matched(rule)
+    }
+
+    /// Whether it is a merging rule that had its turn, but found no other row to merge into.
+    fn found_no_lead(&self, rule: &usize) -> bool {
+        self.template.rules[*rule].merge_into.is_some() && self.row.matched_rule.is_none_or(|it| *rule < it)
+    }
+
     /// Why nothing was written.
     fn reason(&self) -> Option<String> {
         let rule = self.row.matched_rule.unwrap_or_default();
         Some(match (self.row.status.verdict, &self.row.skip_reason) {
             (Verdict::Written | Verdict::WrittenSeveral, _) => return None,
             (Verdict::Refused, _) => "its rows make no activity".to_owned(),
+            (Verdict::Merged, _) => format!("rule [{rule}] merges it into line {}", self.row.merged_into?),
             (Verdict::OutsideDates, _) => "its $date is outside the date range in the file's name".to_owned(),
             (Verdict::Skipped, Some(reason)) => format!("rule [{rule}] skips it ({reason})"),
             (Verdict::Skipped, None) => format!("rule [{rule}] has no rows, so it skips it"),

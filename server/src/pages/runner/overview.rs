@@ -207,7 +207,8 @@ fn fates(report: &FileReport) -> Vec<Fate> {
         ("outside", "outside the dates", counts.outside_dates),
     ];
     let refused = Some(("warned", "left out", counts.refused)).filter(|_| counts.refused > 0);
-    all.into_iter().chain(refused).map(fate).collect()
+    let merged = Some(("merged", "merged into another", counts.merged)).filter(|_| counts.merged > 0);
+    all.into_iter().chain(merged).chain(refused).map(fate).collect()
 }
 
 pub async fn show(State(app): State<App>, Query(choice): Query<Choice>) -> Result<Overview, Refusal> {

@@ -17,7 +17,7 @@ pub struct Status {
 #[derive(Clone, Copy)]
 pub struct Statuses(pub &'static [Status]);
 
-const USUAL: [Status; 8] = [
+const USUAL: [Status; 9] = [
     Status {
         name: "written",
         icon: "ok",
@@ -31,6 +31,13 @@ const USUAL: [Status; 8] = [
         label: "several rows",
         meaning: "Written as several rows",
         verdict: Some(Verdict::WrittenSeveral),
+    },
+    Status {
+        name: "merged",
+        icon: "row-merged",
+        label: "merged",
+        meaning: "Merged into another row of its group",
+        verdict: Some(Verdict::Merged),
     },
     Status {
         name: "outside",
@@ -102,7 +109,7 @@ impl Status {
 
     /// Whether the filter offers it only where a row has it.
     pub fn is_rare(&self) -> bool {
-        matches!(self.verdict, Some(Verdict::Refused | Verdict::Failed))
+        matches!(self.verdict, Some(Verdict::Merged | Verdict::Refused | Verdict::Failed))
     }
 
     pub fn named(name: &str) -> Option<&'static Self> {
