@@ -7,6 +7,7 @@ mod convert;
 mod faults;
 mod flags;
 #[cfg(target_os = "linux")]
+mod keeping;
 mod limits;
 mod manual;
 mod reading;

@@ -23,15 +23,22 @@ export function zip(members) {
   return Buffer.concat([body, index, fields([4, 0x06054b50], [4, 0], [2, count], [2, count], [4, index.length], [4, body.length], [2, 0])]);
 }
 
-/** A workbook with one sheet of text cells. */
-export function workbook(sheet, rows) {
+/** A workbook of text cells. `sheets` has the rows of each by its name. */
+export function workbookOf(sheets) {
   const relations = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
-  const related = (type, target) => `<Relationships><Relationship Id="r1" Type="${relations}/${type}" Target="${target}"/></Relationships>`;
-  const cells = (row) => row.map((text) => `<c t="inlineStr"><is><t>${text}</t></is></c>`).join("");
+  const relation = (id, type, target) => `<Relationship Id="r${id}" Type="${relations}/${type}" Target="${target}"/>`;
+  const escaped = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+  const cells = (row) => row.map((text) => `<c t="inlineStr"><is><t>${escaped(text)}</t></is></c>`).join("");
+  const each = (part) => Object.entries(sheets).map(([name, rows], at) => part(at + 1, name, rows));
+  const listed = each((id, name) => `<sheet name="${name}" sheetId="${id}" r:id="r${id}"/>`);
+  const worksheet = (rows) => `<worksheet><sheetData>${rows.map((row) => `<row>${cells(row)}</row>`).join("")}</sheetData></worksheet>`;
   return zip({
-    "_rels/.rels": related("officeDocument", "xl/workbook.xml"),
-    "xl/workbook.xml": `<workbook xmlns:r="${relations}"><sheets><sheet name="${sheet}" sheetId="1" r:id="r1"/></sheets></workbook>`,
-    "xl/_rels/workbook.xml.rels": related("worksheet", "worksheets/sheet1.xml"),
-    "xl/worksheets/sheet1.xml": `<worksheet><sheetData>${rows.map((row) => `<row>${cells(row)}</row>`).join("")}</sheetData></worksheet>`,
+    "_rels/.rels": `<Relationships>${relation(1, "officeDocument", "xl/workbook.xml")}</Relationships>`,
+    "xl/workbook.xml": `<workbook xmlns:r="${relations}"><sheets>${listed.join("")}</sheets></workbook>`,
+    "xl/_rels/workbook.xml.rels": `<Relationships>${each((id) => relation(id, "worksheet", `worksheets/sheet${id}.xml`)).join("")}</Relationships>`,
+    ...Object.fromEntries(each((id, _, rows) => [`xl/worksheets/sheet${id}.xml`, worksheet(rows)])),
   });
 }
+
+/** A workbook with one sheet. */
+export const workbook = (sheet, rows) => workbookOf({ [sheet]: rows });

@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use bxp_engine::diagnostic::Fallible;
 use bxp_engine::ledger::Target;
-use bxp_engine::library::{self, Tailoring};
+use bxp_engine::library::{self, Catalog, Options, Tailoring};
 use clap::Args;
 
 use crate::console::Console;
-use crate::convert::{self, ExportFlags};
+use crate::convert;
+use crate::settings::{SettingFlags, as_flag};
 
 #[derive(Args)]
 pub struct LibraryFlags {
@@ -22,14 +23,15 @@ pub struct LibraryFlags {
     #[arg(long, value_name = "TARGET", value_parser = convert::target())]
     to: Option<Target>,
     #[command(flatten)]
-    export: ExportFlags,
+    settings: SettingFlags,
 }
 
 pub fn run(flags: &LibraryFlags, console: &Console) -> u8 {
     match config(flags) {
         Ok(Some(text)) => text.lines().for_each(|line| console.say(line)),
         Ok(None) => list(console),
-        Err(error) => {
+        Err(mut error) => {
+            error.word_remedy(as_flag);
             console.report(&error, None);
             return 1;
         }
@@ -38,23 +40,19 @@ pub fn run(flags: &LibraryFlags, console: &Console) -> u8 {
 }
 
 fn config(flags: &LibraryFlags) -> Fallible<Option<String>> {
-    let tailoring = Tailoring {
-        target: flags.to,
-        account: flags.export.account.as_deref(),
-        account_currency: flags.export.account_currency.as_deref(),
-        encoding: flags.export.encoding.as_deref(),
-        file_pattern: None,
-    };
+    let options = Options::from(flags.settings.settings(None, &[], &[])?);
+    let tailoring = Tailoring { target: flags.to, ..options.settings.tailoring() };
     if let Some(path) = &flags.draft {
-        return library::draft(&convert::open(path)?, &flags.export.options(), tailoring).map(Some);
+        return library::draft(&convert::open(path)?, &options, tailoring).map(Some);
     }
-    let layouts = flags.id.as_deref().map(library::select).transpose()?;
+    let layouts = flags.id.as_deref().map(|id| options.catalog.select(id)).transpose()?;
     Ok(layouts.map(|layouts| layouts[0].source.config(&layouts, tailoring)))
 }
 
 fn list(console: &Console) {
-    let width = library::layouts().map(|layout| layout.template.id.len() + 2).max().unwrap_or_default();
-    for source in library::sources() {
+    let catalog = Catalog::default();
+    let width = catalog.layouts().iter().map(|layout| layout.template.id.len() + 2).max().unwrap_or_default();
+    for source in catalog.sources() {
         let (id, title) = (&source.id, source.title());
         match &source.loaded().config.templates[..] {
             [only] => console.say(format_args!("{id:width$}  {title}: {}", only.description)),

@@ -8,6 +8,7 @@ mod interrupt;
 mod library;
 mod metrics;
 mod run;
+mod settings;
 
 use std::process::ExitCode;
 

@@ -19,7 +19,7 @@ pub struct File {
 }
 
 impl File {
-    fn root(&self) -> Option<&Node> {
+    pub fn root(&self) -> Option<&Node> {
         self.document.get_or_init(|| Document::parse(&self.text).ok()).as_ref().map(Document::root)
     }
 }

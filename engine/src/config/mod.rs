@@ -22,6 +22,7 @@ pub use bxp_language::table::Keep;
 pub use bxp_language::{ColumnAlias, ColumnSource, Formula, Formulas};
 pub(crate) use candidate::check_candidate;
 pub use edit::{apply, usual_slot};
+pub use encoding_rs::Encoding;
 pub use files::check_files;
 pub use load::{Loaded, is_validator_only, load, template_of};
 pub use model::*;

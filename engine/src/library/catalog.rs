@@ -1,159 +1,107 @@
-//! The files of `engine/library`, each a config for one source.
+//! The sources that files are recognised among.
 
+use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use crate::config::{self, Loaded, TEMPLATES, Template};
-use crate::date::Order;
-use crate::diagnostic::{Code, Diagnostic, Fallible, Span, closest, quoted};
-use crate::document::{Document, Edit, Splices};
-use crate::ledger::Target;
+use super::{Layout, Source};
+use crate::config::{Config, Template, built_in};
+use crate::diagnostic::{Code, Diagnostic, Fallible, closest, quoted};
+use crate::run::with_maps_read;
 
-/// A broker, bank or exchange.
-pub struct Source {
-    /// The name of its file.
-    pub id: String,
-    /// The commented config.
-    pub text: String,
-    loaded: std::sync::OnceLock<Loaded>,
+/// The built-in sources and the user's own. It is cheap to make and to copy: a source is loaded when it is
+/// first needed, and then stays so.
+#[derive(Clone)]
+pub struct Catalog {
+    built_in: Arc<[Arc<Source>]>,
+    own: Vec<Layout>,
 }
 
-/// One kind of file that a source exports.
-#[derive(Clone, Copy)]
-pub struct Layout {
-    pub source: &'static Source,
-    pub template: &'static Arc<Template>,
-}
-
-impl Layout {
-    /// Its template, with `order` given to each `PARSE_DATE` that has none. `None` if they all have one.
-    pub(super) fn with_date_order(self, order: Order) -> Option<Arc<Template>> {
-        let document = self.source.loaded().document.as_ref()?;
-        let (mut splices, ending) = (Splices::new(document), format!(", '{}')", order.name()));
-        for formula in self.template.formulas() {
-            for (call, Span { end, .. }) in formula.expression.calls() {
-                if call.builtin.name == "PARSE_DATE" && call.args.len() == 1 {
-                    splices.replace_token(document.node(&formula.path)?, Span::new(end - 1, end), &ending);
-                }
-            }
-        }
-        config::load(&splices.finish(Vec::new()).ok()?.text).config.template(&self.template.id).cloned()
+/// The built-in sources alone.
+impl Default for Catalog {
+    fn default() -> Self {
+        static BUILT_IN: LazyLock<Arc<[Arc<Source>]>> =
+            LazyLock::new(|| built_in::files().iter().map(|file| Arc::new(Source::built_in(file))).collect());
+        Self { built_in: Arc::clone(&BUILT_IN), own: Vec::new() }
     }
 }
 
-/// In the order of their ids.
-pub fn sources() -> &'static [Source] {
-    static SOURCES: LazyLock<Vec<Source>> = LazyLock::new(|| {
-        let source = |file: &config::built_in::File| Source {
-            id: file.id.clone(),
-            text: file.text.clone(),
-            loaded: Default::default(),
+impl Catalog {
+    /// Adds each template of `config` that has `columns` and a `target`. `folder` is the config's, for its maps.
+    pub fn with_own(mut self, config: &Config, folder: &Path) -> Fallible<Self> {
+        let is_source = |template: &&Arc<Template>| template.target.is_some() && !template.columns.is_empty();
+        for template in config.templates.iter().filter(is_source) {
+            let source = Arc::new(Source::own(Arc::new(with_maps_read(template, folder)?)));
+            self.own.extend(source.layouts());
+        }
+        Ok(self)
+    }
+
+    /// The user's own, then the built-in ones in the order of their ids.
+    pub fn sources(&self) -> impl Iterator<Item = &Arc<Source>> + Clone {
+        self.own.iter().map(|layout| &layout.source).chain(&*self.built_in)
+    }
+
+    /// This loads every source.
+    pub fn layouts(&self) -> Vec<Layout> {
+        [self.tried_first(), self.layouts_of(self.built_in.iter())].concat()
+    }
+
+    /// The user's own that take no built-in layout's place.
+    pub(super) fn tried_first(&self) -> Vec<Layout> {
+        self.own.iter().filter(|own| own.template.built_in.is_none()).cloned().collect()
+    }
+
+    /// Of the others, those that a file may have which starts with `start`.
+    pub(super) fn likely_for(&self, start: &str) -> Vec<Layout> {
+        let likely = self.built_in.iter().filter(|source| source.may_fit(start)).flat_map(Source::layouts);
+        // They may name other columns than the layouts that they stand on.
+        let changed = self.own.iter().filter(|own| own.template.built_in.is_some()).cloned();
+        likely.filter(|layout| self.in_place_of(layout).next().is_none()).chain(changed).collect()
+    }
+
+    fn in_place_of<'a>(&'a self, layout: &'a Layout) -> impl Iterator<Item = &'a Layout> {
+        self.own.iter().filter(|own| own.template.built_in.as_ref() == Some(&layout.template.id))
+    }
+
+    fn layouts_of<'a>(&self, built_in: impl Iterator<Item = &'a Arc<Source>>) -> Vec<Layout> {
+        built_in.flat_map(Source::layouts).flat_map(|layout| self.in_effect(layout)).collect()
+    }
+
+    /// The user's templates that extend a built-in layout, or else that layout.
+    fn in_effect(&self, layout: Layout) -> Vec<Layout> {
+        let own: Vec<_> = self.in_place_of(&layout).cloned().collect();
+        if own.is_empty() { vec![layout] } else { own }
+    }
+
+    /// The layout whose template has this id, or the one that takes its place.
+    pub fn layout(&self, id: &str) -> Option<Layout> {
+        let has_id = |layout: &Layout| layout.template.id.eq_ignore_ascii_case(id);
+        let lower = id.to_lowercase();
+        // The id of a built-in template starts with its source's.
+        let likely = self.built_in.iter().filter(|source| lower.starts_with(&source.id));
+        let built_in = || self.in_effect(likely.flat_map(Source::layouts).find(has_id)?).into_iter().next();
+        self.own.iter().find(|own| has_id(own)).cloned().or_else(built_in)
+    }
+
+    /// All the layouts of the source with this id, or else the one whose template has it. Never none.
+    pub fn select(&self, id: &str) -> Fallible<Vec<Layout>> {
+        let has_id = |source: &&Arc<Source>| source.id.eq_ignore_ascii_case(id);
+        let is_own = self.tried_first().iter().any(|own| has_id(&&own.source));
+        let of_source =
+            if is_own { Vec::new() } else { self.layouts_of(self.built_in.iter().filter(has_id)) };
+        let found = if of_source.is_empty() { Vec::from_iter(self.layout(id)) } else { of_source };
+        if found.is_empty() { Err(self.unknown(id).into()) } else { Ok(found) }
+    }
+
+    pub(super) fn unknown(&self, id: &str) -> Diagnostic {
+        let ids = || self.sources().map(|source| source.id.as_str());
+        let alike: Vec<_> = ids().filter(|known| known.starts_with(&id.to_lowercase())).collect();
+        let hint = match closest(id, ids()) {
+            _ if !alike.is_empty() && !id.is_empty() => format!("did you mean {}?", alike.join(" or ")),
+            Some(near) => format!("did you mean {near}?"),
+            None => format!("it has {}", ids().collect::<Vec<_>>().join(", ")),
         };
-        config::built_in::files().iter().map(source).collect()
-    });
-    &SOURCES
-}
-
-pub fn layouts() -> impl Iterator<Item = Layout> {
-    sources().iter().flat_map(Source::layouts)
-}
-
-/// All the layouts of the source with this id, or else the one whose template has it. Never none.
-pub fn select(id: &str) -> Fallible<Vec<Layout>> {
-    let found: Vec<_> = match sources().iter().find(|source| source.id.eq_ignore_ascii_case(id)) {
-        Some(source) => source.layouts().collect(),
-        None => layouts().filter(|layout| layout.template.id.eq_ignore_ascii_case(id)).collect(),
-    };
-    if !found.is_empty() {
-        return Ok(found);
-    }
-    let ids = || sources().iter().map(|source| source.id.as_str());
-    let alike: Vec<_> = ids().filter(|known| known.starts_with(&id.to_lowercase())).collect();
-    let hint = match closest(id, ids()) {
-        _ if !alike.is_empty() && !id.is_empty() => format!("did you mean {}?", alike.join(" or ")),
-        Some(near) => format!("did you mean {near}?"),
-        None => format!("it has {}", ids().collect::<Vec<_>>().join(", ")),
-    };
-    let error =
-        Diagnostic::error(Code::LibraryUnknownSource, format!("the library has no source {}", quoted(id)));
-    Err(error.with_hint(hint).into())
-}
-
-/// What to change in a source's config for one user. What is `None` stays as the library has it.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Tailoring<'a> {
-    pub target: Option<Target>,
-    pub account: Option<&'a str>,
-    pub account_currency: Option<&'a str>,
-    pub encoding: Option<&'a str>,
-    pub file_pattern: Option<&'a str>,
-}
-
-impl Source {
-    pub fn loaded(&self) -> &Loaded {
-        self.loaded.get_or_init(|| config::load(&self.text))
-    }
-
-    pub fn layouts(&'static self) -> impl Iterator<Item = Layout> {
-        self.loaded().config.templates.iter().map(move |template| Layout { source: self, template })
-    }
-
-    /// The name that people know it by, which is also the account's unless they give another.
-    pub fn title(&self) -> &str {
-        self.loaded().config.templates.first().map_or(&self.id, |template| &template.account)
-    }
-
-    /// Its config with only the templates of `layouts`, ready to be saved beside the files and edited.
-    pub fn config(&self, layouts: &[Layout], tailoring: Tailoring) -> String {
-        let mut text = self.text.clone();
-        for template in &self.loaded().config.templates {
-            let path = vec![TEMPLATES.to_owned(), template.id.clone()];
-            if layouts.iter().any(|layout| layout.template.id == template.id) {
-                tailoring.apply(&mut text, &path);
-            } else {
-                edit(&mut text, |_| Edit::Delete { path });
-            }
-        }
-        text
-    }
-}
-
-impl Tailoring<'_> {
-    /// `template` is the path of one in the config `text`.
-    pub(super) fn apply(self, text: &mut String, template: &[String]) {
-        let settings = [
-            ("target", self.target.map(Target::name)),
-            ("account", self.account),
-            ("account_currency", self.account_currency),
-            ("csv_input_encoding", self.encoding),
-            ("file_pattern_in", self.file_pattern),
-            // Beside the inputs, the outputs for one tracker would be read as inputs for the next.
-            ("output_dir", Some("converted")),
-        ];
-        for (key, value) in settings.into_iter().filter_map(|(key, value)| Some((key, value?))) {
-            set(text, template, key, value.into());
-        }
-    }
-}
-
-/// Gives `key` of the object at `parent` this value, whether or not it is there yet.
-pub(super) fn set(text: &mut String, parent: &[String], key: &str, value: serde_json::Value) {
-    let path = [parent, &[key.to_owned()]].concat();
-    edit(text, |document| match document.node(&path) {
-        Some(_) => Edit::Set { path, value },
-        None => Edit::Insert {
-            path: parent.to_vec(),
-            key: Some(key.to_owned()),
-            slot: config::usual_slot(document, parent, key),
-            value,
-        },
-    });
-}
-
-/// An edit is refused when it would change nothing.
-fn edit(text: &mut String, edit: impl FnOnce(&Document) -> Edit) {
-    if let Some(edited) =
-        Document::parse(text).ok().and_then(|document| document.apply(&edit(&document)).ok())
-    {
-        *text = edited.text;
+        Diagnostic::error(Code::LibraryUnknownSource, format!("the library has no source {}", quoted(id)))
+            .with_hint(hint)
     }
 }

@@ -4,7 +4,6 @@ use std::fmt::Write;
 
 use indexmap::IndexSet;
 
-use super::parts::parts;
 use super::{Options, Tailoring};
 use crate::config::{InputFormat, TEMPLATES};
 use crate::date::{Order, read_any};
@@ -14,6 +13,7 @@ use crate::frame::csv::Dialect;
 use crate::frame::{DELIMITERS, Head};
 use crate::ledger::{Field, Kind};
 use crate::number::{DecimalMark, money};
+use crate::run::parts;
 use crate::source::{Input, Text};
 
 const SAMPLED_LINES: usize = 500;
@@ -171,8 +171,10 @@ fn is_free_alias(header: &str) -> bool {
 }
 
 fn largest_table(input: &Input, options: &Options) -> Fallible<Table> {
-    let format =
-        InputFormat { encoding: options.encoding.unwrap_or(encoding_rs::UTF_8), ..Default::default() };
+    let format = InputFormat {
+        encoding: options.settings.encoding.unwrap_or(encoding_rs::UTF_8),
+        ..Default::default()
+    };
     let mut tables = Vec::new();
     for part in parts(input, options.spill)? {
         for text in part.texts(&format, options.spill)? {
@@ -220,7 +222,7 @@ pub fn draft(input: &Input, options: &Options, tailoring: Tailoring) -> Fallible
     let table = largest_table(input, options)?;
     let extension = input.name.rfind('.').map_or(input.name.as_str(), |dot| &input.name[dot..]);
     let mut text = table.config().expect("writing to a string cannot fail");
-    let encoding = options.encoding.map(|encoding| encoding.name());
+    let encoding = options.settings.encoding.map(|encoding| encoding.name());
     let tailoring = Tailoring {
         file_pattern: tailoring.file_pattern.or(Some(extension)),
         encoding: tailoring.encoding.or(encoding),

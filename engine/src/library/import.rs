@@ -1,94 +1,24 @@
-//! From files of any known source to one ledger. The command line, the page and MCP all come through here.
+//! From files of any known source to one ledger. Each table goes through the same [`Job`] as in a config run.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::thread;
 
-use encoding_rs::Encoding;
+use parking_lot::Mutex;
 
-use super::parts::parts;
-use super::recognise::{self, Fit};
-use super::{Layout, layouts, select};
-use crate::config::Template;
-use crate::date::Order;
-use crate::diagnostic::{Code, Diagnostic, ErrorKind, Fallible, Severity, quoted};
-use crate::ledger::{Currency, Export, Field, Ledger, Target, Written};
+use super::recognise::{self, Fit, Recogniser};
+use super::{Layout, Options, Settings};
+use crate::config::{MapSource, Template};
+use crate::diagnostic::{Code, Diagnostic, Fallible, Remedy, Severity};
+use crate::frame::Pace;
+use crate::ledger::{Export, Ledger, SYMBOL_MAP, Target, Written};
+use crate::limits;
 use crate::map::Map;
-use crate::run::{Control, Counts, FileReport, Job};
-use crate::source::{Input, Spill};
+use crate::run::{Counts, Job, parts};
+use crate::source::{Bytes, Input};
 
-const INVALID_DATE: Code = Code::Expr(ErrorKind::InvalidDate);
-
-#[derive(Clone)]
-pub struct Options {
-    /// The id of a source, or of one of its templates, where recognition cannot tell.
-    pub source: Option<String>,
-    pub encoding: Option<&'static Encoding>,
-    /// For every activity, whatever account the file or the source names.
-    pub account: Option<String>,
-    /// For the files that do not state their currency.
-    pub account_currency: Option<String>,
-    /// From an ISIN, a broker's symbol or a name to a ticker.
-    pub symbols: Map,
-    pub spill: Spill,
-    pub control: Arc<Control>,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            source: None,
-            encoding: None,
-            account: None,
-            account_currency: None,
-            symbols: Map::default(),
-            spill: Spill::ToTemporaryFile,
-            control: Arc::default(),
-        }
-    }
-}
-
-impl Options {
-    /// Those that a file may have. It also refuses options that are not valid.
-    pub(super) fn layouts(&self) -> Fallible<Vec<Layout>> {
-        if let Some(code) =
-            self.account_currency.as_deref().filter(|code| Currency::from_code(code).is_none())
-        {
-            let error =
-                Diagnostic::error(Code::LibraryUnknownCurrency, format!("{} is no currency", quoted(code)));
-            return Err(error.with_hint("give an ISO code such as EUR").into());
-        }
-        self.source.as_deref().map_or_else(|| Ok(layouts().collect()), select)
-    }
-
-    /// A spreadsheet respells dates such as `2024-03-06` in one order throughout. Where single ones do not
-    /// show it, the file as a whole may.
-    fn convert(&self, part: &Input, layout: Layout) -> (FileReport, Export) {
-        let reads_dates =
-            |report: &FileReport| report.diagnostics.iter().all(|found| found.code != INVALID_DATE);
-        let as_given = self.job(layout.template).activities(part);
-        if reads_dates(&as_given.0) {
-            return as_given;
-        }
-        let mut fitting = Order::ALL.into_iter().filter_map(|order| {
-            let (mut report, export) = self.job(&*layout.with_date_order(order)?).activities(part);
-            let message =
-                format!("its dates are read as {}, the only order that fits them all", order.name());
-            report.diagnostics.push(Diagnostic::note(Code::LibraryDateOrder, message).in_file(&part.label));
-            reads_dates(&report).then_some((report, export))
-        });
-        fitting.next().filter(|_| fitting.next().is_none()).unwrap_or(as_given)
-    }
-
-    fn job(&self, template: &Template) -> Job<'static> {
-        let mut template = template.clone();
-        template.input.encoding = self.encoding.unwrap_or(template.input.encoding);
-        if let Some(account) = &self.account {
-            template.account.clone_from(account);
-            template.output_schema[Field::Account as usize].clear();
-        }
-        template.account_currency = self.account_currency.clone().unwrap_or(template.account_currency);
-        Job { spill: self.spill, control: Arc::clone(&self.control), ..Job::new(Arc::new(template)) }
-    }
-}
+/// A file is looked at several times, so up to this size it is read from the disk once.
+const SMALL_FILE_BYTES: usize = 1 << 18;
 
 /// A table that was converted, or a file in which none was recognised.
 #[derive(Clone)]
@@ -111,27 +41,72 @@ pub struct Import {
     diagnostics: Vec<Diagnostic>,
 }
 
+/// With the options' settings for all inputs.
 pub fn import(inputs: &[Input], options: &Options) -> Import {
-    let mut importer = match options.layouts() {
-        Ok(layouts) => Importer { options, layouts, exports: Vec::new(), import: Import::default() },
-        Err(error) => return Import { diagnostics: vec![*error], ..Import::default() },
-    };
-    for (index, input) in inputs.iter().enumerate() {
-        if let Err(mut error) = importer.read(index, input) {
-            error.file.get_or_insert_with(|| input.label.clone());
-            importer.import.diagnostics.push(*error);
-        }
+    import_each(&Vec::from_iter(inputs.iter().map(|input| (input.clone(), Settings::default()))), options)
+}
+
+/// Each input has settings of its own. The inputs are read side by side, which never changes the result.
+pub fn import_each(inputs: &[(Input, Settings)], options: &Options) -> Import {
+    if let Err(error) = options.settings.check(&options.catalog) {
+        return Import { diagnostics: vec![*error], ..Import::default() };
     }
-    let Importer { exports, mut import, .. } = importer;
+    let importer = Importer { options, templates: Mutex::default() };
+    let (mut import, mut exports) = (Import::default(), Vec::new());
+    for mut read in side_by_side(inputs, |index, (input, settings)| importer.read(index, input, settings)) {
+        import.files.append(&mut read.files);
+        import.diagnostics.append(&mut read.diagnostics);
+        exports.append(&mut read.exports);
+    }
     if exports.iter().all(|export| export.activity_count() == 0) && !import.failed() {
         import
             .diagnostics
             .push(Diagnostic::warning(Code::LibraryNoActivities, "the files hold nothing to import"));
     }
-    // That note is for a template's author, and the library's mean what they do.
+    // That note is for a template's author, and a source means what it does.
     import.diagnostics.retain(|found| found.code != Code::PrePassRepeatedKey);
-    import.diagnostics.iter_mut().for_each(address_to_user);
-    Import { ledger: Ledger::new(exports, &options.symbols), ..import }
+    for found in import.diagnostics.iter_mut().filter(|found| found.hint.is_some() && !found.path.is_empty())
+    {
+        found.remedy.get_or_insert(Remedy::ChangeTemplate);
+    }
+    Import { ledger: Ledger::new(exports, &symbols(&import.files, options)), ..import }
+}
+
+/// Those of the templates that were used, overlaid with the options'.
+fn symbols(files: &[ImportedFile], options: &Options) -> Map {
+    let mut maps = Vec::new();
+    for layout in files.iter().filter_map(|file| file.layout.as_ref()) {
+        if let Some(MapSource::Inline(map)) = layout.template.maps.get(SYMBOL_MAP)
+            && !maps.iter().any(|known| Arc::ptr_eq(known, map))
+        {
+            maps.push(Arc::clone(map));
+        }
+    }
+    let pairs = maps.iter().flat_map(|map| map.iter()).chain(&options.symbols);
+    pairs.map(|(key, ticker)| (key.clone(), ticker.clone())).collect()
+}
+
+/// The results are in the order of the items.
+fn side_by_side<T: Sync, R: Send>(items: &[T], work: impl Fn(usize, &T) -> R + Sync) -> Vec<R> {
+    let (next, results) = (AtomicUsize::new(0), Mutex::new(Vec::with_capacity(items.len())));
+    let take_turns = || {
+        while let index = next.fetch_add(1, Relaxed)
+            && let Some(item) = items.get(index)
+        {
+            let result = work(index, item);
+            results.lock().push((index, result));
+        }
+    };
+    thread::scope(|scope| {
+        for _ in 1..Pace::default().threads().min(items.len()) {
+            // Fewer threads do the same work, so one that cannot start is no failure.
+            _ = thread::Builder::new().stack_size(limits::STACK_BYTES).spawn_scoped(scope, take_turns);
+        }
+        take_turns();
+    });
+    let mut results = results.into_inner();
+    results.sort_unstable_by_key(|(index, _)| *index);
+    results.into_iter().map(|(_, result)| result).collect()
 }
 
 impl Import {
@@ -150,28 +125,48 @@ impl Import {
     }
 }
 
+/// What came of one input.
+#[derive(Default)]
+struct Reading {
+    files: Vec<ImportedFile>,
+    exports: Vec<Export>,
+    diagnostics: Vec<Diagnostic>,
+}
+
 struct Importer<'a> {
     options: &'a Options,
-    layouts: Vec<Layout>,
-    exports: Vec<Export>,
-    import: Import,
+    /// Each layout's template under the settings seen so far, since an account's files share theirs.
+    templates: Mutex<Vec<(Layout, Settings, Arc<Template>)>>,
 }
 
 impl Importer<'_> {
-    fn read(&mut self, index: usize, input: &Input) -> Fallible<()> {
-        let (mut recognised, mut unknown) = (Vec::new(), Vec::new());
-        let blank = |label: &str| ImportedFile {
+    fn read(&self, index: usize, input: &Input, own: &Settings) -> Reading {
+        let blank = ImportedFile {
             input: index,
-            label: label.to_owned(),
+            label: input.label.clone(),
             layout: None,
             nearest: Vec::new(),
             counts: Counts::default(),
         };
         // It stays listed as unknown if it cannot even be looked at.
-        self.import.files.push(blank(&input.label));
+        let mut reading = Reading { files: vec![blank], ..Reading::default() };
+        if let Err(mut error) = self.convert(input, &own.or(&self.options.settings), &mut reading) {
+            error.file.get_or_insert_with(|| input.label.clone());
+            reading.diagnostics.push(*error);
+        }
+        reading
+    }
+
+    fn convert(&self, input: &Input, settings: &Settings, reading: &mut Reading) -> Fallible<()> {
+        let (recogniser, input) = (Recogniser::new(self.options, settings)?, &held_if_small(input)?);
+        let (mut recognised, mut unknown) = (Vec::new(), Vec::new());
         for part in parts(input, self.options.spill)? {
+            if let Some([only]) = recogniser.named.as_deref().filter(|_| part.label == input.label) {
+                recognised.push((part, only.clone()));
+                continue;
+            }
             let in_part = |error: Box<Diagnostic>| error.in_file(&part.label);
-            let fits = recognise::fits(&part, &self.layouts, self.options).map_err(in_part)?;
+            let fits = recogniser.fits(&part).map_err(in_part)?;
             match recognise::choose(&fits).map_err(in_part)? {
                 Some(layout) => recognised.push((part, layout)),
                 None => unknown.push((part, fits)),
@@ -179,67 +174,56 @@ impl Importer<'_> {
         }
         if recognised.is_empty() {
             let nearest = recognise::nearest(unknown.drain(..).flat_map(|(_, fits)| fits).collect());
-            if self.options.source.is_none() {
+            let Some(named) = &recogniser.named else {
                 let error = recognise::unknown(input, &nearest);
-                self.import.files.last_mut().into_iter().for_each(|file| file.nearest = nearest.clone());
+                reading.files[0].nearest = nearest;
                 return Err(error.into());
-            }
+            };
             // The template that was asked for says best what it misses, and may need no header at all.
-            recognised.push((input.clone(), nearest.first().map_or(self.layouts[0], |fit| fit.layout)));
+            recognised.push((input.clone(), nearest.first().map_or(&named[0], |fit| &fit.layout).clone()));
         }
 
-        self.import.files.pop();
+        let blank = reading.files.remove(0);
         for (part, layout) in &recognised {
-            let (report, export) = self.options.convert(part, *layout);
-            self.import.files.push(ImportedFile {
-                layout: Some(*layout),
-                counts: report.counts,
-                ..blank(&part.label)
-            });
-            self.exports.extend((!report.failed()).then_some(export));
-            self.import.diagnostics.extend(report.diagnostics);
+            let (report, export) = self.job(layout, settings).activities(part);
+            let (label, layout) = (part.label.clone(), Some(layout.clone()));
+            reading.files.push(ImportedFile { label, layout, counts: report.counts, ..blank.clone() });
+            reading.exports.extend((!report.failed()).then_some(export));
+            reading.diagnostics.extend(report.diagnostics);
         }
         for (part, fits) in unknown {
             // Brokers' workbooks have further sheets that only summarise. A whole file is another matter.
             let is_beside_known_sheet = recognised.iter().any(|(known, _)| known.name == part.name);
-            self.import.diagnostics.push(
-                match is_beside_known_sheet && !part.has_sheets_to_choose() {
-                    true => Diagnostic::note(
-                        Code::LibrarySheetNotRead,
-                        "not read, since no source has its columns",
-                    ),
-                    false => Diagnostic {
-                        severity: Severity::Warning,
-                        ..recognise::unknown(&part, &recognise::nearest(fits))
-                    },
+            let finding = if is_beside_known_sheet && !part.has_sheets_to_choose() {
+                Diagnostic::note(Code::LibrarySheetNotRead, "not read, since no source has its columns")
+            } else {
+                Diagnostic {
+                    severity: Severity::Warning,
+                    ..recognise::unknown(&part, &recognise::nearest(fits))
                 }
-                .in_file(part.label),
-            );
+            };
+            reading.diagnostics.push(finding.in_file(part.label));
         }
         Ok(())
     }
+
+    fn job(&self, layout: &Layout, settings: &Settings) -> Job<'static> {
+        let mut templates = self.templates.lock();
+        let known = (templates.iter().rev())
+            .find(|(known, under, _)| Arc::ptr_eq(&known.template, &layout.template) && under == settings);
+        let template = known.map(|(.., template)| Arc::clone(template)).unwrap_or_else(|| {
+            let template = settings.apply(&layout.template);
+            templates.push((layout.clone(), settings.clone(), Arc::clone(&template)));
+            template
+        });
+        Job { spill: self.options.spill, control: Arc::clone(&self.options.control), ..Job::new(template) }
+    }
 }
 
-/// The engine's hints speak of a config, which someone who imports has never seen.
-fn address_to_user(diagnostic: &mut Diagnostic) {
-    let hint = match diagnostic.code {
-        Code::InputEncoding => "name the file's encoding, as in --encoding windows-1252, or save it as UTF-8",
-        Code::RowsUnmatched => {
-            "enter them in the tracker, or customise the source's template to teach it this kind of row"
-        }
-        Code::InputUnclearDecimalSeparator => {
-            "use the file as the broker exports it, not as a spreadsheet saves it"
-        }
-        // The file's other dates would be booked with day and month swapped.
-        INVALID_DATE if ["read as DMY", "read as MDY"].iter().any(|it| diagnostic.message.contains(it)) => {
-            diagnostic.severity = Severity::Error;
-            "a spreadsheet may have swapped day and month: use the file as the broker exports it"
-        }
-        INVALID_DATE => "if a spreadsheet has respelled the dates, use the file as the broker exports it",
-        Code::Expr(_) | Code::ExprMissingColumn => {
-            "check that line of the file, or customise the source's template"
-        }
-        _ => return,
-    };
-    diagnostic.hint = Some(hint.to_owned());
+fn held_if_small(input: &Input) -> Fallible<Input> {
+    let bytes = input.bytes()?;
+    let size =
+        bytes.size().filter(|size| matches!(bytes, Bytes::File(_)) && *size <= SMALL_FILE_BYTES as u64);
+    let Some(size) = size else { return Ok(input.clone()) };
+    Ok(Input::in_memory(&input.name, bytes.start(size as usize)?.into()).labelled(input.label.clone()))
 }

@@ -1,14 +1,22 @@
-//! The built-in sources, and converting files by whichever of them fits.
+//! The sources, and converting files by whichever of them fits.
 
 mod catalog;
 mod draft;
 mod import;
-mod parts;
 mod project;
 mod recognise;
+mod save;
+mod settings;
+mod signature;
+mod source;
+mod tailoring;
 
-pub use catalog::{Layout, Source, Tailoring, layouts, select, sources};
+pub use catalog::Catalog;
 pub use draft::{Outline, draft, outline};
-pub use import::{Import, ImportedFile, Options, import};
+pub use import::{Import, ImportedFile, import, import_each};
 pub use project::Project;
 pub use recognise::{Fit, rank};
+pub use save::{Originals, save};
+pub use settings::{Options, Settings};
+pub use source::{Layout, Source};
+pub use tailoring::Tailoring;

@@ -2,14 +2,14 @@
 
 use serde_json::json;
 
-use super::catalog::set;
-use super::parts::{files, tables};
+use super::tailoring::set;
 use super::{Import, Layout, Options, Tailoring, draft};
 use crate::config::TEMPLATES;
 use crate::diagnostic::Fallible;
 use crate::document::Document;
 use crate::ledger::{SYMBOL_MAP, Target};
 use crate::map::Map;
+use crate::run::{files, tables};
 use crate::source::Input;
 
 pub struct Project {
@@ -24,9 +24,9 @@ pub struct Project {
 impl Project {
     pub const DATA_DIR: &str = "exports";
 
-    /// The template of `layout`, on the files that `import` read by it. Archives are unpacked.
+    /// The template of a built-in `layout`, on the files that `import` read by it. Archives are unpacked.
     pub fn of_layout(
-        layout: Layout,
+        layout: &Layout,
         (import, inputs): (&Import, &[Input]),
         options: &Options,
         target: Target,
@@ -35,7 +35,7 @@ impl Project {
             import
                 .files
                 .iter()
-                .filter(|file| file.layout.is_some_and(|own| own.template.id == layout.template.id))
+                .filter(|file| file.layout.as_ref().is_some_and(|own| own.template.id == layout.template.id))
         };
         let mut chosen = Vec::new();
         for (_, input) in
@@ -51,7 +51,8 @@ impl Project {
             }
         }
         let mut project = Self::new(&layout.template.id, chosen);
-        project.config = layout.source.config(&[layout], project.tailoring(options, target));
+        project.config =
+            layout.source.config(std::slice::from_ref(layout), project.tailoring(options, target));
         let used = import.ledger.entries().filter_map(|entry| entry.listing().mapped_by.as_ref());
         let symbols = used.filter_map(|key| Some((key.clone(), options.symbols.get(key)?.clone())));
         Ok(project.completed(&symbols.collect()))
@@ -74,10 +75,8 @@ impl Project {
     fn tailoring<'a>(&'a self, options: &'a Options, target: Target) -> Tailoring<'a> {
         Tailoring {
             target: Some(target),
-            account: options.account.as_deref(),
-            account_currency: options.account_currency.as_deref(),
-            encoding: options.encoding.map(|encoding| encoding.name()),
             file_pattern: Some(&self.extension),
+            ..options.settings.tailoring()
         }
     }
 

@@ -1,6 +1,7 @@
 //! Tells which layout a file has, by the columns that each template requires.
 
 use std::cmp::Reverse;
+use std::io::Read;
 use std::sync::Arc;
 
 use encoding_rs::Encoding;
@@ -8,18 +9,20 @@ use foldhash::HashSet;
 use indexmap::{IndexMap, IndexSet};
 use regex::Regex;
 
-use super::{Layout, Options};
+use super::{Layout, Options, Settings};
 use crate::config::{ColumnAlias, ColumnSource, FileType, InputFormat, Template};
-use crate::diagnostic::{Code, Diagnostic, Fallible, Severity};
+use crate::diagnostic::{Code, Diagnostic, Fallible, Remedy, Severity};
 use crate::frame::csv::Dialect;
 use crate::frame::{Columns, DELIMITERS, Head, Irregularity, loosely};
 use crate::limits;
-use crate::run::Job;
-use crate::source::{Input, Text};
+use crate::run::{Job, parts};
+use crate::source::{Input, Spill, Text};
 
 /// After a header that fits, this many lines are still searched for a section that fits better.
 const LINES_ALWAYS_SEARCHED: usize = 60;
 const NEAREST: usize = 3;
+/// How much of a file decides which sources are worth loading first.
+const GLANCED_BYTES: u64 = 1 << 16;
 
 /// How well a file fits a layout.
 #[derive(Clone)]
@@ -32,10 +35,10 @@ pub struct Fit {
 }
 
 impl Fit {
-    fn of(layout: Layout, headers: &[String]) -> Self {
+    fn of(layout: &Layout, headers: &[String]) -> Self {
         let aliases = &layout.template.columns;
         let columns = Columns::find(headers.to_vec(), &IndexSet::new(), aliases);
-        let mut fit = Self { layout, missing: Vec::new(), found: (0, 0) };
+        let mut fit = Self { layout: layout.clone(), missing: Vec::new(), found: (0, 0) };
         for (name, alias) in aliases {
             match columns.index(name).and_then(|index| headers.get(index)) {
                 // That a file is wide enough to have a position says nothing about it.
@@ -74,13 +77,13 @@ fn is_named_by(alias: &ColumnAlias, header: &str) -> bool {
 
 /// What the required columns of some layouts are called. It rules out most lines at a glance.
 #[derive(Default)]
-struct Vocabulary {
+struct Vocabulary<'a> {
     names: HashSet<String>,
-    patterns: Vec<&'static Regex>,
+    patterns: Vec<&'a Regex>,
 }
 
-impl Vocabulary {
-    fn of(layouts: &[Layout]) -> Self {
+impl<'a> Vocabulary<'a> {
+    fn of(layouts: &'a [Layout]) -> Self {
         let mut vocabulary = Self::default();
         let aliases = layouts.iter().flat_map(|layout| layout.template.columns.values());
         for source in aliases.filter(|alias| !alias.optional).flat_map(|alias| &alias.sources) {
@@ -105,14 +108,14 @@ impl Vocabulary {
 
 /// The best fit of each layout so far, by its template's id.
 #[derive(Default)]
-struct Search(IndexMap<&'static str, Fit>);
+struct Search(IndexMap<String, Fit>);
 
 impl Search {
     fn consider(&mut self, layouts: &[Layout], headers: &[String]) {
-        for fit in layouts.iter().map(|&layout| Fit::of(layout, headers)).filter(Fit::is_near) {
-            let id = fit.layout.template.id.as_str();
+        for fit in layouts.iter().map(|layout| Fit::of(layout, headers)).filter(Fit::is_near) {
+            let id = &fit.layout.template.id;
             if self.0.get(id).is_none_or(|best| fit.distance() < best.distance()) {
-                self.0.insert(id, fit);
+                self.0.insert(id.clone(), fit);
             }
         }
     }
@@ -156,35 +159,75 @@ impl Search {
         Ok(())
     }
 
-    fn read_keys(&mut self, input: &Input, layout: Layout) -> Fallible<()> {
+    fn read_keys(&mut self, input: &Input, layout: &Layout) -> Fallible<()> {
         // With nothing required, the keys are listed whether they fit or not.
-        let mut template = Template::clone(layout.template);
+        let mut template = Template::clone(&layout.template);
         template.columns.values_mut().for_each(|alias| alias.optional = true);
         let frame = Job::new(Arc::new(template)).frame(input, &mut Vec::new())?;
-        self.consider(&[layout], &frame.columns().headers);
+        self.consider(std::slice::from_ref(layout), &frame.columns().headers);
         Ok(())
     }
 }
 
+/// Finds the layouts of one input's tables.
+pub(super) struct Recogniser<'a> {
+    options: &'a Options,
+    encoding: Option<&'static Encoding>,
+    /// Those that the settings leave, if they name any.
+    pub named: Option<Vec<Layout>>,
+}
+
+impl<'a> Recogniser<'a> {
+    pub fn new(options: &'a Options, settings: &Settings) -> Fallible<Self> {
+        Ok(Self { options, encoding: settings.encoding, named: settings.check(&options.catalog)? })
+    }
+
+    /// Best first. All sources are loaded only for a table that none of the likely ones fits.
+    pub fn fits(&self, table: &Input) -> Fallible<Vec<Fit>> {
+        let among = |layouts: &[Layout]| fits(table, layouts, self.encoding, self.options.spill);
+        if let Some(named) = &self.named {
+            return among(named);
+        }
+        let catalog = &self.options.catalog;
+        let matching = |layouts: Vec<_>| among(&layouts).ok().filter(|fits| fits.iter().any(Fit::is_match));
+        let found =
+            matching(catalog.tried_first()).or_else(|| matching(catalog.likely_for(&self.start_of(table)?)));
+        found.map_or_else(|| among(&catalog.layouts()), Ok)
+    }
+
+    fn start_of(&self, table: &Input) -> Option<String> {
+        let format =
+            InputFormat { encoding: self.encoding.unwrap_or(encoding_rs::UTF_8), ..Default::default() };
+        let (texts, mut start) = (table.texts(&format, self.options.spill).ok()?, Vec::new());
+        texts.first()?.read_from(0).ok()?.take(GLANCED_BYTES).read_to_end(&mut start).ok()?;
+        Some(loosely(&String::from_utf8_lossy(&start)))
+    }
+}
+
 /// The layouts that one table has or comes near to, best first.
-pub(super) fn fits(input: &Input, layouts: &[Layout], options: &Options) -> Fallible<Vec<Fit>> {
+fn fits(
+    input: &Input,
+    layouts: &[Layout],
+    given: Option<&'static Encoding>,
+    spill: Spill,
+) -> Fallible<Vec<Fit>> {
     let mut by_format = Vec::<((&'static Encoding, FileType), Vec<Layout>)>::new();
-    for &layout in layouts {
+    for layout in layouts {
         let InputFormat { encoding, file_type, .. } = layout.template.input;
-        let format = (options.encoding.unwrap_or(encoding), file_type);
+        let format = (given.unwrap_or(encoding), file_type);
         match by_format.iter_mut().find(|(known, _)| *known == format) {
-            Some((_, layouts)) => layouts.push(layout),
-            None => by_format.push((format, vec![layout])),
+            Some((_, layouts)) => layouts.push(layout.clone()),
+            None => by_format.push((format, vec![layout.clone()])),
         }
     }
     let (mut search, mut fault) = (Search::default(), None);
     for ((encoding, file_type), layouts) in by_format {
         let wants_json = file_type == FileType::Json;
-        for text in input.texts(&InputFormat { encoding, ..InputFormat::default() }, options.spill)? {
+        for text in input.texts(&InputFormat { encoding, ..InputFormat::default() }, spill)? {
             text.refuse_foreign()?;
             let found = text.file_type();
             if matches!(found, FileType::Tree(_)) || matches!(file_type, FileType::Tree(_)) {
-                for &layout in layouts.iter().filter(|_| found == file_type) {
+                for layout in layouts.iter().filter(|_| found == file_type) {
                     // That it lacks one layout's records is no fault of the file.
                     let error = search.read_keys(input, layout).err();
                     fault = fault.or(error
@@ -193,7 +236,7 @@ pub(super) fn fits(input: &Input, layouts: &[Layout], options: &Options) -> Fall
                 continue;
             }
             if text.looks_like_json() {
-                for &layout in
+                for layout in
                     layouts.iter().filter(|layout| wants_json || layout.template.input.json_records.is_some())
                 {
                     // JSON that one layout cannot read is no fault of the file.
@@ -215,14 +258,14 @@ pub(super) fn fits(input: &Input, layouts: &[Layout], options: &Options) -> Fall
 
 /// The layouts that a file has or comes near to, best first. Each is there once, for its best sheet or member.
 pub fn rank(input: &Input, options: &Options) -> Fallible<Vec<Fit>> {
-    let layouts = options.layouts()?;
+    let recogniser = Recogniser::new(options, &options.settings)?;
     let mut ranked = Vec::new();
-    for part in super::parts::parts(input, options.spill)? {
-        ranked.extend(fits(&part, &layouts, options)?);
+    for part in parts(input, options.spill)? {
+        ranked.extend(recogniser.fits(&part)?);
     }
     ranked.sort_by_key(Fit::distance);
     let mut seen = HashSet::default();
-    ranked.retain(|fit| seen.insert(fit.layout.template.id.as_str()));
+    ranked.retain(|fit| seen.insert(fit.layout.template.id.clone()));
     Ok(ranked)
 }
 
@@ -234,17 +277,17 @@ pub(super) fn choose(fits: &[Fit]) -> Fallible<Option<Layout>> {
     if sources.len() > 1 {
         let message = format!("its columns fit {} equally well", Vec::from_iter(sources).join(" and "));
         return Err(Diagnostic::error(Code::LibraryAmbiguous, message)
-            .with_hint("name its source, with --source")
+            .with_remedy(Remedy::GiveSource)
             .into());
     }
-    Ok(Some(best.layout))
+    Ok(Some(best.layout.clone()))
 }
 
 /// Keeps the nearest layout of each of the nearest few sources.
 pub(super) fn nearest(mut fits: Vec<Fit>) -> Vec<Fit> {
     fits.sort_by_key(Fit::distance);
     let mut seen = HashSet::default();
-    fits.into_iter().filter(|fit| seen.insert(fit.layout.source.id.as_str())).take(NEAREST).collect()
+    fits.into_iter().filter(|fit| seen.insert(fit.layout.source.id.clone())).take(NEAREST).collect()
 }
 
 /// Why no source reads `input`.
@@ -253,6 +296,9 @@ pub(super) fn unknown(input: &Input, nearest: &[Fit]) -> Diagnostic {
         format!("{}, which also needs \"{}\"", fit.layout.template.id, fit.missing.join("\", \""))
     };
     let error = |message: &str, hint| Diagnostic::error(Code::LibraryUnknownFile, message).with_hint(hint);
+    let draftable = |message: &str| {
+        Diagnostic::error(Code::LibraryUnknownFile, message).with_remedy(Remedy::DraftTemplate)
+    };
     let text = input.bytes().and_then(|bytes| Text::decode(bytes, encoding_rs::UTF_8));
     match (text, nearest) {
         (Ok(text), _) if text.size() == Some(0) => error("the file is empty", "export it again"),
@@ -265,16 +311,10 @@ pub(super) fn unknown(input: &Input, nearest: &[Fit]) -> Diagnostic {
             format!("this is {}, and no source in the library reads its records", format.title),
         )
         .with_hint(format!("export it as CSV, or write a template with file_type_in: \"{}\"", format.name)),
-        (_, []) => error(
-            "no source in the library has this file's columns, and none comes near",
-            "start a template for it from `bxp-cli library --draft FILE`",
-        ),
-        _ => error(
-            &format!(
-                "no source in the library has this file's columns; the nearest: {}",
-                nearest.iter().map(describe).collect::<Vec<_>>().join("; ")
-            ),
-            "export it again with those columns, or start a template from `bxp-cli library --draft FILE`",
-        ),
+        (_, []) => draftable("no source in the library has this file's columns, and none comes near"),
+        _ => draftable(&format!(
+            "no source in the library has this file's columns; the nearest: {}",
+            nearest.iter().map(describe).collect::<Vec<_>>().join("; ")
+        )),
     }
 }

@@ -22,6 +22,7 @@ use crate::map::Maps;
 use crate::source::{Input, Spill};
 
 /// A template, ready for its inputs.
+#[derive(Clone)]
 pub struct Job<'a> {
     pub template: Arc<Template>,
     pub maps: Maps,
@@ -147,6 +148,7 @@ impl Job<'_> {
             file_stem: self.stem(input).to_owned(),
             sheet_name: template.xlsx_sheet.as_ref().map(|sheet| sheet.name.clone()).unwrap_or_default(),
             clock: self.clock,
+            date_order: template.date_order,
             ..Environment::default()
         };
         let every_column = self.keep_rows || self.detail != Detail::None;

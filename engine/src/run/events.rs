@@ -104,6 +104,11 @@ impl Control {
         }
     }
 
+    /// For a further look at a file, which is cancelled with the run but is no part of its progress.
+    pub(super) fn uncounted(&self) -> Self {
+        Self { cancelled: self.cancel_flag(), ..Self::default() }
+    }
+
     pub(super) fn start_file(&self, bytes: u64) {
         self.bytes_read.store(0, Relaxed);
         self.bytes_expected.store(bytes, Relaxed);

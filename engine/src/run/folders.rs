@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::Run;
+use super::discovery::ends_in_any_case;
+use super::{Delivery, Run};
 use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::sink::{self, Destination};
 use crate::source::{Bytes, Content, Input, Snapshot, Spill};
@@ -115,11 +116,7 @@ impl Folders {
 
     /// The files whose names end in `suffix` in any case, sorted by name.
     pub fn list(&self, folder: &Path, suffix: &str) -> Fallible<Vec<Input>> {
-        let matches = |name: &str| {
-            name.len()
-                .checked_sub(suffix.len())
-                .is_some_and(|at| name.as_bytes()[at..].eq_ignore_ascii_case(suffix.as_bytes()))
-        };
+        let matches = |name: &str| ends_in_any_case(name, suffix);
         let overlay = self.overlays.get(&self.identity(folder));
         let mut files = Overlay::new();
         match (!self.in_memory).then(|| folder.read_dir()) {
@@ -188,6 +185,12 @@ impl Folders {
             _ if is_read_later => Destination::Scratch(tempfile::tempfile()?),
             _ => Destination::Nowhere,
         })
+    }
+
+    /// Takes away what an earlier run wrote. Gives a note, if that was on the disk.
+    pub fn remove(&mut self, folder: &Path, name: &str) -> Fallible<Option<Diagnostic>> {
+        self.hide(folder, name);
+        self.writes_to_disk.then(|| Delivery::remove(&folder.join(name))).transpose()
     }
 
     /// Makes a finished output visible to later templates. `folder` is an [identity](Self::identity).

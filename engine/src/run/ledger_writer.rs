@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use super::Encoder;
+use super::date_order::{DateEvidence, is_unread_date};
+use super::discovery::combined_name;
 use super::outputs::Outputs;
-use super::template_run::{Writer, combined_name};
-use super::{FileReport, Job, Output as OutputFile, TemplateReport};
+use super::sheets::Tables;
+use super::template_run::Writer;
+use super::{Delivery, Detail, Encoder, FileReport, Job, Output as OutputFile, TemplateReport};
 use crate::config::Template;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::expression::{Output, Scope};
@@ -41,6 +43,26 @@ impl Encoder for ActivityEncoder<'_> {
 impl Job<'_> {
     /// Converts an input by a template that has a target. After an error the export is not whole.
     pub fn activities(&self, input: &Input) -> (FileReport, Export) {
+        // An observer must be shown each record once, so for one the order is settled beforehand.
+        let shows_records = self.observer.is_some() && self.detail != Detail::None;
+        let first = (!shows_records).then(|| self.read_activities(input));
+        let evidence = match &first {
+            Some((report, _)) if !report.diagnostics.iter().any(is_unread_date) => DateEvidence::NoDoubt,
+            _ => self.date_evidence(input),
+        };
+        let (mut report, export) = match (evidence, first) {
+            (DateEvidence::Only(order), None) => self.in_date_order(Some(order)).read_activities(input),
+            (DateEvidence::Only(order), Some(_)) => {
+                let control = Arc::new(self.control.uncounted());
+                Job { observer: None, control, ..self.in_date_order(Some(order)) }.read_activities(input)
+            }
+            (_, first) => first.unwrap_or_else(|| self.read_activities(input)),
+        };
+        evidence.report(&input.label, &mut report.diagnostics);
+        (report, export)
+    }
+
+    fn read_activities(&self, input: &Input) -> (FileReport, Export) {
         let mut all = Batch::default();
         let mut report = self.convert(input, &ActivityEncoder(&self.template), |batch| {
             all.append(batch);
@@ -49,7 +71,11 @@ impl Job<'_> {
         if report.is_partial || report.failed() {
             all.forget_totals();
         }
-        let (export, findings) = Export::new(&input.label, &self.template.id, all);
+        let (mut export, findings) = Export::new(&input.label, &self.template.id, all);
+        // An account that the user gives has taken the place of `$account`.
+        if self.template.output_schema[Field::Account as usize].is_empty() {
+            export.keep_account_name();
+        }
         report.diagnostics.extend(findings);
         (report, export)
     }
@@ -79,11 +105,22 @@ impl LedgerWriter {
     ) -> Fallible<(Vec<OutputFile>, Summary)> {
         let mut written = Ledger::new(exports, &self.symbols).write(self.target);
         findings.append(&mut written.diagnostics);
+        let further = self.target.further_files().iter();
+        let delivery = match Delivery::plan(&written.outputs, name, further, |name| outputs.earlier(name)) {
+            Ok(delivery) => delivery,
+            Err(kept) => {
+                findings.push(kept.in_file(outputs.label(name)));
+                return Ok((Vec::new(), written.summary));
+            }
+        };
         let mut files = Vec::new();
-        for output in &written.outputs {
+        for (_, output) in delivery.files {
             let mut file = outputs.create(name, output.suffix, input)?;
             output.pieces.iter().try_for_each(|piece| file.write(piece))?;
             files.push((file, output.rows));
+        }
+        for outdated in &delivery.outdated {
+            findings.extend(outputs.remove(outdated)?);
         }
         let committed = files.into_iter().map(|(file, rows)| outputs.commit(file, rows, findings));
         Ok((committed.collect::<Fallible<_>>()?, written.summary))
@@ -93,19 +130,22 @@ impl LedgerWriter {
 impl Writer for LedgerWriter {
     fn convert(
         &mut self,
-        job: &Job<'_>,
-        input: &Input,
+        mut tables: Tables<'_>,
         name: Option<String>,
         outputs: &mut Outputs<'_>,
     ) -> FileReport {
-        let (mut report, export) = if outputs.are_only_listed() {
-            (FileReport { input: input.label.clone(), ..Default::default() }, Export::default())
-        } else {
-            job.activities(input)
-        };
-        self.exports.extend(self.template.combined_output.then(|| export.clone()));
+        let (job, input, mut exports) = (tables.job, tables.input, Vec::new());
+        let mut report = FileReport { input: input.label.clone(), ..Default::default() };
+        if !outputs.are_only_listed() {
+            (report, _) = tables.convert(|table| {
+                let (report, export) = job.activities(table);
+                exports.push(export);
+                report
+            });
+        }
+        self.exports.extend(exports.iter().filter(|_| self.template.combined_output).cloned());
         if let Some(name) = name.filter(|_| !report.failed()) {
-            match self.write(vec![export], (&name, Some(input)), outputs, &mut report.diagnostics) {
+            match self.write(exports, (&name, Some(input)), outputs, &mut report.diagnostics) {
                 Ok((files, summary)) => (report.outputs, report.summary) = (files, Some(summary)),
                 Err(error) => report.diagnostics.push(*error),
             }

@@ -4,14 +4,13 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::folders::Folders;
 use crate::config::{MapSource, Template};
 use crate::diagnostic::{Code, Diagnostic, Fallible, quoted};
 use crate::frame::csv::Dialect;
 use crate::frame::{DELIMITERS, Head};
 use crate::limits;
 use crate::map::{Map, Maps};
-use crate::source::{Bytes, Text, unreadable};
+use crate::source::{Bytes, Snapshot, Text, unreadable};
 
 pub fn inline(template: &Template) -> Maps {
     let inline = template.maps.iter().filter_map(|(name, source)| match source {
@@ -32,17 +31,22 @@ pub fn files(template: &Template, folder: &Path) -> impl Iterator<Item = PathBuf
     file_names(template).map(move |(_, file)| folder.join(file))
 }
 
-pub fn load(template: &Template, folder: &Path, folders: &Folders) -> Fallible<Maps> {
+pub fn load(template: &Template, folder: &Path, read: impl Fn(&Path) -> Fallible<Bytes>) -> Fallible<Maps> {
     let mut maps = inline(template);
     for (name, file) in file_names(template) {
         let path = folder.join(file);
-        let map = folders
-            .read(&path)
-            .and_then(read_map)
-            .map_err(|error| error.in_file(path.display().to_string()))?;
+        let map =
+            read(&path).and_then(read_map).map_err(|error| error.in_file(path.display().to_string()))?;
         maps.insert(name.clone(), Arc::new(map));
     }
     Ok(maps)
+}
+
+/// A copy that needs no file. `folder` is its config's.
+pub fn with_maps_read(template: &Template, folder: &Path) -> Fallible<Template> {
+    let maps = load(template, folder, |path| Snapshot::take(path.to_owned()).map(Bytes::File))?;
+    let maps = maps.into_iter().map(|(name, map)| (name, MapSource::Inline(map))).collect();
+    Ok(Template { maps, ..template.clone() })
 }
 
 /// Reads a CSV file whose first two columns are keys and values. A header is just one more pair.

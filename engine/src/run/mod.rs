@@ -2,7 +2,10 @@
 
 mod cells;
 mod conversion;
+mod date_order;
 mod date_range;
+mod delivery;
+mod discovery;
 mod encoder;
 mod events;
 mod explain;
@@ -13,12 +16,14 @@ mod maps;
 mod merges;
 pub mod narration;
 mod outputs;
+mod parts;
 mod plan;
 mod pre_pass;
 mod prepare;
 mod replay;
 mod report;
 mod shape;
+mod sheets;
 mod tally;
 mod template_run;
 mod text_writer;
@@ -41,7 +46,10 @@ pub use replay::{Replay, RowFilter, RowValue, RowView};
 pub use report::{Counts, FileReport, Output, Report, RowStatus, TemplateReport, Verdict};
 pub use unmatched::{Unmatched, UnmatchedGroup};
 
+pub(crate) use self::delivery::Delivery;
 use self::folders::Folders;
+pub(crate) use self::maps::with_maps_read;
+pub(crate) use self::parts::{files, parts, tables};
 use crate::config::{Config, Template};
 use crate::diagnostic::{Code, Diagnostic, closest};
 use crate::expression::Clock;

@@ -9,7 +9,7 @@ use crate::config::Template;
 use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::ledger::with_suffix;
 use crate::sink::Destination;
-use crate::source::Input;
+use crate::source::{Bytes, Input};
 
 pub struct Outputs<'a> {
     pub folders: &'a mut Folders,
@@ -48,6 +48,20 @@ impl<'a> Outputs<'a> {
 
     pub fn exists(&self, name: &str) -> bool {
         self.folders.exists(&self.folders.path(&self.folder, name))
+    }
+
+    /// What is there under that name now, as far as that bears on the run.
+    pub fn earlier(&self, name: &str) -> Option<Bytes> {
+        let path = self.folders.path(&self.folder, name);
+        self.folders.read(&path).ok().filter(|_| !self.are_only_listed())
+    }
+
+    pub fn label(&self, name: &str) -> String {
+        self.folders.path(&self.folder, name).display().to_string()
+    }
+
+    pub fn remove(&mut self, name: &str) -> Fallible<Option<Diagnostic>> {
+        self.folders.remove(&self.folder, name)
     }
 
     /// Whether the run only finds out which files it would write, and converts nothing.

@@ -1,11 +1,13 @@
 //! Makes archives' members and workbooks' sheets into inputs. Nothing is unpacked to the user's folders.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
 use indexmap::IndexMap;
 
+use super::discovery::ends_in_any_case;
 use super::folders::Folders;
 use super::{Event, Run, Stage};
 use crate::config::{Template, XlsxSheet, ZipInput};
@@ -72,6 +74,14 @@ impl Preparation<'_> {
         outcome.map_err(report).ok()
     }
 
+    /// `A.csv` for the member `A.CSV`, which nobody can rename within its archive.
+    fn as_patterns_spell(&self, name: &str) -> Option<String> {
+        let patterns = || self.templates.iter().map(|template| &template.file_pattern_in);
+        let pattern = patterns().find(|pattern| ends_in_any_case(name, pattern));
+        let pattern = pattern.filter(|_| !patterns().any(|pattern| name.ends_with(pattern)))?;
+        Some([stem(name, pattern), pattern].concat())
+    }
+
     fn open_archives(&mut self, folder: &Path, settings: &[&ZipInput]) {
         let mut by_name = IndexMap::<String, Vec<(String, Input)>>::new();
         for container in self.containers(folder, ".zip") {
@@ -90,11 +100,14 @@ impl Preparation<'_> {
                 });
             let Some(members) = self.reported(members, folder, &container) else { continue };
             self.run.tell(Event::Unpacked { archive: &container.label, members: members.len() });
-            for (name, member) in members {
+            let names: HashSet<_> = members.keys().cloned().collect();
+            for (name, mut member) in members {
+                let name = self.as_patterns_spell(&name).filter(|it| !names.contains(it)).unwrap_or(name);
+                member.name.clone_from(&name);
                 by_name.entry(name).or_default().push((stem(&container.name, ".zip").to_owned(), member));
             }
         }
-        let mut taken: std::collections::HashSet<_> = by_name.keys().cloned().collect();
+        let mut taken: HashSet<_> = by_name.keys().cloned().collect();
         for (name, members) in by_name {
             let is_shared = members.len() > 1;
             self.folders.hide(folder, &name);

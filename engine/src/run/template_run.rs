@@ -1,32 +1,24 @@
 //! Runs one template over its inputs.
 
-use std::collections::HashSet;
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
+use super::discovery::{combined_name, discover, output_name};
 use super::folders::Folders;
 use super::ledger_writer::LedgerWriter;
 use super::outputs::Outputs;
+use super::sheets::Tables;
 use super::text_writer::TextWriter;
 use super::{Event, FileReport, Job, Run, Storage, TemplateReport, maps};
 use crate::config::Template;
 use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::frame::Pace;
-use crate::ledger::with_suffix;
-use crate::sink::name_identity;
 use crate::source::Input;
 
 /// Makes a template's output files from its inputs.
 pub trait Writer {
     /// Without a `name`, the rows go only to the combined file.
-    fn convert(
-        &mut self,
-        job: &Job<'_>,
-        input: &Input,
-        name: Option<String>,
-        outputs: &mut Outputs<'_>,
-    ) -> FileReport;
+    fn convert(&mut self, tables: Tables<'_>, name: Option<String>, outputs: &mut Outputs<'_>) -> FileReport;
 
     /// Completes the combined file, if there is one.
     fn finish(self: Box<Self>, report: &mut TemplateReport, outputs: &mut Outputs<'_>) -> Fallible<()>;
@@ -47,63 +39,6 @@ pub fn run(
     report.elapsed = started.elapsed();
     run.tell(Event::TemplateFinished(&report));
     report
-}
-
-fn output_name(template: &Template, input: &Input) -> String {
-    [input.name.strip_suffix(&template.file_pattern_in).unwrap_or(&input.name), &template.file_pattern_out]
-        .concat()
-}
-
-pub fn combined_name(template: &Template) -> String {
-    // An id is free text, and must not lead out of the folder.
-    format!("1-{}-combined{}", template.id.replace(['/', '\\'], "_"), template.file_pattern_out)
-}
-
-fn discover(
-    run: &Run<'_>,
-    template: &Template,
-    folders: &Folders,
-    findings: &mut Vec<Diagnostic>,
-) -> Fallible<Vec<Input>> {
-    let (folder, pattern) = (run.input_folder(template), &template.file_pattern_in);
-    let listed = folders.list(&folder, pattern).map_err(|error| error.at_path(template.path("data_dir")))?;
-    let (mut inputs, other_case): (Vec<_>, Vec<_>) =
-        listed.into_iter().partition(|input| input.name.ends_with(pattern));
-    findings.extend(other_case.into_iter().map(|input| {
-        Diagnostic::note(
-            Code::InputOtherCase,
-            format!("not read, because its name ends in \"{pattern}\" only in another letter case"),
-        )
-        .with_hint("rename it")
-        .in_file(input.label)
-    }));
-    inputs.retain(|input| !input.is_lock_file());
-    if folders.identity(&folder) == folders.identity(&run.output_folder(template)) {
-        if let Some(input) = inputs.iter().find(|input| output_name(template, input) == input.name) {
-            let error =
-                Diagnostic::error(Code::OutputIsInput, "its output would replace it").in_file(&input.label);
-            return Err(error
-                .with_hint("change file_pattern_out")
-                .at_path(template.path("file_pattern_out"))
-                .into());
-        }
-        let mut own: HashSet<_> = inputs.iter().map(|input| output_name(template, input)).collect();
-        own.insert(combined_name(template));
-        let further = template.target.iter().flat_map(|target| target.further_files());
-        own.extend(
-            further.flat_map(|suffix| own.iter().map(|name| with_suffix(name, suffix))).collect::<Vec<_>>(),
-        );
-        let own: HashSet<_> = own.iter().map(|name| name_identity(name)).collect();
-        inputs.retain(|input| !own.contains(&name_identity(&input.name)));
-    }
-    let here = folders.identity(&folder);
-    for path in maps::files(template, run.folder).chain(run.config_file.map(Path::to_owned)) {
-        let is_named = |input: &Input| path.file_name().is_some_and(|name| *name == *input.name);
-        inputs.retain(|input| {
-            !is_named(input) || folders.identity(&Path::new(".").join(&path).with_file_name("")) != here
-        });
-    }
-    Ok(inputs)
 }
 
 /// Says what the template is about to write, so that no later one takes an old file for it if that fails.
@@ -137,7 +72,7 @@ fn convert_all(
     }
     let job = Job {
         template: Arc::clone(template),
-        maps: maps::load(template, run.folder, folders)?,
+        maps: maps::load(template, run.folder, |path| folders.read(path))?,
         clock: run.clock,
         pace: Pace { sample: run.sample, ..run.pace.clone() },
         spill: folders.spill(),
@@ -161,15 +96,18 @@ fn convert_all(
                 continue;
             }
         }
+        let mut finish = |file: FileReport| {
+            is_complete &= !file.failed();
+            run.tell(Event::FileFinished(&file));
+            report.files.push(file);
+        };
         let file = match left_over {
             Some(error) => {
                 FileReport { input: input.label.clone(), diagnostics: vec![error], ..Default::default() }
             }
-            None => writer.convert(&job, input, name, &mut outputs),
+            None => writer.convert(Tables { job: &job, input, finished: &mut finish }, name, &mut outputs),
         };
-        is_complete &= !file.failed();
-        run.tell(Event::FileFinished(&file));
-        report.files.push(file);
+        finish(file);
     }
     if template.combined_output && (!is_complete || run.control.is_cancelled()) {
         let message = format!(

@@ -1,8 +1,10 @@
 //! Streams the rows of a template with an `output_schema` to its files.
 
+use super::discovery::combined_name;
 use super::outputs::{OpenOutput, Outputs};
-use super::template_run::{Writer, combined_name};
-use super::{FileReport, Job, TemplateReport};
+use super::sheets::Tables;
+use super::template_run::Writer;
+use super::{FileReport, TemplateReport};
 use crate::config::Template;
 use crate::diagnostic::{Code, Diagnostic, Fallible, Lines};
 use crate::sink::{TextEncoder, TextRows};
@@ -62,20 +64,19 @@ impl TextWriter {
 impl Writer for TextWriter {
     fn convert(
         &mut self,
-        job: &Job<'_>,
-        input: &Input,
+        mut tables: Tables<'_>,
         name: Option<String>,
         outputs: &mut Outputs<'_>,
     ) -> FileReport {
-        let Self { encoder, combined } = self;
+        let (Self { encoder, combined }, job, input) = (self, tables.job, tables.input);
         let mut report = FileReport { input: input.label.clone(), ..FileReport::default() };
         let written = (|| -> Fallible<()> {
             let mut own = name
                 .map(|name| RowFile::start(outputs.create(&name, "", Some(input))?, encoder))
                 .transpose()?;
-            let mut lines = Lines::default();
-            if !outputs.are_only_listed() {
-                report = job.convert(input, encoder, |rows: &mut TextRows| {
+            let convert = |table: &Input| {
+                let mut lines = Lines::default();
+                let mut report = job.convert(table, encoder, |rows: &mut TextRows| {
                     own.iter_mut()
                         .chain(&mut *combined)
                         .try_for_each(|file| file.write(rows.bytes.as_bytes(), encoder))?;
@@ -83,15 +84,18 @@ impl Writer for TextWriter {
                     lines.append(&std::mem::take(&mut rows.lossy));
                     Ok(())
                 });
-            }
-            if lines.count > 0 {
+                if lines.count > 0 {
+                    let lost = lossy(&job.template, "a character").in_file(&table.label);
+                    report.diagnostics.push(Diagnostic { lines, ..lost });
+                }
                 report
-                    .diagnostics
-                    .push(Diagnostic { lines, ..lossy(&job.template, "a character").in_file(&input.label) });
+            };
+            let mut rows = 0;
+            if !outputs.are_only_listed() {
+                (report, rows) = tables.convert(convert);
             }
             if let Some(own) = own.filter(|_| !report.failed()) {
-                let output =
-                    outputs.commit(own.end(encoder)?, report.counts.rows, &mut report.diagnostics)?;
+                let output = outputs.commit(own.end(encoder)?, rows, &mut report.diagnostics)?;
                 report.outputs.push(output);
             }
             Ok(())

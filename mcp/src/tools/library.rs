@@ -1,9 +1,9 @@
 //! The built-in templates, as the listing and fetching tools give them.
 
-use bxp_engine::config::encoding_named;
-use bxp_engine::diagnostic::quoted;
+use bxp_engine::config::{Encoding, encoding_named};
+use bxp_engine::diagnostic::{Remedy, quoted};
 use bxp_engine::ledger::Target;
-use bxp_engine::library::{self, Layout, Options, Tailoring};
+use bxp_engine::library::{self, Catalog, Layout, Options, Settings, Tailoring};
 use bxp_engine::source::{Bytes, Content, Input, Spill, Workbook};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -12,11 +12,11 @@ const NEAREST: usize = 5;
 
 #[derive(Serialize, JsonSchema)]
 pub struct BuiltIn {
-    id: &'static str,
+    id: String,
     /// The broker, bank or exchange.
-    source: &'static str,
-    description: &'static str,
-    file_pattern_in: &'static str,
+    source: String,
+    description: String,
+    file_pattern_in: String,
     /// Whether the sample has all the columns that it needs.
     #[serde(skip_serializing_if = "Option::is_none")]
     fits: Option<bool>,
@@ -27,10 +27,10 @@ pub struct BuiltIn {
 impl From<Layout> for BuiltIn {
     fn from(Layout { source, template }: Layout) -> Self {
         Self {
-            id: &template.id,
-            source: source.title(),
-            description: &template.description,
-            file_pattern_in: &template.file_pattern_in,
+            id: template.id.clone(),
+            source: source.title().to_owned(),
+            description: template.description.clone(),
+            file_pattern_in: template.file_pattern_in.clone(),
             fits: None,
             missing_columns: Vec::new(),
         }
@@ -38,14 +38,33 @@ impl From<Layout> for BuiltIn {
 }
 
 pub fn all() -> Vec<BuiltIn> {
-    library::layouts().map(BuiltIn::from).collect()
+    Catalog::default().layouts().into_iter().map(BuiltIn::from).collect()
+}
+
+pub fn encoding_of(label: &str) -> Result<&'static Encoding, String> {
+    encoding_named(label).ok_or_else(|| format!("there is no encoding {}", quoted(label)))
+}
+
+/// A remedy as an argument of the tool. The others are keys of the config, as a finding has them already.
+pub fn as_argument(remedy: Remedy) -> Option<&'static str> {
+    match remedy {
+        Remedy::GiveCurrency => {
+            Some("pass account_currency, such as \"EUR\"; it is a key of the template too")
+        }
+        Remedy::GiveEncoding => {
+            Some("pass csv_input_encoding, such as \"windows-1252\"; it is a key of the template too")
+        }
+        Remedy::GiveDateOrder => {
+            Some("pass date_order, as \"DMY\", \"MDY\" or \"YMD\"; it is a key of the template too")
+        }
+        Remedy::GiveAccount => Some("pass account; it is a key of the template too"),
+        _ => None,
+    }
 }
 
 /// The nearest templates, and a draft if none of them fits.
 pub fn rank(sample: Vec<u8>, encoding: Option<&str>) -> Result<(Vec<BuiltIn>, Option<String>), String> {
-    let named =
-        |label| encoding_named(label).ok_or_else(|| format!("there is no encoding {}", quoted(label)));
-    let encoding = encoding.map(named).transpose()?;
+    let encoding = encoding.map(encoding_of).transpose()?;
     let content = Content::from(sample);
     // A draft takes its file_pattern_in from the name.
     let name = match Bytes::Content(content.clone()).is_container().map_err(|error| error.to_string())? {
@@ -53,9 +72,14 @@ pub fn rank(sample: Vec<u8>, encoding: Option<&str>) -> Result<(Vec<BuiltIn>, Op
         true if Workbook::is_workbook(&content) => "sample.xlsx",
         true => "sample.zip",
     };
-    let (input, options) =
-        (Input::in_memory(name, content), Options { encoding, spill: Spill::ToMemory, ..Options::default() });
-    let fits = library::rank(&input, &options).map_err(|error| error.to_string())?;
+    let (input, options) = (
+        Input::in_memory(name, content),
+        Options { spill: Spill::ToMemory, ..Settings { encoding, ..Settings::default() }.into() },
+    );
+    let fits = library::rank(&input, &options).map_err(|mut error| {
+        error.word_remedy(as_argument);
+        error.to_string()
+    })?;
     let is_unknown = !fits.iter().any(library::Fit::is_match);
     let draft = is_unknown.then(|| library::draft(&input, &options, Tailoring::default()).ok()).flatten();
     let rated = |fit: library::Fit| BuiltIn {
@@ -67,11 +91,14 @@ pub fn rank(sample: Vec<u8>, encoding: Option<&str>) -> Result<(Vec<BuiltIn>, Op
 }
 
 /// The template's id, and a config that holds it alone. A source's id stands for its first template.
-pub fn config(id: &str, target: Option<Target>) -> Result<(&'static str, String), String> {
-    let layouts = library::select(id).unwrap_or_default();
+pub fn config(id: &str, target: Option<Target>) -> Result<(String, String), String> {
+    let layouts = Catalog::default().select(id).unwrap_or_default();
     let named = layouts.iter().find(|layout| layout.template.id.eq_ignore_ascii_case(id));
     let layout = named.or(layouts.first()).ok_or_else(|| format!("template id '{id}' not found"))?;
-    Ok((&layout.template.id, layout.source.config(&[*layout], Tailoring { target, ..Tailoring::default() })))
+    Ok((
+        layout.template.id.clone(),
+        layout.source.config(std::slice::from_ref(layout), Tailoring { target, ..Tailoring::default() }),
+    ))
 }
 
 /// Marks text as UTF-8, for the templates that would read its file in another encoding.

@@ -158,7 +158,7 @@ impl Tool for FetchTemplate {
             (None, as_config) => {
                 library::config(&self.id, self.target).and_then(|(id, text)| match as_config {
                     Some(true) => Ok(JsonObject::from_iter([("config".to_owned(), text.into())])),
-                    _ => self_contained(&parse(&text)?, id),
+                    _ => self_contained(&parse(&text)?, &id),
                 })
             }
         };

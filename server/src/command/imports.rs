@@ -1,9 +1,9 @@
 //! The IMPORT tab. No agent reaches the files that the person has dropped.
 
-use bxp_engine::config::{TEMPLATES, encoding_named};
+use bxp_engine::config::TEMPLATES;
 use bxp_engine::diagnostic::{Diagnostic, quoted};
-use bxp_engine::ledger::{Currency, Field, Target};
-use bxp_engine::library::{self, Project};
+use bxp_engine::ledger::{Field, Target};
+use bxp_engine::library::Project;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -31,19 +31,21 @@ impl Command for SetImportChoices {
     type Reply = Done;
 
     async fn run(self, call: &Call) -> Result<Done, Refusal> {
-        let Choices { account, account_currency, source, encoding } = self.choices;
-        let (account, account_currency) = (account.trim().to_owned(), account_currency.trim().to_uppercase());
-        if !account_currency.is_empty() && Currency::from_code(&account_currency).is_none() {
-            let code = quoted(&account_currency);
-            return Err(Refusal::declined(format!("{code} is no currency; give an ISO code such as EUR")));
+        let mut choices = self.choices;
+        choices.account = choices.account.trim().to_owned();
+        choices.account_currency = choices.account_currency.trim().to_uppercase();
+        let settings = choices.settings();
+        if settings.encoding.is_none() && !choices.encoding.is_empty() {
+            return Err(Refusal::bad_call(format!("There is no encoding {}.", quoted(&choices.encoding))));
         }
-        if !encoding.is_empty() && encoding_named(&encoding).is_none() {
-            return Err(Refusal::bad_call(format!("There is no encoding {}.", quoted(&encoding))));
+        if settings.date_order.is_none() && !choices.date_order.is_empty() {
+            return Err(Refusal::bad_call(format!(
+                "There is no date order {}.",
+                quoted(&choices.date_order)
+            )));
         }
-        if !source.is_empty() {
-            library::select(&source).map_err(declined)?;
-        }
-        call.app.imports.choose(Choices { account, account_currency, source, encoding })?;
+        settings.check(&call.app.imports.state().options().catalog).map_err(declined)?;
+        call.app.imports.choose(choices)?;
         call.app.imports.set_target(self.target)?;
         Ok(Done {})
     }
@@ -110,7 +112,7 @@ impl Command for Customize {
         let (import, inputs, options) = (state.import(), state.inputs(), state.options());
         let file = import.files.iter().find(|file| file.label == self.label);
         let file = file.ok_or_else(|| Refusal::declined("that file is no longer in the import"))?;
-        let project = match file.layout {
+        let project = match &file.layout {
             Some(layout) => Project::of_layout(layout, (import, &inputs), &options, target),
             None => Project::drafted(&inputs[file.input], &options, target),
         };

@@ -9,8 +9,9 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use bxp_engine::config::encoding_named;
+use bxp_engine::date::Order;
 use bxp_engine::ledger::Target;
-use bxp_engine::library::{self, Import, Options};
+use bxp_engine::library::{self, Import, Options, Settings};
 use bxp_engine::map::Map;
 use bxp_engine::source::Input;
 use parking_lot::Mutex;
@@ -36,6 +37,22 @@ pub struct Choices {
     /// The id of a source in the library.
     pub source: String,
     pub encoding: String,
+    /// `DMY`, `MDY` or `YMD`.
+    pub date_order: String,
+}
+
+impl Choices {
+    pub fn settings(&self) -> Settings {
+        let chosen = |text: &String| Some(text.clone()).filter(|text| !text.is_empty());
+        Settings {
+            source: chosen(&self.source),
+            layout: None,
+            encoding: encoding_named(&self.encoding),
+            date_order: Order::from_name(&self.date_order),
+            account: chosen(&self.account),
+            account_currency: chosen(&self.account_currency),
+        }
+    }
 }
 
 /// The import at one moment. It never changes, so what was reviewed is what is downloaded.
@@ -58,15 +75,7 @@ impl ImportState {
     }
 
     pub fn options(&self) -> Options {
-        let chosen = |text: &String| Some(text.clone()).filter(|text| !text.is_empty());
-        Options {
-            source: chosen(&self.choices.source),
-            encoding: encoding_named(&self.choices.encoding),
-            account: chosen(&self.choices.account),
-            account_currency: chosen(&self.choices.account_currency),
-            symbols: self.symbols.clone(),
-            ..Options::default()
-        }
+        Options { symbols: self.symbols.clone(), ..self.choices.settings().into() }
     }
 
     /// The first call converts the files, on the calling thread.

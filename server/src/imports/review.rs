@@ -1,8 +1,9 @@
 //! An import as one tracker gets it, and what the person should look at first.
 
 use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hasher};
 
-use bxp_engine::diagnostic::{Code, Diagnostic};
+use bxp_engine::diagnostic::{Code, Diagnostic, Remedy};
 use bxp_engine::ledger::{Output, Summary, Target, Unmapped, Written};
 
 use super::ImportState;
@@ -32,16 +33,19 @@ impl Review {
     pub(super) fn of(state: &ImportState, target: Target) -> Self {
         let Written { outputs, summary, diagnostics: mut findings } = state.import().write(target);
         // The page has a part of its own for those.
-        findings.retain(|finding| finding.code != Code::ActivityUnmapped);
+        findings.retain(|finding| finding.remedy != Some(Remedy::GiveTicker));
         findings
             .extend(state.symbols_error.iter().map(|error| Diagnostic::warning(Code::ImportSymbols, error)));
-        findings.iter_mut().for_each(point_to_page);
+        findings.iter_mut().for_each(|finding| finding.word_remedy(as_control));
         findings.sort_by_key(|finding| finding.severity);
 
         let mut sources =
-            state.import().files.iter().filter_map(|file| Some(file.layout?.source.id.as_str()));
+            state.import().files.iter().filter_map(|file| Some(file.layout.as_ref()?.source.id.as_str()));
         let source = sources.next().filter(|first| sources.all(|other| other == *first)).unwrap_or("import");
-        let first_name = format!("{source}_{target}_{}.csv", summary.last_day).replace("_.", ".");
+        // The id of a user's own source is free text.
+        let source = source.replace(|next: char| !next.is_ascii_alphanumeric(), "-");
+        let mark = batch_mark(target, &outputs);
+        let first_name = format!("{source}_{target}_{}{mark}.csv", summary.last_day).replace("_.", ".");
         Self { symbols: symbol_entries(state, &summary), outputs, summary, findings, first_name }
     }
 
@@ -49,6 +53,17 @@ impl Review {
     pub fn file_name(&self, output: &Output) -> String {
         output.name(&self.first_name)
     }
+}
+
+/// Downloads replace nothing, so an earlier import's further file stays in their folder. This mark, in the
+/// names of all the files of one import, keeps it from being taken for part of a later one.
+fn batch_mark(target: Target, outputs: &[Output]) -> String {
+    if target.further_files().is_empty() {
+        return String::new();
+    }
+    let mut hasher = DefaultHasher::new();
+    outputs.iter().flat_map(|output| &output.pieces).for_each(|piece| hasher.write(piece));
+    format!("_{:04x}", hasher.finish() as u16)
 }
 
 fn symbol_entries(state: &ImportState, summary: &Summary) -> Vec<SymbolEntry> {
@@ -71,19 +86,24 @@ fn symbol_entries(state: &ImportState, summary: &Summary) -> Vec<SymbolEntry> {
     entries.into_values().collect()
 }
 
-/// The library's hints name flags of the command line.
-fn point_to_page(finding: &mut Diagnostic) {
-    let hint = match finding.code {
-        Code::ActivityNoCurrency => "enter it under Account currency",
-        Code::InputEncoding => {
+/// A remedy as a control of the page.
+fn as_control(remedy: Remedy) -> Option<&'static str> {
+    Some(match remedy {
+        Remedy::GiveCurrency => "enter it under Account currency",
+        Remedy::GiveEncoding => {
             "choose the file's own under Encoding; windows-1252 is the likeliest in western Europe"
         }
-        Code::LibraryAmbiguous => "choose the right one under Source",
-        Code::LibraryUnknownFile => "unpack it and drop it by itself to draft a template for it",
-        Code::RowsUnmatched => {
+        Remedy::GiveDateOrder => {
+            "if all its dates have one order, choose it under Date order; or use the file as it was exported"
+        }
+        Remedy::GiveSource => "choose the right one under Source",
+        Remedy::GiveAccount => "enter its name under Account",
+        Remedy::GiveTicker => "enter them under Tickers",
+        Remedy::TeachKind => {
             "enter them in the tracker, or press Customize and add a rule for this kind of row"
         }
-        _ => return,
-    };
-    finding.hint = Some(hint.to_owned());
+        Remedy::DraftTemplate => "unpack it and drop it by itself to draft a template for it",
+        Remedy::ChangeTemplate => "check that line of the file, or press Customize and change the template",
+        Remedy::ExportAgain => remedy.as_key(),
+    })
 }

@@ -9,7 +9,7 @@ use bxp_engine::ledger;
 use bxp_engine::run::{Counts, TemplateReport};
 use serde::Serialize;
 
-use super::{Outcome, count};
+use super::{CallResult, count};
 use crate::console::{ConfigText, Console, harmless_json};
 
 #[derive(Serialize)]
@@ -91,18 +91,18 @@ impl<'a> Summary<'a> {
     }
 }
 
-pub fn print(outcome: &Outcome, config: ConfigText<'_>, console: &Console) {
+pub fn print(result: &CallResult, config: ConfigText<'_>, console: &Console) {
     let lines = |are_notes: bool| {
-        (outcome.counted.iter().chain(&outcome.uncounted).chain(outcome.report.all_diagnostics()))
+        (result.counted.iter().chain(&result.uncounted).chain(result.report.all_diagnostics()))
             .filter(|finding| (finding.severity == Severity::Note) == are_notes)
             .map(|finding| finding.one_line(config.name, position_of(finding, config.document)))
             .collect()
     };
-    let (fatal, reports) = (outcome.stopped_early(), &outcome.report.templates);
+    let (fatal, reports) = (result.stopped_early(), &result.report.templates);
     let (templates, overall) = if fatal {
         (Vec::new(), Summary { id: "*", errors: 1, ..Summary::default() })
     } else {
-        let overall = Summary::new("*", reports, outcome.elapsed, |severity| outcome.count(severity));
+        let overall = Summary::new("*", reports, result.elapsed, |severity| result.count(severity));
         (reports.iter().map(Summary::of_template).collect(), overall)
     };
     let document = Document { fatal, templates, overall, messages: lines(false), notes: lines(true) };

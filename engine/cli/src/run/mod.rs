@@ -10,7 +10,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use bxp_engine::config::{self, Loaded};
-use bxp_engine::diagnostic::{Code, Diagnostic, Fallible, Severity, count};
+use bxp_engine::diagnostic::{Code, Diagnostic, Fallible, Severity, count, exit_code};
 use bxp_engine::limits;
 use bxp_engine::run::{Detail, Event, Report, Run, Storage, narration};
 
@@ -42,24 +42,24 @@ pub fn run(flags: &RunFlags, console: &Console) -> u8 {
     (run.template, run.data_dir, run.fresh) = (flags.template.as_deref(), flags.data.as_deref(), flags.fresh);
     run.config_file = Some(&flags.config);
 
-    let mut outcome = Outcome::default();
-    outcome.counted.extend(loaded.for_run(run.template).cloned());
+    let mut result = CallResult::default();
+    result.counted.extend(loaded.for_run(run.template).cloned());
     if flags.check_fs > 0 && !loaded.has_errors() {
         let found = config::check_files(&loaded, run.folder, Duration::from_secs(flags.check_fs.into()));
         let errors: Vec<_>;
-        (errors, outcome.uncounted) = found.into_iter().partition(Diagnostic::is_error);
-        outcome.counted.extend(errors);
+        (errors, result.uncounted) = found.into_iter().partition(Diagnostic::is_error);
+        result.counted.extend(errors);
     }
     // Only a config that loads tells which files the trace must not replace.
     if let Some(path) = flags.trace_file.as_ref().filter(|_| !loaded.has_errors()) {
-        outcome.counted.extend(session.trace.add_file(path, &flags.config, &run).err().map(|error| *error));
+        result.counted.extend(session.trace.add_file(path, &flags.config, &run).err().map(|error| *error));
     }
-    session.show(outcome.counted.iter().chain(&outcome.uncounted));
-    if outcome.count(Severity::Error) == 0 {
-        outcome.report = session.execute(run);
+    session.show(result.counted.iter().chain(&result.uncounted));
+    if result.count(Severity::Error) == 0 {
+        result.report = session.execute(run);
     }
-    outcome.elapsed = started.elapsed();
-    session.conclude(outcome)
+    result.elapsed = started.elapsed();
+    session.conclude(result)
 }
 
 fn read_config(path: &Path) -> Fallible<String> {
@@ -81,7 +81,7 @@ fn read_config(path: &Path) -> Fallible<String> {
 
 /// All that came of one call.
 #[derive(Default)]
-struct Outcome {
+struct CallResult {
     /// Findings from outside the run itself.
     counted: Vec<Diagnostic>,
     /// The warnings of `--check-fs`, which leave the exit code alone.
@@ -90,7 +90,7 @@ struct Outcome {
     elapsed: Duration,
 }
 
-impl Outcome {
+impl CallResult {
     fn count(&self, severity: Severity) -> usize {
         count(self.counted.iter().chain(self.report.all_diagnostics()), severity)
     }
@@ -100,11 +100,7 @@ impl Outcome {
     }
 
     fn exit_code(&self) -> u8 {
-        match (self.count(Severity::Error), self.count(Severity::Warning)) {
-            (0, 0) => 0,
-            (0, _) => 2,
-            _ => 1,
-        }
+        exit_code(self.counted.iter().chain(self.report.all_diagnostics()))
     }
 }
 
@@ -158,25 +154,25 @@ impl Session<'_> {
         }
     }
 
-    fn conclude(self, mut outcome: Outcome) -> u8 {
-        if outcome.report.cancelled && outcome.count(Severity::Error) == 0 {
+    fn conclude(self, mut result: CallResult) -> u8 {
+        if result.report.cancelled && result.count(Severity::Error) == 0 {
             let cancelled = Diagnostic::error(Code::RunCancelled, "the run was cancelled before its end");
             self.show([&cancelled]);
-            outcome.counted.push(cancelled);
+            result.counted.push(cancelled);
         }
-        if let Err(error) = self.trace.finish(&outcome) {
+        if let Err(error) = self.trace.finish(&result) {
             self.show([&*error]);
-            outcome.counted.push(*error);
+            result.counted.push(*error);
         }
         if self.flags.prints_json() {
-            json::print(&outcome, self.config, self.console);
+            json::print(&result, self.config, self.console);
         } else if self.flags.prints_progress() {
-            let [errors, warnings] = [Severity::Error, Severity::Warning].map(|it| outcome.count(it));
-            narration::overall(&outcome.report, errors, warnings, outcome.elapsed, self.console);
+            let [errors, warnings] = [Severity::Error, Severity::Warning].map(|it| result.count(it));
+            narration::overall(&result.report, errors, warnings, result.elapsed, self.console);
         }
-        if let Some(metrics) = metrics::line(outcome.elapsed).filter(|_| !outcome.stopped_early()) {
+        if let Some(metrics) = metrics::line(result.elapsed).filter(|_| !result.stopped_early()) {
             self.console.complain(&metrics);
         }
-        outcome.exit_code()
+        result.exit_code()
     }
 }

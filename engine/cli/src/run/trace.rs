@@ -9,7 +9,7 @@ use bxp_engine::run::{Counts, Event, Output, RowDetail, Run};
 use parking_lot::Mutex;
 use serde::Serialize;
 
-use super::Outcome;
+use super::CallResult;
 use crate::console::{Console, Stream, harmless_json};
 
 #[derive(Serialize)]
@@ -79,8 +79,8 @@ impl<'a> Trace<'a> {
         self.write(&Line::Finding(finding));
     }
 
-    pub fn finish(&self, outcome: &Outcome) -> Fallible<()> {
-        self.write(&Line::Finished { counts: outcome.report.counts(), exit_code: outcome.exit_code() });
+    pub fn finish(&self, result: &CallResult) -> Fallible<()> {
+        self.write(&Line::Finished { counts: result.report.counts(), exit_code: result.exit_code() });
         self.file
             .iter()
             .try_for_each(|(path, file)| file.lock().flush().map_err(|error| unwritable(path, error)))

@@ -48,8 +48,10 @@ impl Archive {
         for (index, entry) in self.entries() {
             let path = path_of(&entry);
             // macOS puts a file's attributes in a look-alike of the same name.
-            let is_resource = path.split('/').any(|segment| segment == "__MACOSX");
-            if path.ends_with('/') || is_resource || !path.ends_with(&settings.entry_pattern) {
+            let is_resource =
+                path.split('/').any(|segment| segment == "__MACOSX" || segment.starts_with("._"));
+            let is_wanted = path.to_ascii_lowercase().ends_with(&settings.entry_pattern.to_ascii_lowercase());
+            if path.ends_with('/') || is_resource || !is_wanted {
                 continue;
             }
             check_readable(&entry)?;

@@ -50,9 +50,9 @@ impl Input {
         Self { label, ..self }
     }
 
-    /// Excel and LibreOffice keep such a file beside one that they have open.
+    /// Excel and LibreOffice keep such a file beside one that they have open, and macOS one for its attributes.
     pub fn is_lock_file(&self) -> bool {
-        self.name.starts_with("~$") || self.name.starts_with(".~lock.")
+        ["~$", ".~lock.", "._"].iter().any(|start| self.name.starts_with(start))
     }
 
     pub fn bytes(&self) -> Fallible<Bytes> {

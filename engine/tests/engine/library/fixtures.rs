@@ -12,11 +12,12 @@
 
 use std::collections::BTreeSet;
 use std::panic::catch_unwind;
+use std::sync::Arc;
 
 use bxp_engine::diagnostic::Severity;
 use bxp_engine::document::Document;
 use bxp_engine::ledger::Target;
-use bxp_engine::library::{self, Options, Source};
+use bxp_engine::library::{self, Catalog, Options, Settings, Source};
 use serde::Deserialize;
 
 use super::{entries, fixture, fixture_bytes, name_of, problems, project};
@@ -52,13 +53,14 @@ fn by_size(holdings: &Sums) -> Sums {
 /// Gives the templates that were used.
 fn check_case(source: &Source, files: &str, case: &Case) -> Vec<String> {
     let inputs: Vec<_> = files.split(" + ").map(|name| fixture(&format!("{}/{name}", source.id))).collect();
-    let options = Options { account_currency: case.account_currency.clone(), ..Options::default() };
+    let options =
+        Options::from(Settings { account_currency: case.account_currency.clone(), ..Settings::default() });
     let import = library::import(&inputs, &options);
     let neutral = import.write(Target::Activities);
     let graver = neutral.diagnostics.iter().filter(|found| found.severity != Severity::Note);
     let codes: BTreeSet<_> = graver.map(|found| found.code.to_string()).collect();
     assert_eq!(codes, case.warnings, "{files}: {:#?}", problems(&neutral.diagnostics));
-    let layouts = import.files.iter().map(|file| file.layout.unwrap());
+    let layouts = import.files.iter().map(|file| file.layout.as_ref().unwrap());
     layouts.clone().for_each(|layout| assert_eq!(layout.source.id, source.id, "{files}"));
 
     for &target in Target::ALL {
@@ -83,7 +85,7 @@ fn check_case(source: &Source, files: &str, case: &Case) -> Vec<String> {
     layouts.map(|layout| layout.template.id.clone()).collect()
 }
 
-fn check_source(source: &'static Source) {
+fn check_source(source: &Source) {
     let loaded = source.loaded();
     let findings = problems(loaded.for_run(None));
     assert!(findings.is_empty(), "{findings:#?}");
@@ -108,12 +110,11 @@ fn check_source(source: &'static Source) {
 #[test]
 fn every_source_gives_every_tracker_the_cash_and_holdings_of_its_fixtures() {
     let only = std::env::var("BXP_SOURCE").ok();
-    let sources =
-        library::sources().iter().filter(|source| only.as_ref().is_none_or(|only| *only == source.id));
+    let catalog = Catalog::default();
+    let sources = catalog.sources().filter(|source| only.as_ref().is_none_or(|only| *only == source.id));
     assert_ne!(sources.clone().count(), 0);
-    let fails = |source: &&'static Source| {
-        catch_unwind(std::panic::AssertUnwindSafe(|| check_source(source))).is_err()
-    };
+    let fails =
+        |source: &&Arc<Source>| catch_unwind(std::panic::AssertUnwindSafe(|| check_source(source))).is_err();
     let failed: Vec<_> = sources.filter(fails).map(|source| &source.id).collect();
     assert!(failed.is_empty(), "{failed:?}");
 }
@@ -122,7 +123,7 @@ fn every_source_gives_every_tracker_the_cash_and_holdings_of_its_fixtures() {
 fn every_fixture_folder_has_its_source() {
     for folder in entries(&project().join("tests/library")) {
         assert!(
-            library::sources().iter().any(|source| source.id == name_of(&folder)),
+            Catalog::default().sources().any(|source| source.id == name_of(&folder)),
             "{}",
             folder.display()
         );

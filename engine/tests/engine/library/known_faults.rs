@@ -1,7 +1,7 @@
 //! Ways in which other templates for these brokers misbook money.
 
 use bxp_engine::ledger::Target::{self, Activities, Wealthfolio};
-use bxp_engine::library::{self, Options};
+use bxp_engine::library::{self, Options, Settings};
 
 use super::{fixture, input, problems};
 use crate::ledger::columns;
@@ -59,7 +59,7 @@ fn xtb_asks_for_a_currency_that_the_file_does_not_show() {
         [input("cash.csv", "ID;Type;Time;Symbol;Comment;Amount\n1;Deposit;01.03.2024 09:00:00;;;400\n")];
     let written = library::import(&file, &Options::default()).write(Activities);
     assert!(written.outputs.is_empty() && problems(&written.diagnostics)[0].contains("account_currency"));
-    let options = Options { account_currency: Some("HUF".into()), ..Options::default() };
+    let options = Options::from(Settings { account_currency: Some("HUF".into()), ..Settings::default() });
     assert_eq!(columns(&library::import(&file, &options).write(Activities), "amount,currency"), ["400|HUF"]);
     let only_suggested = library::import(&[fixture("xtb/cash-operations.csv")], &options).write(Activities);
     assert_eq!(only_suggested.summary.cash[0].currency, "HUF");

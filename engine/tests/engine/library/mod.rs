@@ -2,6 +2,7 @@
 
 mod fixtures;
 mod known_faults;
+mod own_sources;
 mod recognition;
 mod resaved;
 mod samples;

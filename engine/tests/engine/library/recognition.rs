@@ -1,5 +1,5 @@
 use bxp_engine::ledger::Target::Activities;
-use bxp_engine::library::{self, Options};
+use bxp_engine::library::{self, Options, Settings};
 use bxp_engine::source::Input;
 
 use super::{fixture, fixture_bytes, input, problems, zipped};
@@ -43,7 +43,7 @@ fn an_archive_may_hold_workbooks_and_several_sources() {
         .map(|(name, path)| (name.into(), fixture_bytes(path)));
     let import = library::import(&[input("all.zip", zipped(&members))], &Options::default());
     let listed: Vec<_> =
-        import.files.iter().map(|file| (&*file.label, &*file.layout.unwrap().template.id)).collect();
+        import.files.iter().map(|file| (&*file.label, &*file.layout.as_ref().unwrap().template.id)).collect();
     assert_eq!(
         listed,
         [
@@ -74,7 +74,7 @@ fn a_file_that_fits_two_sources_equally_needs_to_be_told() {
                 2024-01-02,,CASH TOP-UP,,,5,EUR,,,,\n";
     let written = library::import(&[input("both.csv", both)], &Options::default()).write(Activities);
     assert_eq!(written.diagnostics[0].code.as_str(), "library.ambiguous");
-    let options = Options { source: Some("revolut-stocks".into()), ..Options::default() };
+    let options = Options::from(Settings { source: Some("revolut-stocks".into()), ..Settings::default() });
     assert_eq!(output(input("both.csv", both), &options).len(), 1);
 }
 
@@ -84,12 +84,12 @@ fn another_encoding_is_named_and_not_guessed() {
         old_text().replace("Card", "Carte de crédit").chars().map(|letter| letter as u8).collect();
     let file = [input("latin.csv", latin)];
     let refused = library::import(&file, &Options::default()).write(Activities);
-    assert!(refused.outputs.is_empty() && problems(&refused.diagnostics)[0].contains("--encoding"));
-    let options = Options {
+    assert!(refused.outputs.is_empty() && problems(&refused.diagnostics)[0].contains("csv_input_encoding"));
+    let options = Options::from(Settings {
         encoding: Some(encoding_rs::WINDOWS_1252),
         account: Some("ISA".into()),
-        ..Options::default()
-    };
+        ..Settings::default()
+    });
     assert_eq!(
         columns(&library::import(&file, &options).write(Activities), "account,note")[0],
         "ISA|Carte de crédit"

@@ -156,7 +156,7 @@ fn a_file_as_a_whole_shows_the_order_that_a_spreadsheet_gave_its_dates() {
         assert_days(&file(dates), &["2024-03-06", "2024-06-20"]);
     }
     for unclear in [["06/03/2024", "07/03/2024"], ["06/03/24", "20/06/24"]] {
-        assert_reports(&[&file(unclear)], Warning, "expr.InvalidDate");
+        assert_reports(&[&file(unclear)], Error, "expr.InvalidDate");
     }
 }
 

@@ -1,7 +1,7 @@
 //! Exports with no-break spaces where the sources' phrases have plain ones.
 
 use bxp_engine::ledger::Target;
-use bxp_engine::library::{self, Options};
+use bxp_engine::library::{self, Options, Settings};
 
 use super::{entries, input, name_of, project};
 use crate::ledger::columns;
@@ -9,7 +9,7 @@ use crate::run::convert;
 
 #[test]
 fn every_source_books_the_same_with_no_break_spaces() {
-    let options = Options { account_currency: Some("EUR".into()), ..Options::default() };
+    let options = Options::from(Settings { account_currency: Some("EUR".into()), ..Settings::default() });
     let booked = |name: &str, text: &str| {
         let written = library::import(&[input(name, text)], &options).write(Target::Activities);
         let rows = columns(&written, "date,type,symbol,isin,quantity,price,fee,tax,amount,currency");

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 
 use bxp_engine::config;
 use bxp_engine::ledger::{Field, Kind, Target};
-use bxp_engine::library::{self, Options, Tailoring};
+use bxp_engine::library::{self, Catalog, Options, Settings, Tailoring};
 use bxp_engine::run::{Detail, Event, Report, Run, Storage};
 
 use super::{fixture, fixture_bytes, input, problems};
@@ -79,12 +79,12 @@ fn mistakes_in_a_target_template_are_found_when_it_loads() {
 
 #[test]
 fn a_source_as_a_config_writes_what_an_import_does() {
-    let layouts = library::select("xtb").unwrap();
+    let layouts = Catalog::default().select("xtb").unwrap();
     let tailoring =
         Tailoring { target: Some(Target::Ghostfolio), account: Some("It's mine"), ..Default::default() };
     let text = layouts[0].source.config(&layouts[..1], tailoring);
     let report = run(&text, &[("old.xlsx", &fixture_bytes("xtb/old.xlsx"))]);
-    let options = Options { account: Some("It's mine".into()), ..Options::default() };
+    let options = Options::from(Settings { account: Some("It's mine".into()), ..Settings::default() });
     let imported = library::import(&[fixture("xtb/old.xlsx")], &options).write(Target::Ghostfolio);
     let expected = String::from_utf8(imported.outputs[0].bytes()).unwrap();
     assert_eq!(outputs(&report), [("old_ghostfolio.csv".to_owned(), expected)]);

@@ -10,9 +10,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use bxp_engine::config::{self, Loaded, TEMPLATES};
-use bxp_engine::diagnostic::{Severity, count};
+use bxp_engine::date::Order;
+use bxp_engine::diagnostic::{Remedy, Severity, count};
 use bxp_engine::document::position_of;
 use bxp_engine::ledger::Summary;
+use bxp_engine::library::{Catalog, Settings};
 use bxp_engine::run::narration::{self, Transcript};
 use bxp_engine::run::{Detail, Event, Report, Run, Storage};
 use parking_lot::Mutex;
@@ -23,6 +25,7 @@ use self::compare::Comparison;
 use self::inputs::GivenFile;
 use self::outputs::ShownOutput;
 use self::trace::Trace;
+use super::library::{as_argument, encoding_of};
 use super::{Call, Tool, templates};
 use crate::arguments::{BadCall, or_default, usual_string};
 use crate::stdio::Step;
@@ -45,6 +48,15 @@ pub struct Simulate {
     /// Any number of named files: inputs, workbooks, archives, and the files that `maps` name.
     #[serde(default, deserialize_with = "or_default")]
     files: Vec<GivenFile>,
+    /// How the inputs write dates such as 03/06/2024. This and the next two win over the template's keys.
+    #[schemars(extend("enum" = Order::NAMES))]
+    date_order: Option<String>,
+    /// The encoding of files given as base64.
+    csv_input_encoding: Option<String>,
+    /// With a target: the account's name.
+    account: Option<String>,
+    /// With a target: the currency of files that do not state theirs.
+    account_currency: Option<String>,
     /// The output that you want, with its header. The answer's `comparison` lists the cells that differ.
     expected: Option<String>,
     /// Which output `expected` is for. Default: the combined one, else the first.
@@ -67,7 +79,7 @@ pub struct Simulation {
     #[serde(flatten)]
     refusal: Option<Refusal>,
     #[serde(flatten)]
-    outcome: Option<Outcome>,
+    simulated: Option<Simulated>,
     /// What to do about it, when nothing was converted.
     #[serde(skip_serializing_if = "Option::is_none")]
     hint: Option<String>,
@@ -84,7 +96,7 @@ struct Refusal {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Outcome {
+struct Simulated {
     template: String,
     /// As bxp-cli's: 0, 2 after a warning, 1 after an error.
     exit_code: u8,
@@ -98,6 +110,9 @@ struct Outcome {
     summary: String,
     /// Errors, warnings and notes, one to a line.
     diagnostics: String,
+    /// What would mend them, for those where that is known.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    remedies: Vec<Remedy>,
     trace: Trace,
     /// With a target, for each input: rows by kind, net cash, holdings, and the checks against stated totals.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -127,7 +142,7 @@ impl Simulation {
         Self {
             ok: false,
             refusal: Some(Refusal { error, detail: detail.to_owned() }),
-            outcome: None,
+            simulated: None,
             hint: Some(hint),
         }
     }
@@ -152,7 +167,8 @@ impl Tool for Simulate {
         };
 
         step(1);
-        let loaded = config::load(&self.config);
+        let (mut loaded, settings) = (config::load(&self.config), self.settings()?);
+        loaded.config.templates.iter_mut().for_each(|template| *template = settings.apply(template));
         let pattern = match input_pattern(&loaded, &self.template) {
             Ok(pattern) => pattern,
             Err(refusal) => return Ok(*refusal),
@@ -186,16 +202,34 @@ impl Tool for Simulate {
         let hint =
             is_idle.then(|| format!("no input was read: the template takes names that end in \"{pattern}\""));
         let trace = trace.into_inner().finish(&report);
-        let outcome = self.outcome(&loaded, &report, &summary, trace);
-        Ok(Simulation { ok: true, refusal: None, outcome: Some(outcome), hint })
+        let simulated = self.simulated(&loaded, &report, &summary, trace);
+        Ok(Simulation { ok: true, refusal: None, simulated: Some(simulated), hint })
     }
 }
 
 impl Simulate {
-    fn outcome(self, loaded: &Loaded, report: &Report, summary: &Lines, trace: Trace) -> Outcome {
-        let findings: Vec<_> = loaded.for_run(Some(&self.template)).chain(report.all_diagnostics()).collect();
-        let [errors, warnings] =
-            [Severity::Error, Severity::Warning].map(|it| count(findings.iter().copied(), it));
+    fn settings(&self) -> Result<Settings, BadCall> {
+        let order = |name| Order::from_name(name).ok_or_else(|| "date_order is DMY, MDY or YMD".to_owned());
+        let settings = Settings {
+            date_order: self.date_order.as_deref().map(order).transpose().map_err(BadCall)?,
+            encoding: self.csv_input_encoding.as_deref().map(encoding_of).transpose().map_err(BadCall)?,
+            account: self.account.clone(),
+            account_currency: self.account_currency.clone(),
+            ..Settings::default()
+        };
+        settings.check(&Catalog::default()).map_err(|error| BadCall(error.to_string()))?;
+        Ok(settings)
+    }
+
+    fn simulated(self, loaded: &Loaded, report: &Report, summary: &Lines, trace: Trace) -> Simulated {
+        let mut findings: Vec<_> =
+            loaded.for_run(Some(&self.template)).chain(report.all_diagnostics()).cloned().collect();
+        findings.iter_mut().for_each(|finding| finding.word_remedy(as_argument));
+        let mut remedies = Vec::new();
+        for remedy in findings.iter().filter_map(|finding| finding.remedy) {
+            remedies.extend((!remedies.contains(&remedy)).then_some(remedy));
+        }
+        let [errors, warnings] = [Severity::Error, Severity::Warning].map(|it| count(&findings, it));
         narration::overall(report, errors, warnings, report.elapsed, summary);
         let (exit_code, status) = match (errors, warnings) {
             (0, 0) => (0, "ok"),
@@ -209,7 +243,7 @@ impl Simulate {
             .filter_map(|file| Some(Totals { file: file.input.clone(), summary: file.summary.clone()? }));
         let compare =
             |expected| Comparison::of(expected, self.expected_file.as_deref(), report, template, trace.limit);
-        Outcome {
+        Simulated {
             exit_code,
             status,
             input: Echo {
@@ -225,6 +259,7 @@ impl Simulate {
                     finding.one_line("config", position_of(finding, loaded.document.as_ref())) + "\n"
                 })
                 .collect(),
+            remedies,
             totals: totals.collect(),
             comparison: self.expected.as_deref().map(compare),
             trace,

@@ -4,9 +4,10 @@ use askama::Template;
 use axum::extract::{Query, State};
 use axum::response::Html;
 use bxp_engine::config::COMMON_ENCODINGS;
-use bxp_engine::diagnostic::{self, Code, Diagnostic, Severity};
+use bxp_engine::date::Order;
+use bxp_engine::diagnostic::{self, Code, Diagnostic, Remedy, Severity};
 use bxp_engine::ledger::{Figure, Holding, Kind, Output, Summary, Target};
-use bxp_engine::library::{self, ImportedFile, Source};
+use bxp_engine::library::{Catalog, ImportedFile, Source};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -48,8 +49,8 @@ pub async fn show(State(app): State<App>, Query(place): Query<Place>) -> Result<
 struct Start;
 
 /// The names that people know, each once.
-fn source_titles() -> Vec<&'static str> {
-    let mut titles: Vec<_> = library::sources().iter().map(Source::title).collect();
+fn source_titles() -> Vec<String> {
+    let mut titles: Vec<_> = Catalog::default().sources().map(|source| source.title().to_owned()).collect();
     titles.sort_by_key(|title| title.to_lowercase());
     titles.dedup();
     titles
@@ -58,7 +59,7 @@ fn source_titles() -> Vec<&'static str> {
 /// With its id where another source has the same title.
 fn source_label(source: &Source) -> String {
     let shares_title =
-        library::sources().iter().any(|other| other.id != source.id && other.title() == source.title());
+        Catalog::default().sources().any(|other| other.id != source.id && other.title() == source.title());
     if shares_title { format!("{} ({})", source.title(), source.id) } else { source.title().to_owned() }
 }
 
@@ -88,8 +89,9 @@ impl Reviewing<'_> {
         labels.filter_map(|label| self.state.import().files.iter().find(|file| file.label == *label))
     }
 
-    fn has_finding(&self, code: &str) -> bool {
-        self.review.findings.iter().any(|finding| finding.code.as_str() == code)
+    fn asks_for(&self, remedy: Remedy) -> bool {
+        let mut grave = self.review.findings.iter().filter(|finding| finding.severity != Severity::Note);
+        grave.any(|finding| finding.remedy == Some(remedy))
     }
 
     fn has_remarks(&self) -> bool {
@@ -142,6 +144,14 @@ impl Reviewing<'_> {
 /// The label of the dropped file, if this is the error that no source has its columns.
 fn unknown_file(finding: &Diagnostic) -> Option<&String> {
     finding.file.as_ref().filter(|_| finding.is_error() && finding.code == Code::LibraryUnknownFile)
+}
+
+fn order_label(order: &Order) -> &'static str {
+    match order {
+        Order::DayFirst => "Day first: 31/12/2024",
+        Order::MonthFirst => "Month first: 12/31/2024",
+        Order::YearFirst => "Year first: 24/12/31",
+    }
 }
 
 /// The arguments of a command about one file.

@@ -8,7 +8,7 @@ use crate::source::{Archive, Input, Member, Spill, Workbook, extensions};
 const REFUSED_EXTENSIONS: [&str; 1] = [".zip"];
 
 /// Never none.
-pub(super) fn parts(input: &Input, spill: Spill) -> Fallible<Vec<Input>> {
+pub fn parts(input: &Input, spill: Spill) -> Fallible<Vec<Input>> {
     let unpack = || files(input, spill)?.iter().map(|file| tables(file, spill)).collect::<Fallible<Vec<_>>>();
     let parts = unpack().map_err(|mut error| {
         error.file.get_or_insert_with(|| input.label.clone());
@@ -26,7 +26,7 @@ pub(super) fn parts(input: &Input, spill: Spill) -> Fallible<Vec<Input>> {
 }
 
 /// The members of an archive that may hold tables, or else the input itself.
-pub(super) fn files(input: &Input, spill: Spill) -> Fallible<Vec<Input>> {
+pub fn files(input: &Input, spill: Spill) -> Fallible<Vec<Input>> {
     let container = input.bytes()?.is_container()?.then(|| input.content(spill)).transpose()?;
     let Some(content) = container.filter(|content| !Workbook::is_workbook(content)) else {
         return Ok(vec![input.clone()]);
@@ -48,13 +48,18 @@ pub(super) fn files(input: &Input, spill: Spill) -> Fallible<Vec<Input>> {
     Ok(files.into_iter().filter(|file| has_extension(file, &Vec::from_iter(extensions()))).collect())
 }
 
+/// Going by its name.
+pub fn may_hold_tables(file: &Input) -> bool {
+    has_extension(file, &Vec::from_iter(extensions())) || has_extension(file, &[".zip"])
+}
+
 fn has_extension(file: &Input, extensions: &[&str]) -> bool {
     let name = file.name.to_lowercase();
     extensions.iter().any(|extension| name.ends_with(extension))
 }
 
 /// The visible sheets of a workbook, or else the file itself.
-pub(super) fn tables(file: &Input, spill: Spill) -> Fallible<Vec<Input>> {
+pub fn tables(file: &Input, spill: Spill) -> Fallible<Vec<Input>> {
     if !file.bytes()?.is_container()? {
         return Ok(vec![file.clone()]);
     }
