@@ -16,9 +16,9 @@ fn a_loose_match_is_taken_only_if_it_leaves_no_doubt() {
 }
 
 #[test]
-fn a_missing_column_is_a_note_or_a_warning_if_a_header_is_close() {
+fn a_missing_column_is_a_warning_that_names_a_close_header() {
     let cells = [A[0], ("b", "[Amount]")];
-    convert("", &cells, "A,Memo\n1,2\n").exits(0).wrote("a,b\n1,\n").reports("note", &["Amount"]);
+    convert("", &cells, "A,Memo\n1,2\n").exits(2).wrote("a,b\n1,\n").reports("warning", &["Amount"]);
     convert("", &cells, "A,Amuont\n1,2\n")
         .exits(2)
         .wrote("a,b\n1,\n")

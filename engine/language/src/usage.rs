@@ -60,7 +60,8 @@ impl Usage {
         }
         let node = Node::new(result, |result, scope| {
             let value = result.value(scope)?;
-            Ok(value.as_text().and_then(|text| text.parse().ok()).map_or(value, Value::Number))
+            let number = value.as_text().filter(|text| text.contains('.')).and_then(|text| text.parse().ok());
+            Ok(number.map_or(value, Value::Number))
         });
         node.above(0)
     }

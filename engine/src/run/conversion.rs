@@ -118,6 +118,7 @@ impl Job<'_> {
             is_whole
         });
         report.diagnostics.append(&mut tally.take_findings());
+        super::missing_columns::drop_repeats(&mut report.diagnostics, &self.template);
         if tally.counts.unmatched > 0 {
             report.diagnostics.push(report.unmatched.diagnostic(&self.template, tally.unmatched.lines));
         }

@@ -14,6 +14,7 @@ mod group_detail;
 mod ledger_writer;
 mod maps;
 mod merges;
+mod missing_columns;
 pub mod narration;
 mod outputs;
 mod parts;

@@ -200,6 +200,7 @@ impl<'t> Plan<'t> {
         if let Some(merger) = &self.merger {
             merger.account(verdict, rule, scope, tally);
         }
+        tally.missing_columns(scope, 0);
         tally.counts.records += 1;
         *match verdict {
             Verdict::Written | Verdict::WrittenSeveral => &mut tally.counts.written,

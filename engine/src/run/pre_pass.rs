@@ -191,6 +191,7 @@ pub fn build(
                     for ((block, table), found) in blocks.iter().zip(empty_tables).zip(&mut gathered.found) {
                         block.gather(&scope, table, found, &mut gathered.tally);
                     }
+                    gathered.tally.missing_columns(&scope, 1 + frame.environment.tables.len());
                 }
             }
             Ok(())

@@ -1,13 +1,16 @@
 //! Counts and findings, gathered for each batch and added up in order.
 
+use std::hash::BuildHasher;
+
 use indexmap::IndexMap;
 
 use super::merges::Merges;
+use super::missing_columns;
 use super::unmatched::Groups;
 use super::{Counts, RowFailure};
 use crate::config::Formula;
 use crate::diagnostic::{Code, Diagnostic, Lines, Severity};
-use crate::expression::{ErrorKind, Failure};
+use crate::expression::{ErrorKind, Failure, MissingColumn, Scope};
 use crate::frame::Irregularity;
 use crate::table::Clash;
 
@@ -18,6 +21,8 @@ pub enum Topic {
     /// By the address of the formula's path.
     Failure(usize, ErrorKind, Severity),
     RuleWarning(usize),
+    /// By the hash of its name and of the pass.
+    MissingColumn(u64),
     Clash(usize, Clash),
 }
 
@@ -98,6 +103,25 @@ impl Tally {
         if let Some(failures) = &mut self.failures {
             let (path, expression) = (formula.path.clone(), formula.expression.source.clone());
             failures.push(RowFailure { path, expression, severity, error: failure.into() });
+        }
+    }
+
+    /// Reports the columns that the record's expressions have read although the file lacks them. `pass` tells
+    /// the passes over the file apart, so that no finding counts a record twice.
+    #[inline(always)]
+    pub fn missing_columns(&mut self, scope: &Scope<'_>, pass: usize) {
+        for column in scope.missing_columns() {
+            self.missing_column(column, pass, scope.record.line);
+        }
+    }
+
+    #[cold]
+    fn missing_column(&mut self, column: &MissingColumn, pass: usize, line: u64) {
+        let topic =
+            Topic::MissingColumn(foldhash::quality::FixedState::default().hash_one((&column.name, pass)));
+        if !self.failed.contains(&topic) {
+            self.failed.push(topic);
+            self.note(topic, line, || missing_columns::describe(column));
         }
     }
 
