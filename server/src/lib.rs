@@ -22,6 +22,7 @@ mod pages;
 mod preferences;
 mod preview;
 mod private;
+pub mod program;
 mod refusal;
 mod screen;
 mod secrets;

@@ -1,5 +1,6 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
+use std::sync::LazyLock;
 
 use bxp_gui::launch::Options;
 use clap::{CommandFactory, Parser};
@@ -27,5 +28,6 @@ fn main() -> ExitCode {
         clap_complete::generate(shell, &mut Flags::command(), "bxp-gui", &mut script);
         return io::stdout().write_all(&script).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
     }
+    LazyLock::force(&bxp_gui::program::PROGRAM);
     if flags.mcp { bxp_gui::bridge::serve() } else { bxp_gui::launch::start(flags.options) }
 }

@@ -99,8 +99,15 @@ impl AgentControl {
 
     /// Only an IP literal leaves the loopback address: a name is never looked up.
     pub fn address(&self) -> SocketAddr {
-        let host = self.host.trim().trim_matches(['[', ']']).parse();
-        SocketAddr::new(host.unwrap_or(IpAddr::V4(Ipv4Addr::LOCALHOST)), self.port)
+        SocketAddr::new(self.ip().unwrap_or(Ipv4Addr::LOCALHOST.into()), self.port)
+    }
+
+    /// `None` if the host is neither an IP literal nor `localhost`.
+    pub fn ip(&self) -> Option<IpAddr> {
+        match self.host.trim() {
+            name if name.eq_ignore_ascii_case("localhost") => Some(Ipv4Addr::LOCALHOST.into()),
+            literal => literal.trim_matches(['[', ']']).parse().ok(),
+        }
     }
 
     fn entries(&self) -> [(&'static str, Value); 5] {

@@ -5,7 +5,7 @@ use std::{fmt, io};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use crate::activity::Outcome;
+use crate::activity::CallOutcome;
 use crate::approvals::Rejection;
 
 #[derive(Clone, Debug)]
@@ -49,12 +49,15 @@ impl Refusal {
         self
     }
 
-    pub fn outcome(&self) -> Outcome {
-        match self.kind {
-            Kind::BadCall | Kind::Failed => Outcome::Error,
-            Kind::Declined => Outcome::Blocked,
-            Kind::Rejected(_) => Outcome::Rejected,
-        }
+    /// For the activity log, with the reason.
+    pub fn outcome(&self) -> (CallOutcome, String) {
+        let outcome = match self.kind {
+            Kind::BadCall | Kind::Failed => CallOutcome::Error,
+            Kind::Declined => CallOutcome::Blocked,
+            Kind::Rejected(Rejection::Declined) => return (CallOutcome::Rejected, "you said no".to_owned()),
+            Kind::Rejected(_) => CallOutcome::Rejected,
+        };
+        (outcome, self.message.clone())
     }
 
     /// What an agent is told, unless it is a bad call.

@@ -21,6 +21,9 @@ pub enum WindowRequest {
     Title(String),
     /// Answered with a PNG, or dropped where the window cannot make one.
     Snapshot(oneshot::Sender<Vec<u8>>),
+    /// The person has chosen Quit in the menu.
+    #[cfg_attr(not(target_os = "macos"), allow(dead_code, reason = "only macOS has a menu"))]
+    Quit,
     Close,
 }
 

@@ -26,6 +26,8 @@ impl Default for Sessions {
         // An agent may think, or wait for its user, for hours.
         manager.session_config.keep_alive = None;
         manager.session_config.sse_retry = None;
+        // Every answer would be kept for a minute, in case its agent asked for it again.
+        manager.session_config.completed_cache_ttl = Duration::ZERO;
         Self { manager: Arc::new(manager), by_use: Mutex::default(), last_sessionless_call: Mutex::default() }
     }
 }

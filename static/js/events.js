@@ -1,10 +1,18 @@
 // Turns the server's events into events on the body.
 
-import { announce, element, isTyping } from "./dom.js";
+import { closeDialog } from "./dialogs.js";
+import { announce, element, isTyping, on } from "./dom.js";
 import { showTab } from "./tabs.js";
 
 /** After a gap in the stream, any of these may have been missed. */
 const CHANGES = ["workspace", "run", "questions", "settings", "activity", "import"];
+
+const RETRY_MILLISECONDS = 3000;
+/** The id of the app that drew this page. */
+const { app } = document.body.dataset;
+
+/** @type {EventSource | undefined} */
+let stream;
 
 /** Tells the tabs that have no stream where the app has gone. */
 const otherTabs = new BroadcastChannel("moved");
@@ -14,20 +22,18 @@ const otherTabs = new BroadcastChannel("moved");
  * out of sight only one listens, which is enough for an agent to have somebody to ask.
  */
 export function listen() {
-  /** @type {EventSource | undefined} */
-  let stream;
   let [isOnDuty, newAddress] = [!navigator.locks, ""];
   const adjust = () => {
     if (document.hidden && !isOnDuty) {
       stream?.close();
       stream = undefined;
     } else if (!newAddress) {
-      stream ??= connect();
+      if (!stream) connect();
     } else if (!document.hidden) {
       location.replace(newAddress + location.hash);
     }
   };
-  navigator.locks?.request("listening", () => {
+  navigator.locks?.request(`listening to ${app}`, () => {
     isOnDuty = true;
     adjust();
     return new Promise(() => {});
@@ -37,9 +43,27 @@ export function listen() {
   adjust();
 }
 
+/** @param {string} dialog says why this page is of no more use */
+function giveUp(dialog) {
+  announce("disconnected");
+  closeDialog();
+  element("#connection-lost").hidden = true;
+  /** @type {HTMLDialogElement} */ (element(dialog)).showModal();
+}
+
+/** @param {EventSource} failed */
+async function recover(failed) {
+  announce("disconnected");
+  element("#connection-lost").hidden = false;
+  // A browser tries again by itself, unless it was turned away.
+  if (failed.readyState !== EventSource.CLOSED) return;
+  const isAnswered = await fetch("/health").then(() => true, () => false);
+  if (isAnswered) giveUp("#restarted");
+  else setTimeout(() => stream === failed && connect(), RETRY_MILLISECONDS);
+}
+
 function connect() {
-  const stream = new EventSource("/events");
-  const lost = element("#connection-lost");
+  const own = (stream = new EventSource(`/events?app=${app}`));
   const refreshAll = () => CHANGES.forEach((name) => announce(name));
   /** @type {Record<string, (detail: any) => unknown>} */
   const handlers = {
@@ -51,28 +75,29 @@ function connect() {
       announce("reveal-row", place);
     },
     moved: (link) => {
-      stream.close();
+      own.close();
       otherTabs.postMessage(new URL("/", link).href);
       location.replace(link + location.hash);
     },
     closing: () => {
-      stream.close();
-      /** @type {HTMLDialogElement} */ (element("#closed")).showModal();
+      own.close();
+      giveUp("#closed");
     },
   };
-  stream.addEventListener("open", () => {
-    lost.hidden = true;
+  own.addEventListener("open", () => {
+    element("#connection-lost").hidden = true;
     refreshAll();
   });
-  stream.addEventListener("error", () => (lost.hidden = false));
-  stream.addEventListener("message", ({ data }) => {
+  own.addEventListener("error", () => recover(own));
+  own.addEventListener("message", ({ data }) => {
     const [name, detail] = JSON.parse(data);
     if (name.startsWith("reveal-") && isTyping()) return;
     if (handlers[name]) handlers[name](detail);
     else announce(name, detail ?? {});
   });
-  return stream;
 }
+
+on("click", "#reload-page", () => location.reload());
 
 /** @param {number} id */
 async function sendScreenshot(id) {

@@ -2,7 +2,7 @@
 
 import { closeDialog } from "./dialogs.js";
 import { element, elements, on, stepThrough, when } from "./dom.js";
-import { coalesced, command, get, show } from "./requests.js";
+import { ask, coalesced, command, get, show } from "./requests.js";
 import { currentTab, showTab } from "./tabs.js";
 
 /** Where the person is going, until the dialog shows it. */
@@ -21,11 +21,14 @@ const refresh = coalesced(async () => {
   const html = await get(`/files?${new URLSearchParams({ purpose, folder, all, filter: filter().value })}`);
   if (destination === folder) destination = "";
   if (html === undefined || !document.querySelector("#files")) return;
-  const focused = document.activeElement;
+  const [focused, pastedBefore] = [document.activeElement, nameField()?.dataset.pasted];
   await show(element("#dialog > .dialog"), html);
   // htmx gives the focus to the field with `autofocus`, even in the middle of a word in another.
   if (focused instanceof HTMLInputElement) focused.focus();
   choose(options()[0]);
+  // A path in the filter names the file too.
+  const field = nameField();
+  if (field && field.dataset.pasted !== pastedBefore) field.value = field.dataset.pasted ?? field.defaultValue;
 });
 
 /** @param {HTMLElement | undefined} option */
@@ -43,9 +46,8 @@ async function finish(path) {
   if (currentTab() !== "runner") showTab("config");
 }
 
-/** @param {HTMLElement | undefined} item */
-function enter(item) {
-  const { folder, file, name = "" } = item?.dataset ?? {};
+/** @param {{ folder?: string, file?: string, name?: string }} place */
+function enter({ folder, file, name = "" } = {}) {
   const field = nameField();
   if (folder) {
     [destination, filter().value] = [folder, ""];
@@ -65,7 +67,7 @@ when("shown:dialog", () => {
   nameField()?.setSelectionRange(0, nameField()?.value.lastIndexOf(".") ?? 0);
 });
 
-on("click", "#files :is([data-folder], [data-file])", enter);
+on("click", "#files :is([data-folder], [data-file])", ({ dataset }) => enter(dataset));
 on("input", "#file-filter", refresh);
 when("done:pin_folder", refresh);
 when("done:copy_examples", ({ path }) => finish(path));
@@ -82,21 +84,28 @@ on("keydown", "#file-filter", async (_, event) => {
     event.preventDefault();
     choose(next);
   } else if (event.key === "Backspace" && !isTyping && !event.repeat) {
-    enter(element("#folder-up"));
+    enter(element("#folder-up").dataset);
   } else if (event.key === "Enter") {
     event.preventDefault();
     await refresh.pending();
-    enter(chosen());
+    const isPasted = nameField()?.dataset.pasted && !chosen()?.dataset.folder;
+    if (isPasted) await confirmName();
+    else enter(chosen()?.dataset);
   }
 });
+
+async function confirmName() {
+  const field = /** @type {HTMLInputElement} */ (nameField());
+  const named = await ask(`/files/named?${new URLSearchParams({ folder: state().shown ?? "", name: field.value })}`, undefined, { method: "GET" });
+  if (named?.file) return finish(named.file);
+  if (!named) return;
+  field.value = field.defaultValue;
+  enter(named);
+}
 
 on("submit", "#file-choice", async (_, event) => {
   event.preventDefault();
   await refresh.pending();
-  const name = nameField()?.value.trim();
-  if (name === undefined) return enter(chosen());
-  const folder = state().shown ?? "";
-  const separator = folder.startsWith("/") ? "/" : "\\";
-  const isWholePath = /^([a-z]:)?[/\\]/i.test(name);
-  finish(isWholePath ? name : folder.replace(/[/\\]$/, "") + separator + name);
+  if (nameField()) await confirmName();
+  else enter(chosen()?.dataset);
 });

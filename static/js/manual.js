@@ -1,29 +1,31 @@
-// The DOCS tab. Its links are followed in place, so that the other tabs keep their state.
+// The DOCS tab. The page's address names the chapter and the heading, so its links, Back and a reload need no more.
 
+import htmx from "../vendor/htmx.js";
 import { element, on, when } from "./dom.js";
-import { coalesced, get, show } from "./requests.js";
-import { currentTab } from "./tabs.js";
 
 const panel = element("#docs");
-let wanted = { address: "/docs", heading: "" };
+let shown = "";
 
-const read = coalesced(async () => {
-  const { address, heading } = wanted;
-  const html = await get(address);
-  if (html === undefined) return;
-  await show(panel, html);
-  element("#chapter").scrollTop = 0;
-  document.getElementById(`manual-${heading}`)?.scrollIntoView();
-});
+async function read() {
+  const address = location.hash;
+  const [isManual, chapter = "", heading = ""] = address.match(/^#docs(\/[\w/-]+\.md)?#?(.*)/) ?? [];
+  if (!isManual || address === shown) return;
+  shown = address;
+  await htmx.ajax("GET", `/docs${chapter}`, { source: panel });
+  const text = document.getElementById("chapter");
+  // A picture that came later would move the text.
+  await Promise.allSettled([...panel.querySelectorAll("img")].map((picture) => picture.decode()));
+  if (!text || address !== shown) return;
+  text.scrollTop = history.state?.scrollTop ?? 0;
+  if (!history.state) document.getElementById(`manual-${decodeURIComponent(heading)}`)?.scrollIntoView();
+}
 
-on("click", "#docs a[href]:not([download])", (link, event) => {
+on("click", "#docs a[href^='#']", () => history.replaceState({ scrollTop: element("#chapter").scrollTop }, ""));
+
+on("click", "#docs a[href^=http]", (link, event) => {
   event.preventDefault();
-  const url = new URL(link.getAttribute("href") ?? "", location.origin + element("#chapter").dataset.address);
-  if (url.origin !== location.origin) return window.open(url, "_blank", "noopener");
-  wanted = { address: url.pathname.startsWith("/docs/") ? url.pathname : `/docs${url.pathname}`, heading: decodeURIComponent(url.hash.slice(1)) };
-  return read();
+  window.open(link.getAttribute("href") ?? "", "_blank", "noopener");
 });
 
-const start = () => currentTab() === "docs" && !panel.firstChild && read();
-when("shown:docs", start);
-start();
+when("shown:docs", read);
+read();

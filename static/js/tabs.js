@@ -1,20 +1,36 @@
 import { announce, element, elements, on } from "./dom.js";
 
 const tabs = elements(".tabs [role=tab]");
+/** The address at which each tab was left. @type {Map<string, string>} */
+const addresses = new Map();
 
 /**
- * The panels that are not shown keep their state. The event `shown:<name>` follows.
+ * The panels that are not shown keep their state. The event `shown:<name>` follows, and Back leads to the tab before.
  * @param {string} name
  */
 export function showTab(name) {
   if (currentTab() === name) return;
+  history.pushState(null, "", addresses.get(name) ?? `#${name}`);
+  followAddress();
+}
+
+/**
+ * The address starts with the tab's name, as in `#docs/editor.md`.
+ * @returns {void}
+ */
+function followAddress() {
+  const name = location.hash.slice(1).split("/")[0];
+  if (!tabs.some((tab) => tab.dataset.tab === name)) {
+    history.replaceState(null, "", `#${currentTab() ?? document.body.dataset.firstTab}`);
+    return followAddress();
+  }
+  addresses.set(name, location.hash);
   for (const tab of tabs) {
     const isShown = tab.dataset.tab === name;
     tab.setAttribute("aria-selected", String(isShown));
     tab.tabIndex = isShown ? 0 : -1;
     element(`#${tab.dataset.tab}`).hidden = !isShown;
   }
-  history.replaceState(null, "", `#${name}`);
   announce(`shown:${name}`);
 }
 
@@ -32,5 +48,5 @@ on("keydown", ".tabs [role=tab]", (tab, { key }) => {
   next.click();
 });
 
-const remembered = tabs.find((tab) => `#${tab.dataset.tab}` === location.hash);
-showTab(remembered?.dataset.tab ?? document.body.dataset.firstTab ?? "");
+window.addEventListener("hashchange", followAddress);
+followAddress();

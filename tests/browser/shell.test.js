@@ -72,8 +72,8 @@ test("theme, zoom and pane sizes are remembered, and nothing overflows at 1024 p
   assert.deepEqual([await style("colorScheme"), await style("fontSize")], ["dark", "14.4px"]);
   await eventually(async () => (await side()) - before > 70, true);
 
-  await app.command("set_appearance", { zoom: 300 });
-  await eventually(async () => Math.round(parseFloat(await style("fontSize"))), 18);
+  await app.command("set_appearance", { zoom: 125 });
+  await eventually(() => style("fontSize"), "20px");
   await button(page, "1 error").waitFor();
   await settled(page);
   assert.deepEqual(await overflowing(), []);
@@ -95,7 +95,7 @@ test("the manual is read in place and downloaded as one file", async (t) => {
   await chapters.filter({ hasText: "The editor" }).click();
   await eventually(() => page.locator("#chapter img").evaluate((picture) => picture.naturalWidth > 0), true);
   await checkAccessibility(page);
-  await page.locator("#chapter a[href='reference/expressions.md']").click();
+  await page.locator("#chapter a[href='#docs/reference/expressions.md']").click();
   await shows(page.locator("#chapter"), /DATE_CONVERT/);
 
   const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("link", { name: "Download as one file" }).click()]);

@@ -13,6 +13,7 @@ use tokio::sync::Mutex;
 use super::client::{self, Fault};
 use super::commands::Command;
 use crate::discovery::{self, Listing};
+use crate::program::PROGRAM;
 
 /// An app's id, address, port or process id.
 #[derive(Deserialize, JsonSchema)]
@@ -159,6 +160,5 @@ fn enumerate(running: &[Listing]) -> String {
 }
 
 fn none_running() -> String {
-    let program = std::env::current_exe().unwrap_or_else(|_| "bxp-gui".into());
-    format!("no app is running; start one with `{} [CONFIG]`, or ask the person to", program.display())
+    format!("no app is running; start one with `{} [CONFIG]`, or ask the person to", PROGRAM.display())
 }

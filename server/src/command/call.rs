@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use parking_lot::Mutex;
 use rmcp::model::JsonObject;
 use serde_json::Value;
 use tokio::runtime::Handle;
@@ -10,7 +11,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{Answer, Caller, Command, Entry, Refusal, offered_to};
 use crate::App;
-use crate::activity::Outcome;
+use crate::activity::{CallOutcome, Remarks};
 use crate::approvals::{Asker, PATIENCE, Question};
 use crate::events::{Event, Place};
 use crate::screen::WindowRequest;
@@ -23,6 +24,9 @@ pub struct Call {
     /// The revision that the caller's page was showing.
     pub revision: Option<u64>,
     pub started: Instant,
+    /// Cancelled once the caller can no longer hear the answer.
+    pub hung_up: CancellationToken,
+    remarks: Arc<Mutex<Remarks>>,
 }
 
 impl App {
@@ -34,7 +38,8 @@ impl App {
 
 impl Call {
     pub fn new(app: App, caller: Caller, revision: Option<u64>) -> Self {
-        Self { app, caller, revision, started: Instant::now() }
+        let (hung_up, remarks) = Default::default();
+        Self { app, caller, revision, started: Instant::now(), hung_up, remarks }
     }
 
     pub fn is_agent(&self) -> bool {
@@ -55,16 +60,20 @@ impl Call {
         if !self.is_agent() {
             return entry.execute(self, arguments).await;
         }
-        let summary = summarise(&arguments);
-        let mut log =
-            LogEntry { app: &self.app, tool: entry.about.name, summary, outcome: Outcome::Rejected };
+        let _log = LogEntry { call: self, tool: entry.about.name, summary: summarise(&arguments) };
         let result = entry.execute(self, arguments).await;
-        log.outcome = match &result {
-            Ok(answer) if answer.json.get("error").is_some() => Outcome::Error,
-            Ok(_) => Outcome::Ok,
+        let (outcome, reason) = match result.as_ref().map(|answer| answer.json["error"].as_str()) {
+            Ok(None) => (CallOutcome::Ok, String::new()),
+            Ok(Some(error)) => (CallOutcome::Error, error.to_owned()),
             Err(refusal) => refusal.outcome(),
         };
+        self.log_as(outcome, reason);
         result.or_else(|refusal| Ok(Answer { json: refusal.into_answer(entry.about.verb)?, png: None }))
+    }
+
+    /// For a command whose reply is an answer, though its work came to nothing or drew warnings.
+    pub fn log_as(&self, outcome: CallOutcome, reason: impl ToString) {
+        self.remarks.lock().outcome.get_or_insert_with(|| (outcome, reason.to_string()));
     }
 
     pub(super) async fn execute<C: Command>(&self, command: C) -> Result<C::Reply, Refusal> {
@@ -125,11 +134,16 @@ impl Call {
     /// that the caller has to look again: what is approved is what is done.
     pub async fn confirm(&self, shown: &Snapshot, question: Question) -> Result<bool, Refusal> {
         if self.is_auto_approved() {
+            self.remarks.lock().auto_approved = true;
             return Ok(true);
         }
         self.app.screen.tell_window(WindowRequest::Attention);
         tokio::select! {
             () = self.app.workspace.changed_since(shown) => Ok(false),
+            () = self.hung_up.cancelled() => {
+                self.log_as(CallOutcome::Cancelled, "the agent left before you answered");
+                Err(Refusal::bad_call("The connection was lost before the person answered, so nothing was done."))
+            }
             verdict = self.app.approvals.ask(question, self.started + PATIENCE) => Ok(verdict.map(|()| true)?),
         }
     }
@@ -137,15 +151,15 @@ impl Call {
 
 /// Written when dropped, so that a call which its agent cancels is logged too.
 struct LogEntry<'a> {
-    app: &'a App,
+    call: &'a Call,
     tool: &'static str,
     summary: String,
-    outcome: Outcome,
 }
 
 impl Drop for LogEntry<'_> {
     fn drop(&mut self) {
-        self.app.activity.record(self.tool, &self.summary, self.outcome);
+        let remarks = std::mem::take(&mut *self.call.remarks.lock());
+        self.call.app.activity.record(self.tool, &self.summary, remarks);
     }
 }
 

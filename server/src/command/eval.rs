@@ -24,6 +24,9 @@ pub struct ValueOrError {
     /// What each function call returned, inner ones first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub calls: Vec<CallResult>,
+    /// The innermost call that the error came from, as it is written.
+    #[serde(rename = "failedCall", skip_serializing_if = "Option::is_none")]
+    pub failed_call: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -36,21 +39,20 @@ pub struct CallResult {
 }
 
 impl ValueOrError {
-    pub(super) fn of(source: &str, Evaluation { result, blank, calls, .. }: Evaluation) -> Self {
+    pub(super) fn of(source: &str, evaluation: Evaluation) -> Self {
+        let failed_call = evaluation.failed_call(source).map(|span| source[span.range()].to_owned());
+        let Evaluation { result, blank, calls, .. } = evaluation;
         let call = |call: CallValue| CallResult {
             function: call.name,
             expr: source.get(call.span.range()).unwrap_or_default().to_owned(),
             value: call.value,
         };
         let calls = calls.into_iter().map(call).collect();
-        match result {
-            Ok(value) => {
-                Self { value: Some(value), error: None, detail: blank.map(|blank| blank.detail), calls }
-            }
-            Err(error) => {
-                Self { value: None, error: Some(error.kind.to_string()), detail: Some(error.detail), calls }
-            }
-        }
+        let (value, error, detail) = match result {
+            Ok(value) => (Some(value), None, blank.map(|blank| blank.detail)),
+            Err(error) => (None, Some(error.kind.to_string()), Some(error.detail)),
+        };
+        Self { value, error, detail, calls, failed_call }
     }
 }
 

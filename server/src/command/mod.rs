@@ -18,6 +18,7 @@ mod runs;
 mod saving;
 mod screen;
 mod settings;
+mod starter;
 mod state;
 mod trace;
 
@@ -44,6 +45,7 @@ pub use self::runs::*;
 pub use self::saving::*;
 pub use self::screen::*;
 pub use self::settings::*;
+pub use self::starter::*;
 pub use self::state::*;
 pub use self::trace::*;
 use crate::caller::Caller;

@@ -39,6 +39,7 @@ static COMMANDS: &[Entry] = &[
     Entry::of::<DuplicateNode>(),
     Entry::of::<AddComment>(),
     Entry::of::<StartRule>(),
+    Entry::of::<StartFromHeader>(),
     Entry::of::<Reset>(),
     Entry::of::<NewConfig>(),
     Entry::of::<SaveAs>(),

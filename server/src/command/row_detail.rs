@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::eval::ValueOrError;
-use super::located::{Located, last_run, locate};
+use super::located::{Located, locate_in_last_run};
 use super::trace::row_warnings;
 use super::{About, Call, Caller, Command, Effect, Refusal};
 use crate::workspace::explained;
@@ -29,7 +29,7 @@ pub struct TracedRow {
     pub line: u64,
     /// No output row was written for it.
     pub filtered: bool,
-    /// `rule_skip`, `merged`, `no_rule_match` or `date_filter_from_filename`.
+    /// `rule_skip`, `merged`, `no_rule_match`, `date_filter_from_filename` or `fatal_error`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub filtered_reason: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -50,7 +50,12 @@ pub struct TracedRow {
     pub variables: Vec<Variable>,
     pub rules: Vec<Rule>,
     pub output_headers: Vec<String>,
+    /// As a program that reads the output finds them.
     pub outputs: Vec<Vec<String>>,
+    /// The file failed or was cancelled, so `outputs` were not written.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[schemars(default)]
+    pub file_failed: bool,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -132,8 +137,9 @@ impl TracedRow {
             matched_rule_index: matched,
             variables: own.chain(overrides).collect(),
             rules: rules.collect(),
-            output_headers: located.replay.template().output_schema.keys().cloned().collect(),
+            output_headers: located.replay.output_headers(),
             outputs: row.outputs,
+            file_failed: located.file.report.failed(),
         }
     }
 }
@@ -150,7 +156,7 @@ impl Command for GetRowDetail {
     type Reply = TracedRow;
 
     async fn run(self, call: &Call) -> Result<TracedRow, Refusal> {
-        let located = locate(&*last_run(call)?, self.file.as_deref(), self.file_row)?;
+        let located = locate_in_last_run(call, self.file.as_deref(), self.file_row).await?;
         let detail =
             located.replay.detail(located.index).map_err(|error| Refusal::declined(explained(&error)))?;
         Ok(TracedRow::of(&located, detail.ok_or_else(|| Refusal::declined("the row is no longer there"))?))

@@ -10,6 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{About, Call, Caller, Command, Done, Effect, Refusal};
+use crate::activity::CallOutcome;
 use crate::approvals::{Detail, Question, TouchedFile};
 use crate::events::{Event, Place};
 use crate::workspace::{RunMode, RunState, RunStatus, Snapshot, Trace, explained, resolve};
@@ -158,13 +159,34 @@ impl Drop for CancelOnDrop<'_> {
 async fn run_to_the_end(call: &Call, mode: RunMode) -> Result<Ran, Refusal> {
     let trace = match start(call, mode).await? {
         Ok(trace) => trace,
-        Err(answer) => return Ok(answer),
+        Err(answer) => {
+            match &answer.run_error {
+                Some(error) => call.log_as(CallOutcome::Error, error),
+                None => call.log_as(CallOutcome::Blocked, "another run was under way"),
+            }
+            return Ok(answer);
+        }
     };
     let mut guard = CancelOnDrop(Some(&trace));
     let deadline = call.started + About::PATIENT - LAST_WORD;
     let ending = tokio::time::timeout_at(deadline, call.app.workspace.ending_of(&trace)).await;
     guard.0.take();
-    Ok(ending.map_or(Ran::UNDER_WAY, Ran::from))
+    let ran = ending.map_or(Ran::UNDER_WAY, Ran::from);
+    log_run(call, &trace, &ran);
+    Ok(ran)
+}
+
+fn log_run(call: &Call, trace: &Trace, ran: &Ran) {
+    match (trace.report(), trace.diagnostics().min_by_key(|finding| finding.severity), &ran.run_error) {
+        (Some(report), ..) if report.cancelled => call.log_as(CallOutcome::Cancelled, "the run was stopped"),
+        (_, Some(gravest), _) if gravest.is_error() => call.log_as(CallOutcome::Error, gravest.headline()),
+        (_, Some(gravest), Some(_)) => {
+            call.log_as(CallOutcome::Ok, format!("with warnings: {}", gravest.headline()))
+        }
+        (_, None, Some(fault)) => call.log_as(CallOutcome::Error, fault),
+        (None, ..) => call.log_as(CallOutcome::Ok, "the run had not ended yet"),
+        _ => {}
+    }
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::located::{last_run, locate};
+use super::located::locate_in_last_run;
 use super::{About, Call, Caller, Command, Effect, Refusal, find_node, optional_path};
 use crate::events::Place;
 
@@ -44,7 +44,7 @@ impl Command for Reveal {
                 Place::Node(path)
             }
             (None, Some(row)) => {
-                let located = locate(&*last_run(call)?, self.file.as_deref(), row)?;
+                let located = locate_in_last_run(call, self.file.as_deref(), row).await?;
                 Place::Row { file: located.position, row: located.index as u64 + 1 }
             }
             _ => return Err(Refusal::bad_call("Give either `path` or `file_row`.")),

@@ -79,6 +79,10 @@ impl Command for SetAgentControl {
             let advice = "write a scheme and a host without a path, such as https://agent.example:8443";
             return Err(Refusal::declined(format!("'{wrong}' is not an origin: {advice}")));
         }
+        if control.host != before.host && control.ip().is_none() {
+            let advice = "write one of this machine's, such as 127.0.0.1, or 0.0.0.0 for all of them";
+            return Err(Refusal::declined(format!("'{}' is not an IP address: {advice}", control.host)));
+        }
         let listening = app.listener.status();
         let mut address = if readdressed { control.address() } else { listening.address };
         if address.port() == 0 && before.port == 0 {
@@ -90,7 +94,9 @@ impl Command for SetAgentControl {
             }
             control.auto_approve = false;
         }
-        app.listener.move_to(address).await.map_err(Refusal::failed)?;
+        if readdressed {
+            app.listener.move_to(address).await.map_err(Refusal::failed)?;
+        }
         let enabled = control.enabled;
         let stored = app.preferences.set_agent_control(control);
         if !enabled {

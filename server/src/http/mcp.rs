@@ -11,6 +11,7 @@ use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
+use http_body_util::BodyExt;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
     MetaObject, PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities, ServerConfig, Tool,
@@ -22,6 +23,7 @@ use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, Stream
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde::de::IgnoredAny;
 use serde_json::json;
+use tokio_util::sync::CancellationToken;
 
 use crate::caller::Caller;
 use crate::command::{self, Answer, Call, Effect, Entry};
@@ -69,6 +71,9 @@ pub async fn serve(State(app): State<App>, request: Request) -> Response {
         .with_sse_retry(None)
         .with_json_response(true)
         .with_cancellation_token(ending);
+    let hung_up = CancellationToken::new();
+    parts.extensions.insert(HungUp(hung_up.clone()));
+    let line = hung_up.drop_guard();
     let tools = Tools(app.clone());
     let service =
         StreamableHttpService::new(move || Ok(tools.clone()), Arc::clone(&app.sessions.manager), config);
@@ -80,16 +85,29 @@ pub async fn serve(State(app): State<App>, request: Request) -> Response {
         let sentence = axum::body::to_bytes(response.into_body(), BODY_BYTES).await.unwrap_or_default();
         return refuse(status, String::from_utf8_lossy(&sentence));
     }
-    response
+    // A session's call outlives its connection, so only the end of the answer's body tells that the agent has gone.
+    response.map(|body| {
+        Body::new(body.map_frame(move |frame| {
+            let _held = &line;
+            frame
+        }))
+    })
 }
+
+/// Cancelled when the connection of its request is lost.
+#[derive(Clone)]
+struct HungUp(CancellationToken);
 
 #[derive(Clone)]
 struct Tools(App);
 
+fn of_request<T: Clone + Send + Sync + 'static>(context: &RequestContext<RoleServer>) -> Option<T> {
+    context.extensions.get::<Parts>()?.extensions.get().cloned()
+}
+
 /// Each request shows its own credentials: a session carries none.
 fn caller(context: &RequestContext<RoleServer>) -> Caller {
-    let parts = context.extensions.get::<Parts>();
-    parts.and_then(|parts| parts.extensions.get().copied()).unwrap_or(Caller::Agent)
+    of_request(context).unwrap_or(Caller::Agent)
 }
 
 fn describe(entry: &Entry) -> Tool {
@@ -154,7 +172,8 @@ impl ServerHandler for Tools {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let call = Call::new(self.0.clone(), caller(&context), None);
+        let mut call = Call::new(self.0.clone(), caller(&context), None);
+        call.hung_up = of_request(&context).map(|HungUp(token)| token).unwrap_or_default();
         call.find(&request.name).map_err(|refusal| ErrorData::invalid_params(refusal.to_string(), None))?;
         let arguments = request.arguments.unwrap_or_default();
         let cancelled = Err(Refusal::bad_call("The call was cancelled."));

@@ -50,6 +50,10 @@ pub fn start(options: Options) -> ExitCode {
 }
 
 fn run(options: &Options) -> io::Result<()> {
+    #[cfg(all(feature = "window", target_os = "linux"))]
+    if options.wants_window() {
+        window::avoid_faulty_renderer();
+    }
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
     if options.port.is_none() && runtime.block_on(handover::to_running_app(options))? {
         return Ok(());

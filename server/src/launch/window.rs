@@ -15,6 +15,22 @@ use crate::App;
 use crate::command::Exit;
 use crate::screen::WindowRequest;
 
+/// With NVIDIA's driver, WebKitGTK's usual renderer aborts or leaves the window white. Other drivers need it, and
+/// whoever has set the variable has decided.
+///
+/// Call it while the process has one thread.
+#[cfg(target_os = "linux")]
+#[expect(unsafe_code, reason = "WebKit takes this setting only from the environment")]
+pub fn avoid_faulty_renderer() {
+    const VARIABLE: &str = "WEBKIT_DISABLE_DMABUF_RENDERER";
+    let has_nvidia =
+        ["/sys/module/nvidia", "/proc/driver/nvidia"].iter().any(|sign| std::path::Path::new(sign).exists());
+    if has_nvidia && std::env::var_os(VARIABLE).is_none() {
+        // SAFETY: there is no other thread yet that could be reading the environment.
+        unsafe { std::env::set_var(VARIABLE, "1") };
+    }
+}
+
 /// Returns when the app closes, or at once with false when there is no window to be had.
 pub fn show(app: &App, runtime: &Handle) -> bool {
     // Without a display, tao would panic.
@@ -24,7 +40,7 @@ pub fn show(app: &App, runtime: &Handle) -> bool {
     }
     let mut event_loop = EventLoopBuilder::with_user_event().build();
     #[cfg(target_os = "macos")]
-    let _menu = set_menu();
+    let _menu = set_menu(event_loop.create_proxy());
     // WebView2 would keep its files beside the program, where it may not be allowed to write.
     let mut context = WebContext::new(crate::private::folder().ok().filter(|_| cfg!(windows)));
     let (window, view) = match build(app, &event_loop, &mut context) {
@@ -43,7 +59,8 @@ pub fn show(app: &App, runtime: &Handle) -> bool {
     event_loop.run_return(|event, _, flow| {
         *flow = ControlFlow::Wait;
         match event {
-            Event::WindowEvent { event: WindowEvent::CloseRequested, .. } => {
+            Event::WindowEvent { event: WindowEvent::CloseRequested, .. }
+            | Event::UserEvent(WindowRequest::Quit) => {
                 quitting = Some(runtime.spawn(quit(app.clone(), quitting.take())));
             }
             Event::UserEvent(WindowRequest::Raise) => {
@@ -113,14 +130,24 @@ fn draw_plainly_without_gpu(view: &WebView) {
     }
 }
 
-/// On macOS, the clipboard's shortcuts work only through a menu. Closing the window asks about unsaved edits.
+/// On macOS, the shortcuts of text fields and Cmd+Q work only through a menu.
 #[cfg(target_os = "macos")]
-fn set_menu() -> muda::Result<muda::Menu> {
-    use muda::{Menu, PredefinedMenuItem as Item, Submenu};
+fn set_menu(window: tao::event_loop::EventLoopProxy<WindowRequest>) -> muda::Result<muda::Menu> {
+    use muda::{Menu, MenuEvent, MenuItem, PredefinedMenuItem as Item, Submenu};
 
-    let app = Submenu::with_items("BXP", true, &[&Item::hide(None), &Item::close_window(None)])?;
-    let (cut, copy, paste) = (Item::cut(None), Item::copy(None), Item::paste(None));
-    let edit = Submenu::with_items("Edit", true, &[&cut, &copy, &paste, &Item::select_all(None)])?;
+    // The system's own Quit would end the process without asking about unsaved edits.
+    let quit = MenuItem::with_id("quit", "Quit BXP", true, "Cmd+KeyQ".parse().ok());
+    let window = parking_lot::Mutex::new(window);
+    MenuEvent::set_event_handler(Some(std::sync::Arc::new(move |event: MenuEvent| {
+        if event.id.0 == "quit" {
+            let _ = window.lock().send_event(WindowRequest::Quit);
+        }
+    })));
+    let app = Submenu::with_items("BXP", true, &[&Item::hide(None), &Item::close_window(None), &quit])?;
+    let (undo, redo, line) = (Item::undo(None), Item::redo(None), Item::separator());
+    let (cut, copy, paste, all) =
+        (Item::cut(None), Item::copy(None), Item::paste(None), Item::select_all(None));
+    let edit = Submenu::with_items("Edit", true, &[&undo, &redo, &line, &cut, &copy, &paste, &all])?;
     Menu::with_items(&[&app, &edit]).inspect(Menu::init_for_nsapp)
 }
 

@@ -22,7 +22,7 @@ use crate::events::{Event, Events};
 pub struct Status {
     /// As bound.
     pub address: SocketAddr,
-    /// Why the address is not the one that was asked for.
+    /// Why the app did not start at the address that is set. Choosing an address ends it.
     pub problem: Option<String>,
 }
 
@@ -106,8 +106,9 @@ impl Listener {
     /// Takes the open pages along. If `wanted` cannot be bound, the old address goes on serving.
     pub(crate) async fn move_to(&self, wanted: SocketAddr) -> Result<(), String> {
         let mut accepting = self.accepting.lock().await;
-        let old = self.status().address;
+        let Status { address: old, problem } = self.status();
         if wanted == old {
+            self.status.lock().problem = None;
             return Ok(());
         }
         // Another host on the same port may clash with our own socket, which then has to go first.
@@ -122,14 +123,11 @@ impl Listener {
                 Ok(())
             }
             Err(error) => {
-                let problem = explain(wanted, &error);
                 if in_the_way {
                     let again = TcpListener::bind(old).await;
-                    *accepting = again.and_then(|socket| self.serve(socket, None)).ok();
+                    *accepting = again.and_then(|socket| self.serve(socket, problem)).ok();
                 }
-                self.status.lock().problem = Some(problem.clone());
-                self.events.send(Event::Settings);
-                Err(problem)
+                Err(explain(wanted, &error))
             }
         }
     }

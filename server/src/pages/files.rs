@@ -5,6 +5,7 @@ use std::{env, fs};
 
 use askama::Template;
 use askama_web::WebTemplate;
+use axum::Json;
 use axum::extract::{Query, State};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -72,10 +73,54 @@ pub struct FileDialog {
     pinned: Vec<PathBuf>,
     recent: Vec<PathBuf>,
     suggested_name: String,
+    /// The file that a path in the filter ends in.
+    pasted_name: Option<String>,
 }
 
 pub async fn dialog(State(app): State<App>, Query(wanted): Query<Wanted>) -> Result<FileDialog, Refusal> {
     off_thread(move || FileDialog::new(&app, wanted)).await
+}
+
+#[derive(Deserialize)]
+pub struct Naming {
+    folder: PathBuf,
+    /// As it was typed: a name, or a path.
+    name: String,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Named {
+    Folder(PathBuf),
+    File(PathBuf),
+}
+
+/// What a typed name stands for. A new file gets an extension under which OPEN lists it.
+pub async fn named(Query(Naming { folder, name }): Query<Naming>) -> Result<Json<Named>, Refusal> {
+    off_thread(move || {
+        let mut path = folder.join(as_meant(&name));
+        if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
+            return Json(Named::Folder(path));
+        }
+        if !is_named_json(&path) && !path.exists() {
+            path.add_extension("json");
+        }
+        Json(Named::File(path))
+    })
+    .await
+}
+
+/// A path as a terminal or a file manager gives it: in quotes, or from `~`.
+fn as_meant(typed: &str) -> PathBuf {
+    let typed = typed.trim();
+    let unquoted = ['"', '\''].into_iter().find_map(|quote| typed.strip_prefix(quote)?.strip_suffix(quote));
+    let text = unquoted.unwrap_or(typed);
+    let from_home =
+        text.strip_prefix('~').filter(|rest| rest.is_empty() || rest.starts_with(std::path::is_separator));
+    match from_home.zip(env::home_dir()) {
+        Some((rest, home)) => home.join(rest.trim_start_matches(std::path::is_separator)),
+        None => text.into(),
+    }
 }
 
 fn name_of(path: &Path) -> String {
@@ -89,15 +134,17 @@ impl FileDialog {
         let mut familiar = open.iter().chain(&recent).filter_map(|file| file.parent());
         let start = || familiar.find(|folder| folder.is_dir()).unwrap_or(&home).to_owned();
         let mut folder = wanted.folder.clone().unwrap_or_else(start);
-        let mut filter = wanted.filter.trim().to_owned();
-        let typed = PathBuf::from(&filter);
+        let typed = as_meant(&wanted.filter);
+        let (mut filter, mut pasted_name) = (typed.to_string_lossy().into_owned(), None);
         if typed.is_absolute() {
-            (folder, filter) = match typed.parent() {
-                Some(parent) if !filter.ends_with(std::path::is_separator) => {
-                    (parent.to_owned(), name_of(&typed))
-                }
-                _ => (typed, String::new()),
+            // OPEN lists a folder among its neighbours, where Enter leads into it.
+            let is_folder = filter.ends_with(std::path::is_separator)
+                || wanted.purpose != Purpose::Open && typed.is_dir();
+            (folder, pasted_name) = match typed.parent().filter(|_| !is_folder) {
+                Some(parent) => (parent.to_owned(), Some(name_of(&typed))),
+                None => (typed, None),
             };
+            filter = pasted_name.clone().unwrap_or_default();
         }
         let (mut items, problem) = match list(&folder, &filter.to_lowercase(), wanted.all) {
             Ok(items) => (items, None),
@@ -117,6 +164,7 @@ impl FileDialog {
             pinned: stored.places(),
             recent,
             suggested_name,
+            pasted_name,
         }
     }
 

@@ -46,13 +46,31 @@ impl Chapter {
         self.text.lines().find_map(|line| line.strip_prefix("# ")).unwrap_or(&self.name).replace('`', "")
     }
 
-    /// Links keep their relative addresses: the page resolves them against the chapter's own.
+    /// Where a link leads, as an address within the page: `#docs/<chapter>#<heading>`.
+    fn address_of(&self, link: &str) -> String {
+        let mut segments: Vec<_> = self.name.split('/').collect();
+        if link.starts_with('#') {
+            return format!("#docs/{}{link}", self.name);
+        }
+        segments.pop();
+        for segment in link.split('/') {
+            match segment {
+                ".." => segments.truncate(segments.len().saturating_sub(1)),
+                _ => segments.push(segment),
+            }
+        }
+        format!("#docs/{}", segments.join("/"))
+    }
+
     fn html(&self) -> String {
         let mut events: Vec<_> = Parser::new_ext(&self.text, Options::ENABLE_TABLES).collect();
         for index in 0..events.len() {
             let (event, rest) = events[index..].split_at_mut(1);
             match &mut event[0] {
                 Event::Start(Tag::Heading { id, .. }) => *id = Some(anchor(rest).into()),
+                Event::Start(Tag::Link { dest_url, .. }) if !dest_url.contains("://") => {
+                    *dest_url = self.address_of(dest_url).into();
+                }
                 Event::Start(Tag::Image { dest_url, .. }) => *dest_url = format!("/docs/{dest_url}").into(),
                 // An alignment would be a style attribute, which the pages do not allow.
                 Event::Start(Tag::Table(alignments)) => alignments.fill(Alignment::None),

@@ -37,6 +37,7 @@ pub fn router() -> Router<App> {
         .route("/docs/{*name}", get(manual::page))
         .route("/events", get(stream::events))
         .route("/files", get(files::dialog))
+        .route("/files/named", get(files::named))
         .route("/manual.md", get(manual::as_one_file))
         .route("/settings", post(settings::inspector))
         .route("/question", get(question::oldest))

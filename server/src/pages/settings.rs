@@ -12,8 +12,9 @@ use serde_json::json;
 use super::parts::{count, icon, time};
 use super::shortcuts::SHORTCUTS;
 use super::status;
-use crate::activity::{self, Outcome};
+use crate::activity::{CallOutcome, LoggedCall};
 use crate::preferences::{self, AgentControl, Stored};
+use crate::program::PROGRAM;
 use crate::workspace::Snapshot;
 use crate::{App, VERSION, listener};
 
@@ -26,7 +27,7 @@ struct Binaries {
 
 impl Binaries {
     fn find() -> Self {
-        let gui = env::current_exe().unwrap_or_else(|_| "bxp-gui".into());
+        let gui = PROGRAM.clone();
         let beside = |name| gui.with_file_name(format!("{name}{}", env::consts::EXE_SUFFIX));
         Self { cli: beside("bxp-cli"), mcp: beside("bxp-mcp"), gui }
     }
@@ -71,7 +72,7 @@ pub struct Inspector {
     control: AgentControl,
     listener: listener::Status,
     token: String,
-    activity: Vec<activity::Entry>,
+    activity: Vec<LoggedCall>,
     stored: Stored,
     preferences_file: PathBuf,
 }
@@ -81,11 +82,11 @@ impl Inspector {
         if holds { "yes" } else { "no" }
     }
 
-    fn tone(outcome: Outcome) -> &'static str {
+    fn tone(outcome: CallOutcome) -> &'static str {
         match outcome {
-            Outcome::Ok => "ok",
-            Outcome::Rejected | Outcome::Blocked => "warning",
-            Outcome::Error => "error",
+            CallOutcome::Ok => "ok",
+            CallOutcome::Cancelled | CallOutcome::Rejected | CallOutcome::Blocked => "warning",
+            CallOutcome::Error => "error",
         }
     }
 

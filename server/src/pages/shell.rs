@@ -43,11 +43,12 @@ pub struct Page {
     nonce: Nonce,
     appearance: Appearance,
     first_tab: &'static str,
+    app_id: String,
 }
 
 pub async fn page(State(app): State<App>, Extension(nonce): Extension<Nonce>) -> Page {
     let first_tab = if app.workspace.snapshot().path.is_some() { "config" } else { "import" };
-    Page { nonce, appearance: Appearance::of(&app), first_tab }
+    Page { nonce, appearance: Appearance::of(&app), first_tab, app_id: app.registration.id.clone() }
 }
 
 pub async fn appearance(State(app): State<App>) -> Json<Appearance> {

@@ -2,21 +2,36 @@
 
 use std::convert::Infallible;
 
-use axum::extract::State;
+use axum::extract::{Query, State};
 use axum::response::IntoResponse;
 use axum::response::sse::{self, KeepAlive, Sse};
 use futures_util::{StreamExt, stream};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::App;
 use crate::events::{Event, Place};
+use crate::refusal::Refusal;
 
-pub async fn events(State(app): State<App>) -> impl IntoResponse {
+#[derive(Deserialize)]
+pub struct Listening {
+    /// The id of the app that drew the page.
+    app: Option<String>,
+}
+
+pub async fn events(
+    State(app): State<App>,
+    Query(page): Query<Listening>,
+) -> Result<impl IntoResponse, Refusal> {
+    // Its revisions and run numbers would mean other things here.
+    if page.app.is_some_and(|id| id != app.registration.id) {
+        return Err(Refusal::declined("this page is from before the app was started again"));
+    }
     let events = stream::unfold(app.events.watch(), async |mut viewer| Some((viewer.next().await?, viewer)));
     let messages = events.map(move |event| sse::Event::default().data(message(&app, event).to_string()));
     // Some browsers report a stream as open only once something has come through it.
     let greeting = stream::iter([sse::Event::default().comment("")]);
-    Sse::new(greeting.chain(messages).map(Ok::<_, Infallible>)).keep_alive(KeepAlive::default())
+    Ok(Sse::new(greeting.chain(messages).map(Ok::<_, Infallible>)).keep_alive(KeepAlive::default()))
 }
 
 fn message(app: &App, event: Event) -> Value {

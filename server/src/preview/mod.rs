@@ -3,6 +3,7 @@
 
 mod chain;
 mod pass;
+mod starter;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -17,6 +18,7 @@ use tokio::sync::watch;
 
 use self::chain::Chain;
 pub use self::pass::{Excerpt, PreviewPass};
+pub use self::starter::{copying_keys, new_template};
 use crate::events::{Event, Events};
 use crate::workspace::{Snapshot, Workspace};
 

@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use bxp_engine::config::Template;
 use bxp_engine::diagnostic::{Code, Diagnostic};
+use bxp_engine::library::Outline;
 use bxp_engine::run::{Control, FileReport, Replay, Report, RowView, Run, Storage};
 
 use super::chain::Chain;
+use super::starter::outline_of;
 use crate::workspace::Snapshot;
 
 const RECORDS_SHOWN: usize = 100;
@@ -16,6 +18,8 @@ pub struct PreviewPass {
     /// Of the templates that feed it, only the errors are kept.
     pub report: Report,
     pub excerpt: Arc<Excerpt>,
+    /// What an input is like in which the template finds none of its columns, if it reads no other.
+    pub unread: Option<Outline>,
     is_sample: bool,
 }
 
@@ -50,7 +54,13 @@ impl PreviewPass {
             let rows = replay.rows(0..RECORDS_SHOWN - excerpt.records.len()).unwrap_or_default();
             excerpt.records.extend(rows.into_iter().map(|row| (file.input.clone(), row)));
         }
-        Self { template: Arc::clone(template), report, excerpt: Arc::new(excerpt), is_sample }
+        let lacks_header =
+            |file: &&FileReport| file.diagnostics.iter().any(|own| own.code == Code::InputNoHeader);
+        let unread = (report.templates.iter().flat_map(|own| &own.files))
+            .filter(|file| lacks_header(file) && replays(&report).next().is_none())
+            .find_map(|file| outline_of(file.input.as_ref(), &template.input));
+        excerpt.input_headers.extend(unread.iter().flat_map(|outline| outline.headers.clone()));
+        Self { template: Arc::clone(template), report, excerpt: Arc::new(excerpt), unread, is_sample }
     }
 
     pub fn files(&self) -> impl Iterator<Item = &FileReport> {

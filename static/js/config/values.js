@@ -1,12 +1,14 @@
 // The live preview: first on a sample, and after a pause on all rows.
 
-import { element } from "../dom.js";
+import { element, elements, on } from "../dom.js";
 import { coalesced, post, show } from "../requests.js";
 
 const PAUSE_MILLISECONDS = 250;
 
 const pane = element("#values");
 let wanted = { path: /** @type {string[]} */ ([]), source: "" };
+/** The row in RUNNER from which the person last jumped. @type {{ input: string, number: number } | undefined} */
+let origin;
 let wholePass = new AbortController();
 
 /**
@@ -19,13 +21,18 @@ async function present(html) {
 }
 
 const refresh = coalesced(async () => {
-  const [asked, { signal }] = [wanted, wholePass];
+  const [asked, { signal }] = [{ ...wanted, origin }, wholePass];
   await present(await post("/expression/values", { ...asked, whole: false }));
   if (!pane.querySelector("[data-has-more]") || pane.matches(".outdated")) return;
   setTimeout(async () => {
     const html = await post("/expression/values", { ...asked, whole: true }, { signal });
     if (html && !signal.aborted) await present(html);
   }, PAUSE_MILLISECONDS);
+});
+
+on("click", "#runner [data-jump]", (control) => {
+  const [row] = control.closest(".row-detail") ? elements("#row-place [data-input]") : [];
+  origin = row && { input: row.dataset.input ?? "", number: Number(row.dataset.number) };
 });
 
 /**

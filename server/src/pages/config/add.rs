@@ -4,16 +4,17 @@ use askama::Template;
 use askama_web::WebTemplate;
 use axum::extract::{Query, State};
 use bxp_engine::config::schema::{self, Key, Shape};
-use bxp_engine::config::template_node;
+use bxp_engine::config::{TEMPLATES, template_node};
 use bxp_engine::document::Node;
 use bxp_engine::ledger::Field;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::tree::variables_of;
-use crate::App;
+use crate::pages::off_thread;
 use crate::pages::parts::{icon, prose};
 use crate::refusal::Refusal;
+use crate::{App, preview};
 
 #[derive(Deserialize)]
 pub struct Parent {
@@ -35,11 +36,13 @@ pub struct AddDialog {
     offer: Offer,
     /// What all children are, where they have no fixed keys.
     entry: Option<&'static Key>,
+    /// What such a child starts as.
+    starter: Value,
 }
 
 impl AddDialog {
     fn arguments(&self, key: Option<&Key>) -> String {
-        let value = key.or(self.entry).map_or(Value::from(""), Key::skeleton);
+        let value = key.map_or_else(|| self.starter.clone(), Key::skeleton);
         json!({ "path": self.path, "key": key.map(|key| key.name), "value": value }).to_string()
     }
 }
@@ -61,7 +64,13 @@ pub async fn dialog(State(app): State<App>, Query(parent): Query<Parent>) -> Res
             None => Offer::Name { prefix: "", suggestions: Vec::new() },
         },
     };
-    Ok(AddDialog { revision: snapshot.revision, offer, entry: shape.and_then(Shape::entry), path })
+    let (entry, folder) = (shape.and_then(Shape::entry), snapshot.folder().to_owned());
+    let starter = if path == [TEMPLATES] {
+        off_thread(move || preview::new_template(&folder)).await?
+    } else {
+        entry.map_or(Value::from(""), Key::skeleton)
+    };
+    Ok(AddDialog { revision: snapshot.revision, offer, entry, starter, path })
 }
 
 fn holds_variables(path: &[String]) -> bool {

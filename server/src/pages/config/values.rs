@@ -1,5 +1,6 @@
 //! The value of the expression being typed on the template's real rows, with failures first.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use askama::Template;
@@ -42,6 +43,15 @@ pub struct Wanted {
     typed: Typed,
     /// All rows, however long that takes, in place of a sample.
     whole: bool,
+    origin: Option<RunnerRow>,
+}
+
+/// The row from which the person has jumped here.
+#[derive(Deserialize)]
+struct RunnerRow {
+    input: String,
+    /// From 1.
+    number: usize,
 }
 
 /// In the order in which they are shown.
@@ -55,7 +65,7 @@ enum Rank {
 }
 
 struct Shown {
-    file: String,
+    input: String,
     row: RowValue,
 }
 
@@ -64,6 +74,9 @@ struct Shown {
 struct Values {
     /// By rank: how many rows, and the first of them.
     ranks: [(u64, Vec<Shown>); 4],
+    /// The [`RunnerRow`], which comes before them.
+    origin: Option<Shown>,
+    source: String,
     /// Which rows these are, where they are not simply all.
     scope: String,
     is_condition: bool,
@@ -84,7 +97,7 @@ struct Starters {
 }
 
 pub async fn show(State(app): State<App>, Json(wanted): Json<Wanted>) -> Result<Response, Refusal> {
-    let (Wanted { typed, whole }, snapshot) = (wanted, app.workspace.snapshot());
+    let (Wanted { typed, whole, origin }, snapshot) = (wanted, app.workspace.snapshot());
     let is_blank = typed.source.trim().is_empty();
     if !is_blank && typed.context(&snapshot, &[]).check(&typed.source).iter().any(Diagnostic::is_error) {
         return Ok(StatusCode::NO_CONTENT.into_response());
@@ -97,16 +110,20 @@ pub async fn show(State(app): State<App>, Json(wanted): Json<Wanted>) -> Result<
             Values::on_example(&typed).into_response()
         });
     };
-    let (outcome, can_go_on) = match preview_of(&app, &snapshot, id).await? {
+    let preview = preview_of(&app, &snapshot, id).await?;
+    let (path, source) = (typed.path.clone(), typed.source.clone());
+    let on_candidate = move || with_candidate(&app, &snapshot, path, source);
+    let (outcome, can_go_on) = match preview {
         Ok(preview) => match if whole { preview.last().await } else { preview.first().await } {
+            // The template finds no header, but may with this expression in it.
+            Some(outcome) if outcome.unread.is_some() && !is_blank && typed.path.len() > 2 => {
+                (off_thread(on_candidate).await?, false)
+            }
             Some(outcome) => (Ok(outcome), !whole),
             None => return Ok(StatusCode::NO_CONTENT.into_response()),
         },
         Err(Obstacle::MayNotRead(reason)) => (Err(explained(&reason)), false),
-        Err(Obstacle::HasErrors) => {
-            let (path, source) = (typed.path.clone(), typed.source.clone());
-            (off_thread(move || with_candidate(&app, &snapshot, path, source)).await?, false)
-        }
+        Err(Obstacle::HasErrors) => (off_thread(on_candidate).await?, false),
     };
     if is_blank {
         return Ok(Starters::offering(
@@ -116,7 +133,7 @@ pub async fn show(State(app): State<App>, Json(wanted): Json<Wanted>) -> Result<
     let abandoned = CancellationToken::new();
     let _abandon_when_dropped = abandoned.clone().drop_guard();
     let most = if whole { usize::MAX } else { BATCH };
-    let values = off_thread(move || Values::on_rows(&typed, &*outcome?, most, &abandoned)).await?;
+    let values = off_thread(move || Values::on_rows(&typed, &*outcome?, origin, most, &abandoned)).await?;
     Ok(match values {
         Ok(values) => Values { has_more: values.is_sample && can_go_on, ..values }.into_response(),
         Err(problem) => Values { problem: Some(problem), ..Values::default() }.into_response(),
@@ -195,7 +212,11 @@ impl Values {
         let example = Standalone { headers, fields, ..Standalone::default() };
         let evaluation = example.evaluate(&typed.source);
         let inputs = example.headers.into_iter().zip(example.fields.into_iter().map(Some)).collect();
-        let mut values = Self { scope: "made up as an example".to_owned(), ..Self::default() };
+        let mut values = Self {
+            scope: "made up as an example".to_owned(),
+            source: typed.source.clone(),
+            ..Self::default()
+        };
         values.add("", RowValue { index: 0, line: 1, matched_rule: None, inputs, evaluation });
         values
     }
@@ -203,6 +224,7 @@ impl Values {
     fn on_rows(
         typed: &Typed,
         outcome: &PreviewPass,
+        origin: Option<RunnerRow>,
         most: usize,
         abandoned: &CancellationToken,
     ) -> Result<Self, String> {
@@ -219,6 +241,7 @@ impl Values {
         let is_block_condition = template.pre_passes.iter().any(|block| block.when.path == *path);
         let mut values = Self {
             scope: reach.described(),
+            source: source.clone(),
             is_condition: rule.is_some() || is_block_condition || path.len() == 3,
             rule,
             is_sample: outcome.is_sample() || outcome.report.counts().records > most as u64,
@@ -229,10 +252,17 @@ impl Values {
         for (file, replay) in outcome.replays() {
             let end = replay.statuses().len().min(left);
             left -= end;
-            for start in (0..end).step_by(BATCH).take_while(|_| !abandoned.is_cancelled()) {
-                let rows = replay.evaluate(&expression, path, start..end.min(start + BATCH));
+            let evaluate = |indexes: Range<usize>| {
+                let rows = replay.evaluate(&expression, path, indexes);
                 let rows = rows.and_then(|mut rows| reach.keep(replay, &mut rows).map(|()| rows));
-                rows.map_err(|error| explained(&error))?
+                rows.map_err(|error| explained(&error))
+            };
+            if let Some(RunnerRow { input, number }) = origin.as_ref().filter(|row| row.input == file.input) {
+                let row = evaluate(number.saturating_sub(1)..*number)?.pop();
+                values.origin = row.map(|row| Shown { input: input.clone(), row });
+            }
+            for start in (0..end).step_by(BATCH).take_while(|_| !abandoned.is_cancelled()) {
+                evaluate(start..end.min(start + BATCH))?
                     .into_iter()
                     .for_each(|row| values.add(&file.input, row));
             }
@@ -244,7 +274,7 @@ impl Values {
         let (count, shown) = &mut self.ranks[self.rank(&row.evaluation) as usize];
         *count += 1;
         if shown.len() < ROWS_SHOWN {
-            shown.push(Shown { file: file_name(input).to_owned(), row });
+            shown.push(Shown { input: input.to_owned(), row });
         }
     }
 
@@ -266,7 +296,16 @@ impl Values {
     }
 
     fn rows(&self) -> impl Iterator<Item = &Shown> {
-        self.ranks.iter().flat_map(|(_, shown)| shown).take(2 * ROWS_SHOWN)
+        let ranked = self.ranks.iter().flat_map(|(_, shown)| shown).filter(|shown| !self.is_origin(shown));
+        self.origin.iter().chain(ranked).take(2 * ROWS_SHOWN)
+    }
+
+    fn is_origin(&self, shown: &Shown) -> bool {
+        self.origin.as_ref().is_some_and(|own| own.input == shown.input && own.row.index == shown.row.index)
+    }
+
+    fn failed_call(&self, row: &RowValue) -> Option<&str> {
+        self.source.get(row.evaluation.failed_call(&self.source)?.range())
     }
 
     /// An earlier rule that has the row, so that this one never sees it.
