@@ -38,7 +38,15 @@ fn segment(number: usize) -> String {
     format!("{SEGMENT}{number}")
 }
 
+pub(super) fn is_comment(segment: &str) -> bool {
+    segment.starts_with(SEGMENT)
+}
+
 impl Document {
+    pub(super) fn comment_texts(&self) -> impl Iterator<Item = &str> {
+        self.comments.iter().map(|span| &self.text[span.range()])
+    }
+
     /// The comments among the children of an object or array, and not those deeper down.
     pub fn comments_in(&self, node: &Node) -> Vec<Comment<'_>> {
         if node.is_object() || node.is_array() {

@@ -1,5 +1,6 @@
 //! JSON5 with spans and comments. The text is the truth; the tree says where things are in it.
 
+mod changes;
 mod comments;
 mod edit;
 mod json;
@@ -9,7 +10,9 @@ mod parse;
 mod position;
 mod splice;
 mod style;
+mod unclosed;
 
+pub use changes::{Changes, Followed};
 pub use comments::{Comment, Side};
 pub use edit::{Direction, Edit, Edited, Refusal, Slot};
 pub use node::{Key, Node, Value};
@@ -44,6 +47,11 @@ impl Document {
 
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// A value as it is written.
+    pub fn text_at(&self, node: &Node) -> &str {
+        &self.text[node.span.range()]
     }
 
     pub fn root(&self) -> &Node {

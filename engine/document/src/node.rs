@@ -37,6 +37,18 @@ impl Node {
         self.key.as_ref().map_or_else(|| index.to_string(), |key| key.name.clone())
     }
 
+    /// The step to each child. A key that is written again further on has `#` and its index after it.
+    pub fn segments(&self) -> Vec<String> {
+        let mut later = foldhash::HashSet::default();
+        let segment = |(index, child): (usize, &Node)| {
+            let segment = child.segment(index);
+            if later.insert(segment.clone()) { segment } else { format!("{segment}#{index}") }
+        };
+        let mut segments: Vec<_> = self.children().iter().enumerate().rev().map(segment).collect();
+        segments.reverse();
+        segments
+    }
+
     /// From its key to the end of its value.
     pub fn entry_span(&self) -> Span {
         self.key.as_ref().map_or(self.span, |key| key.span.to(self.span))
@@ -60,10 +72,17 @@ impl Node {
         if self.is_array() { self.children() } else { &[] }
     }
 
-    /// Of repeated keys the last counts.
+    /// Of repeated keys the last counts, and [`Self::segments`] names the others.
     pub fn index_of(&self, segment: &str) -> Option<usize> {
         match &self.value {
-            Value::Object(entries) => entries.iter().rposition(|entry| entry.name() == segment),
+            Value::Object(entries) => {
+                entries.iter().rposition(|entry| entry.name() == segment).or_else(|| {
+                    let (name, index) = segment.rsplit_once('#')?;
+                    let index = index.parse().ok()?;
+                    let (entry, later) = entries.get(index..)?.split_first()?;
+                    (entry.name() == name && later.iter().any(|other| other.name() == name)).then_some(index)
+                })
+            }
             Value::Array(elements) => segment.parse().ok().filter(|index| *index < elements.len()),
             _ => None,
         }

@@ -2,8 +2,12 @@ use bxp_values::diagnostic::{Code, Diagnostic, Span};
 use bxp_values::limits;
 use jsonc_parser::common::{Range, Ranged};
 use jsonc_parser::errors::{ParseError, ParseErrorKind};
-use jsonc_parser::{CollectOptions, CommentCollectionStrategy, ParseOptions, ParseStringErrorKind, ast};
+use jsonc_parser::{
+    CollectOptions, CommentCollectionStrategy, ParseOptions, ParseResult, ParseStringErrorKind, ast,
+};
 
+use super::position::LineIndex;
+use super::unclosed::{Unclosed, suspects};
 use super::{Key, Node, Value};
 
 type Parsed<T> = Result<T, (Span, Box<Diagnostic>)>;
@@ -14,15 +18,31 @@ pub fn parse(text: &str) -> Parsed<(Node, Vec<Span>)> {
         let message = format!("the config is larger than {} MiB", limits::CONFIG_BYTES >> 20);
         return Err(refusal(Span::default(), message, "move long maps to CSV files"));
     }
-    let collect = CollectOptions { comments: CommentCollectionStrategy::Separate, tokens: false };
-    let options = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
-    let parsed =
-        jsonc_parser::parse_to_ast(text, &collect, &options).map_err(|error| explain(text, &error))?;
+    let parsed = to_ast(text).map_err(|error| unclosed(text).unwrap_or_else(|| explain(text, &error)))?;
     let root = parsed.value.ok_or_else(|| {
         refusal(Span::default(), "the config is empty", "start with { conversion_templates: { … } }")
     })?;
     let comments = parsed.comments.iter().flat_map(|map| map.all_comments());
     Ok((node(None, root, 0)?, comments.map(|comment| span(comment.range())).collect()))
+}
+
+fn to_ast(text: &str) -> Result<ParseResult<'_>, ParseError> {
+    let collect = CollectOptions { comments: CommentCollectionStrategy::Separate, tokens: false };
+    let options = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
+    jsonc_parser::parse_to_ast(text, &collect, &options)
+}
+
+/// The bracket whose closing, where the indentation calls for it, would mend the text.
+fn unclosed(text: &str) -> Option<(Span, Box<Diagnostic>)> {
+    const MOST_TRIED: usize = 4;
+    let lines = LineIndex::new(text);
+    let mends = |Unclosed { closing, before, .. }: &Unclosed| {
+        to_ast(&format!("{}{closing},{}", &text[..*before], &text[*before..])).is_ok()
+    };
+    let Unclosed { opening, closing, before } =
+        suspects(text, &lines).into_iter().take(MOST_TRIED).find(mends)?;
+    let hint = format!("add the closing {closing} before line {}", lines.line(before));
+    Some(refusal(opening, format!("this {} is not closed", &text[opening.range()]), &hint))
 }
 
 fn node(key: Option<Key>, value: ast::Value<'_>, depth: usize) -> Parsed<Node> {

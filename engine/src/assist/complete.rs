@@ -73,6 +73,8 @@ impl Context<'_> {
         let literals = || call::innermost(before).map(|call| literals(&call, &names)).unwrap_or_default();
         let Some(word) = last.filter(|last| last.span.end == caret && can_go_on(last.kind)) else {
             let items = match last.map(|last| last.kind).is_some_and(ends_operand) {
+                // A word would run into the operand.
+                true if last.is_some_and(|last| last.span.end == caret) => Vec::new(),
                 true => keywords().filter(|keyword| keyword.label != "NOT").collect(),
                 false => {
                     let negation = keywords().filter(|keyword| keyword.label == "NOT");

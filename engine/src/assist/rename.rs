@@ -16,7 +16,14 @@ pub fn rename(document: &Document, path: &[String], key: &str) -> Result<Edited,
     let has_named_blocks =
         matches!(path.get(..3).and_then(|start| schema::shape_at(root, start)), Some(Shape::Named { .. }));
     document.rename_and(path, key, |splices| {
-        let mut renamer = Renamer { splices, old: steps[steps.len() - 1], new: key };
+        let (Some(entry), Some(parent)) = (root.at(path), root.at(&path[..path.len() - 1])) else {
+            return Ok(());
+        };
+        // The uses of a repeated key stay with the one that keeps the name.
+        if parent.entries().iter().filter(|other| other.name() == entry.name()).count() > 1 {
+            return Ok(());
+        }
+        let mut renamer = Renamer { splices, old: entry.name(), new: key };
         if let ["maps", old] = steps[..] {
             let hides = |template: &Node, name| template.at(&["maps", name]).is_some();
             let mut users = root.entries_of(TEMPLATES).iter().filter(|template| !hides(template, old));
@@ -24,7 +31,10 @@ pub fn rename(document: &Document, path: &[String], key: &str) -> Result<Edited,
         }
         let Some(template) = template_node(root, path) else { return Ok(()) };
         match (&steps[2..], has_named_blocks) {
-            (["input_schema", _], _) => renamer.variable(template),
+            (["input_schema", _], _) => renamer.variable(template, parent),
+            (["row_rules", _, "rows", _, old], _) if is_used(template, old) => {
+                renamer.variable(template, parent)
+            }
             (["columns", _], _) => renamer.alias(template),
             (["maps", _], _) => renamer.map(template, false),
             (["pre_pass", _], true) => renamer.literals(template, ParamKind::TableName, |_| true).map(drop),
@@ -48,7 +58,8 @@ impl Renamer<'_, '_> {
         Refusal::new(format!("{} is already {by}", quoted(self.new)))
     }
 
-    fn variable(&mut self, template: &Node) -> Result<(), Refusal> {
+    /// Its key in `origin`, which is `input_schema` or a rule's row, has been renamed.
+    fn variable(&mut self, template: &Node, origin: &Node) -> Result<(), Refusal> {
         if !self.new.starts_with('$') {
             return Err(Refusal::new("a variable's name starts with $"));
         }
@@ -60,11 +71,15 @@ impl Renamer<'_, '_> {
         }
         reads.into_iter().for_each(|(node, span)| self.splices.replace_token(node, span, self.new));
         let rules = template.get("row_rules").map_or(&[][..], Node::elements);
-        for row in rules.iter().filter_map(|rule| rule.get("rows")).flat_map(Node::elements) {
-            if row.get(self.new).is_some() {
-                return Err(self.taken("set by a rule"));
+        let rows = rules.iter().filter_map(|rule| rule.get("rows")).flat_map(Node::elements);
+        let defaults = template.get("input_schema").map(|schema| (schema, "in input_schema"));
+        for (setter, place) in defaults.into_iter().chain(rows.map(|row| (row, "set by a rule"))) {
+            if setter.get(self.new).is_some() {
+                return Err(self.taken(place));
             }
-            row.get(self.old).into_iter().for_each(|entry| self.splices.rename(entry, row, self.new));
+            if let Some(entry) = setter.get(self.old).filter(|_| !std::ptr::eq(setter, origin)) {
+                self.splices.rename(entry, setter, self.new);
+            }
         }
         for column in
             template.entries_of("output_schema").iter().filter(|column| column.as_str() == Some(self.old))
@@ -147,6 +162,13 @@ impl Renamer<'_, '_> {
         }
         Ok(count)
     }
+}
+
+/// A name that only rules have is a slip, or a target's field, and its rename concerns one row alone.
+fn is_used(template: &Node, variable: &str) -> bool {
+    template.at(&["input_schema", variable]).is_some()
+        || template.entries_of("output_schema").iter().any(|column| column.as_str() == Some(variable))
+        || !tokens(template, TokenKind::Variable, variable).is_empty()
 }
 
 /// Each place where a template's expressions, well formed or not, have this very token.

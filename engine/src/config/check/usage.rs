@@ -175,15 +175,13 @@ fn idle_overrides(template: &Template, uses: &Uses<'_>, written: &HashSet<&str>,
     for (name, formula) in overrides.filter(|(name, _)| !written.contains(name.as_str())) {
         let hint = if uses.variables.contains(name.as_str()) {
             "expressions read its input_schema value, so override the variables that are written".to_owned()
-        } else if let Some(near) = findings.closest(name, template.output_schema.values().map(String::as_str))
-        {
-            did_you_mean(near)
         } else {
-            continue;
+            let written = template.output_schema.values().map(String::as_str);
+            findings.hint(name, written, "name it in output_schema, or remove it")
         };
         let message = format!("{} is not written, so setting it here changes nothing", quoted(name));
         findings.push(
-            Diagnostic::note(Code::ConfigUnusedOverride, message).with_hint(hint).at_path(&formula.path),
+            Diagnostic::warning(Code::ConfigUnusedOverride, message).with_hint(hint).at_path(&formula.path),
         );
     }
 }

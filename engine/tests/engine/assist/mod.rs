@@ -14,7 +14,7 @@ const CONFIG: &str = r#"{
         $network: 'REMAP([Net], \'tickers\') & \'$net [Total] tickers\' & $net',
       },
       row_rules: [{ when: "$net > 0", rows: [{ $net: "-$net", $side: "REPLACE(LOOKUP([Id], 'fee'), 'own')" }] }],
-      output_schema: { net: "$net", network: "$network" },
+      output_schema: { net: "$net", network: "$network", side: "$side" },
     },
     other: {
       file_pattern_in: "_other.csv", file_pattern_out: ".out",

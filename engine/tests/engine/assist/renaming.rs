@@ -31,6 +31,16 @@ fn a_variable_is_renamed_in_expressions_overrides_and_outputs() {
         ("\"$net\",", "\"$sum\","),
     ];
     assert_renames("T.input_schema.$net", "$sum", &changes);
+    assert_renames("T.row_rules.0.rows.0.$net", "$sum", &changes);
+    assert_renames("T.row_rules.0.rows.0.$side", "$way", &[("$side:", "$way:"), ("$side\"", "$way\"")]);
+}
+
+#[test]
+fn a_misspelt_override_and_a_repeated_key_are_renamed_alone() {
+    let misspelt = CONFIG.replace("$net: \"-", "$nte: \"-");
+    assert_eq!(rename(&misspelt, "T.row_rules.0.rows.0.$nte", "$net").unwrap(), CONFIG);
+    let repeated = CONFIG.replace("$network:", "$net:");
+    assert_eq!(rename(&repeated, "T.input_schema.$net", "$network").unwrap(), CONFIG);
 }
 
 #[test]

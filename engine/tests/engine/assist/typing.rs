@@ -154,3 +154,9 @@ proptest! {
         prop_assert!(assist::highlight(&source).iter().all(|token| source.get(token.span.range()).is_some()));
     }
 }
+
+#[test]
+fn no_word_is_offered_that_would_run_into_a_number() {
+    assert_eq!(labels("t.input_schema.$net", "[Price] * 100|"), [""; 0]);
+    assert_eq!(labels("t.input_schema.$net", "[Price] * 100 |"), ["AND", "OR"]);
+}

@@ -106,13 +106,18 @@ fn what_is_unset_unused_or_misspelt_is_reported() {
             "LOOKUP",
         ),
         (
+            "row_rules: [{ when: '1', rows: [{ $withheld: '1' }] }]",
+            "warning config.unused_override row_rules.0.rows.0.$withheld",
+            "output_schema",
+        ),
+        (
             "row_rules: [{ when: '1', rows: [{ a: '1' }] }]",
-            "note config.unused_override row_rules.0.rows.0.a",
+            "warning config.unused_override row_rules.0.rows.0.a",
             "'$a'",
         ),
         (
             "input_schema: { $a: '$b', $b: '' }, row_rules: [{ when: '1', rows: [{ $b: '1' }] }]",
-            "note config.unused_override row_rules.0.rows.0.$b",
+            "warning config.unused_override row_rules.0.rows.0.$b",
             "its input_schema value",
         ),
         (
@@ -133,7 +138,7 @@ fn sound_templates_draw_no_finding() {
     for keys in [
         "date_filter_from_filename: true, input_schema: { $a: '', $date: '[Date]' }",
         "input_schema: { $a: '', $b: '', $c: '' }, row_rules: [{ when: '$b', skip: 'why', warn: '$c' }]",
-        "output_schema: { a: '$a', b: '$b' }, row_rules: [{ when: '1', rows: [{ $b: '1', $action: '2' }] }, { when: '1', rows: [] }]",
+        "output_schema: { a: '$a', b: '$b' }, row_rules: [{ when: '1', rows: [{ $b: '1' }] }, { when: '1', rows: [] }]",
         &alike("Rate", "Date"),
         &alike("Account", "Amount"),
         &alike("Fee2", "Fee1"),

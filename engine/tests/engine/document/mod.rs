@@ -1,3 +1,4 @@
+mod changes;
 mod comments;
 mod edits;
 mod properties;

@@ -21,6 +21,11 @@ fn a_syntax_error_has_a_line_a_column_and_a_way_out() {
         ("\u{FEFF}{ a: b }", 1, 6, "quotes"),
         ("{ a: 'x\n}", 1, 8, "closing quote"),
         ("{ a: 1 } /* open", 1, 10, "*/"),
+        ("{\n  a: {\n    b: {\n      c: 1,\n    d: 2,\n  },\n}", 3, 8, "} before line 5"),
+        ("{\n  a: {\n    b: { c: '}' // }\n  },\n  d: 2,\n}", 3, 8, "} before line 4"),
+        ("{\n\ta: [\n\t\t{ b: 1,\n\t\t{ b: 2 },\n\t],\n}", 3, 3, "} before line 4"),
+        ("{\r\n  a: [\r\n    1,\r\n  b: 2,\r\n}", 2, 6, "] before line 4"),
+        ("{\n  a: {\n    b: 1,\n  },\n", 1, 1, "closing }"),
         ("[,]", 1, 2, "commas"),
         ("// nothing", 1, 1, "conversion_templates"),
     ] {
@@ -51,6 +56,15 @@ fn every_repeated_key_is_found_and_the_last_counts() {
         .collect();
     assert_eq!(found, [("b.0.c".to_owned(), 2), ("a".to_owned(), 3)]);
     assert_eq!(serde_json::to_string(document.root()).unwrap(), r#"{"a":3,"b":[{"c":2}]}"#);
+}
+
+#[test]
+fn each_of_the_repeated_keys_can_be_named() {
+    let document = Document::parse("{ a: 1, b: 2, a: 3 }").unwrap();
+    let (root, segments) = (document.root(), document.root().segments());
+    assert_eq!(segments, ["a#0", "b", "a"]);
+    assert!(segments.iter().map(|segment| root.index_of(segment)).eq([0, 1, 2].map(Some)));
+    assert_eq!(root.index_of("b#1"), None);
 }
 
 #[test]
