@@ -1,7 +1,7 @@
 // The one dialog that the person opens, and above it the one for the app's questions.
 
 import htmx from "../vendor/htmx.js";
-import { announce, element, on, when } from "./dom.js";
+import { announce, element, isTextField, on, when } from "./dom.js";
 import { afterUnsent, coalesced, command, get } from "./requests.js";
 import { placeToasts } from "./toast.js";
 
@@ -9,19 +9,6 @@ import { placeToasts } from "./toast.js";
 const dialog = element("#dialog");
 /** @type {HTMLDialogElement} */
 const question = element("#question");
-
-/**
- * @param {HTMLDialogElement} frame
- * @param {string} html
- */
-function present(frame, html) {
-  const content = element(":scope > .dialog", frame);
-  content.innerHTML = html;
-  htmx.process(content);
-  if (!frame.open) frame.showModal();
-  /** @type {HTMLElement | null} */ (content.querySelector("[autofocus]"))?.focus();
-  placeToasts();
-}
 
 const content = element("#dialog-content");
 
@@ -57,15 +44,38 @@ for (const frame of [dialog, question]) frame.addEventListener("close", placeToa
 
 const shownQuestion = () => (question.open ? element("[data-question]", question).dataset.question : undefined);
 
+/**
+ * A key that was meant for something else must not answer. So a question that the person has not asked for
+ * puts the focus on no button, and leaves it alone altogether while it is in a text field.
+ * @param {string} html
+ */
+function present(html) {
+  const frame = element(":scope > .dialog", question);
+  frame.innerHTML = html;
+  htmx.process(frame);
+  const isUnasked = Boolean(frame.querySelector("[data-unasked]"));
+  if (isUnasked && isTextField(document.activeElement) && !dialog.open) {
+    question.open = true;
+    return;
+  }
+  if (!question.matches(":modal")) {
+    question.open = false;
+    question.showModal();
+  }
+  element(isUnasked ? "h2" : "button", frame).focus();
+  placeToasts();
+}
+
 when(
   "questions",
   coalesced(async () => {
     const html = await get("/question");
     if (!html?.trim()) question.close();
-    else if (!html.includes(`data-question="${shownQuestion()}"`)) present(question, html);
+    else if (!html.includes(`data-question="${shownQuestion()}"`)) present(html);
   }),
 );
 
+on("mousedown", "#question:not(:modal)", (_, event) => event.preventDefault());
 when("disconnected", () => question.close());
 
 question.addEventListener("cancel", (event) => {

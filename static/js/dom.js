@@ -82,3 +82,6 @@ document.addEventListener("focusin", ({ timeStamp }) => (lastTyped = timeStamp))
 export function isTyping() {
   return isTextField(document.activeElement) && performance.now() - lastTyped < TYPING_PAUSE_MILLISECONDS;
 }
+
+/** A name that no other page has chosen. */
+export const uniqueName = () => crypto.getRandomValues(new Uint32Array(3)).join("-");

@@ -3,11 +3,14 @@
 import { refreshToolbar } from "./config/toolbar.js";
 import { announce, isTextField } from "./dom.js";
 import { sendUnsent } from "./requests.js";
+import { currentTab } from "./tabs.js";
 
-/** @type {{ name: string, keys: string[], reach: "anywhere" | "outside_fields" | "tree" }[]} */
+/** @type {{ name: string, keys: string[], reach: "anywhere" | "what_is_edited" | "tree" }[]} */
 const SHORTCUTS = JSON.parse(document.body.dataset.shortcuts ?? "[]");
 /** @type {Record<string, string>} */
 const KEY_NAMES = { "+": "Plus", "=": "Plus", "-": "Minus", ArrowUp: "Up", ArrowDown: "Down" };
+/** The others act once, however long the keys are held. */
+const REPEATING = /^(undo|redo|zoom|move)/;
 const IS_MAC = /Mac/.test(navigator.platform);
 
 /** @param {KeyboardEvent} event */
@@ -27,9 +30,13 @@ async function press(event) {
   if (!shortcut || event.defaultPrevented) return;
   const isBare = !/Ctrl|Alt/.test(keys);
   const inTree = event.target instanceof Element && event.target.matches("[role=treeitem]");
-  if (shortcut.reach !== "anywhere" && isTextField(event.target)) return;
-  if (shortcut.reach === "tree" && isBare && !inTree) return;
+  const inField = isTextField(event.target);
+  if (shortcut.reach === "tree" && (inField || (isBare && !inTree))) return;
   event.preventDefault();
+  if (event.repeat && !REPEATING.test(shortcut.name)) return;
+  // WebKitGTK binds no keys to a field's own undo and redo.
+  if (shortcut.reach === "what_is_edited" && inField) return void document.execCommand(shortcut.name);
+  if (shortcut.reach === "what_is_edited" && currentTab() !== "config") return;
   if (document.querySelector("dialog:modal") && !shortcut.name.startsWith("zoom")) return;
   if (shortcut.reach === "tree") return announce("row-shortcut", shortcut.name);
   // The button has to be as the last keystroke has left it.

@@ -61,21 +61,22 @@ test("two tabs and an agent share one draft, and a stale edit never lands on ano
   await openExpression(page, shop("row_rules", "0", "when"));
   await retype(page, "[Kind] = 'typed'");
   await agent.call("move_node", { path: shop("row_rules", "0"), delta: 1 });
-  await shows(page.locator("#expression-conflict"), /now reads: \[Kind\] = 'fee'/);
-  await button(page, "Apply").click();
-  await shows(page.locator(".toast"), /changed since/);
-  assert.doesNotMatch(await draft(app), /typed/);
+  await shows(page.locator("#expression-path"), "row_rules › 1 › when");
+  await agent.call("edit_node", { path: shop("row_rules", "1", "when"), value: "[Kind] = 'theirs'" });
+  await shows(page.locator("#expression-conflict"), /now reads: \[Kind\] = 'theirs'/);
+  await eventually(() => button(page, "Apply").isDisabled(), true);
   await shows(page.locator("#expression .cm-content"), "[Kind] = 'typed'");
 
-  await settled(page);
+  await settled(other);
+  await other.getByRole("tab", { name: "CONFIG" }).click();
   await button(other, "UNDO").click();
   await page.locator("#expression-conflict").waitFor({ state: "hidden" });
   await button(page, "Apply").click();
-  await shows(node(other, shop("row_rules", "0")).locator("xpath=../.."), /'typed'[^]*'fee'/);
+  await shows(node(other, shop("row_rules", "0")).locator("xpath=../.."), /'fee'[^]*'typed'/);
 });
 
 test("text that is being typed is not lost to an agent's edit, nor that edit to the text", async (t) => {
-  const { page, app, agent } = await openWithAgent(t);
+  const { page, app, agent, question } = await openWithAgent(t);
   await button(page, "Text").click();
   await page.locator("#text-editor .code-function").first().waitFor();
   await page.route("**/command/replace_text", async (route) => {
@@ -87,6 +88,8 @@ test("text that is being typed is not lost to an agent's edit, nor that edit to 
   await page.locator("#text-conflict").waitFor();
   assert.equal(await draft(app), SHOP.replace("Orders", "By an agent"));
   await button(page.locator("#text-conflict"), "Keep my text").click();
+  await shows(question, /- +description: "By an agent"/);
+  await button(question, "Replace").click();
   await eventually(() => draft(app), `// Mine.\n${SHOP}`);
 });
 

@@ -56,6 +56,26 @@ test("the real window takes over from a second start, takes keys and the wheel, 
   assert.equal(await app.exited, 0);
 });
 
+test("Ctrl+Z in one of the window's plain fields takes the typing back", { skip: withoutWindow }, async (t) => {
+  const display = await startDisplay(t);
+  const { app, setItem, draft } = await openShop(t, { env: display.env, args: ["--port", "0"] });
+  await setItem("'edited'");
+  const window = await display.window("• bxp-cli.json – BXP");
+  const other = shopConfig();
+  await until(async () => {
+    display.xdotool("windowfocus", window, "key", "ctrl+s");
+    return !(await app.health()).dirty;
+  }, "Ctrl+S to save");
+  // The filter of the Open dialog opens a pasted path, which shows what the field holds.
+  await until(async () => {
+    display.xdotool("key", "Escape", "key", "ctrl+o", "sleep", 1, "type", "mistake");
+    display.xdotool("key", "ctrl+z", "sleep", 0.3, "type", other);
+    display.xdotool("sleep", 1, "key", "Return", "sleep", 1);
+    return !(await draft()).includes("'edited'");
+  }, "the other config to open");
+  assert.equal((await app.health()).config_path, other);
+});
+
 test("a display that cannot be opened leaves the link", async (t) => {
   const app = await startApp({ env: { DISPLAY: "unix/:65000", PATH: "" }, args: ["--port", "0"] });
   t.after(() => app.stop());

@@ -100,14 +100,13 @@ test("a recovered draft does not overwrite what was saved after it, nor is a run
   assert.match((await second.agent.call("save")).error, /changed on disk/);
 });
 
-test("an edit from a stale page lands only if its node is unchanged and unmoved", async (t) => {
+test("an edit from a stale page follows its node, and lands only if that is unchanged", async (t) => {
   const { app, agent, setItem } = await openShop(t);
   const stale = { "bxp-revision": (await app.command("get_overview")).revision };
   await setItem("[Item]");
   await agent.call("insert_node", { path: shop("row_rules"), index: 0, value: { when: "[Kind] = 'sale'", rows: [] } });
+  await app.command("add_comment", { path: shop("data_dir"), text: "Now the second comment.", above: true });
   for (const [name, values] of [
-    ["edit_node", { path: shop("row_rules", "0", "when"), value: "1 = 1" }],
-    ["delete_node", { path: shop("row_rules", "1") }],
     ["edit_node", { path: shop("input_schema", "$item"), value: "'lost update'" }],
     ["edit_node", { path: shop("$comm_2"), value: "another comment" }],
     ["replace_text", { text: SHOP }],
@@ -115,6 +114,11 @@ test("an edit from a stale page lands only if its node is unchanged and unmoved"
     await assert.rejects(app.command(name, values, stale), /has changed since/);
   }
   assert.ok((await app.command("edit_node", { path: shop("input_schema", "$qty"), value: "1" }, stale)).edited);
+  await app.command("edit_node", { path: shop("row_rules", "0", "when"), value: "1 = 1" }, stale);
+  await app.command("delete_node", { path: shop("row_rules", "1") }, stale);
+  await assert.rejects(app.command("delete_node", { path: shop("row_rules", "1") }, stale), /has changed since/);
+  const rules = (await agent.call("get_state", { path: shop("row_rules") })).node;
+  assert.deepEqual(rules.map(({ when }) => when), ["[Kind] = 'sale'", "1 = 1"]);
 
   const otherConfig = { "bxp-revision": (await app.command("get_overview")).revision };
   await app.command("reset");

@@ -80,12 +80,20 @@ impl Document {
             if let Some(key) = &child.key {
                 let first = *seen.entry(key.name.as_str()).or_insert(key.span);
                 if first != key.span && found.len() < MOST_DUPLICATES {
-                    let line = self.lines.line(first.start);
+                    let (other, own) = (self.position(first), self.position(key.span));
+                    let column = if other.line == own.line {
+                        format!(", column {}", other.column)
+                    } else {
+                        String::new()
+                    };
                     let message = format!("the key {} is written twice", quoted(&key.name));
                     let mut error = Diagnostic::error(Code::Json5DuplicateKey, message)
-                        .with_hint(format!("rename or remove this one, or the one on line {line}"))
+                        .with_hint(format!(
+                            "rename or remove this one, or the one on line {}{column}",
+                            other.line
+                        ))
                         .at_path(path.iter().chain([&key.name]));
-                    error.position = Some(self.position(key.span));
+                    error.position = Some(own);
                     found.push(error);
                 }
             }

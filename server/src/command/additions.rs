@@ -22,9 +22,9 @@ impl Command for AddChild {
 
     async fn run(self, call: &Call) -> Result<Changed, Refusal> {
         let Self { path, key, value } = self;
-        let applied = call.edit_with(&path, |document| {
+        let applied = call.edit_with(&path, |document, path| {
             let slot = config::usual_slot(document, &path, key.as_deref().unwrap_or_default());
-            Ok(document.apply(&Edit::Insert { path: path.clone(), key, slot, value })?)
+            Ok(document.apply(&Edit::Insert { path, key, slot, value })?)
         });
         Ok(applied?.into())
     }
@@ -41,7 +41,7 @@ impl Command for DuplicateNode {
     type Reply = Changed;
 
     async fn run(self, call: &Call) -> Result<Changed, Refusal> {
-        Ok(call.apply(&Edit::Duplicate { path: self.path })?.into())
+        Ok(call.apply(&self.path, |path| Edit::Duplicate { path })?.into())
     }
 }
 
@@ -60,7 +60,7 @@ impl Command for AddComment {
 
     async fn run(self, call: &Call) -> Result<Changed, Refusal> {
         let side = if self.above { Side::Above } else { Side::LineEnd };
-        Ok(call.apply(&Edit::AddComment { path: self.path, text: self.text, side })?.into())
+        Ok(call.apply(&self.path, |path| Edit::AddComment { path, text: self.text, side })?.into())
     }
 }
 
@@ -89,7 +89,7 @@ impl Command for StartRule {
 
     async fn run(self, call: &Call) -> Result<Changed, Refusal> {
         let path = [TEMPLATES, &self.template, "row_rules"].map(str::to_owned).to_vec();
-        let applied = call.edit_with(&path, |document| {
+        let applied = call.edit_with(&path, |document, path| {
             let variables = always_set(document.node(&path).map_or(&[], Node::elements));
             let row: Map<_, _> =
                 variables.iter().map(|name| ((*name).to_owned(), Value::from("''"))).collect();
@@ -98,7 +98,7 @@ impl Command for StartRule {
                 Some(name) => (json!({ "when": self.when, "rows": [row] }), vec!["rows", "0", name]),
                 None => (json!({ "when": self.when, "rows": [row] }), vec!["when"]),
             };
-            let insert = Edit::Insert { path: path.clone(), key: None, slot: Slot::Last, value };
+            let insert = Edit::Insert { path, key: None, slot: Slot::Last, value };
             let mut edited = document.apply(&insert)?;
             edited.path.extend(first_blank.into_iter().map(str::to_owned));
             Ok(edited)

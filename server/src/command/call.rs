@@ -186,7 +186,7 @@ mod tests {
         type Reply = Done;
 
         async fn run(self, call: &Call) -> Result<Done, Refusal> {
-            call.edit_with(&[], |_| panic!("a fault")).map(|_| Done {})
+            call.edit_with(&[], |_, _| panic!("a fault")).map(|_| Done {})
         }
     }
 
@@ -195,7 +195,7 @@ mod tests {
         let home = tempfile::tempdir()?;
         let app = App::new(home.path().join("private"), None)?;
         app.execute(NewConfig { path: home.path().join("config.json") }).await?;
-        app.execute(ReplaceText { text: "{}".to_owned() }).await?;
+        app.execute(ReplaceText { text: "{}".to_owned(), or_set_aside: None }).await?;
 
         assert!(app.execute(Faulty {}).await.unwrap_err().to_string().contains("fault in the app"));
         assert_eq!(&*app.workspace.snapshot().draft.text, "{}");

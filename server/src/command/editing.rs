@@ -56,16 +56,23 @@ pub(super) fn find_node<'a>(snapshot: &'a Snapshot, path: &[String]) -> Result<&
 }
 
 impl Call {
-    /// Changes the node at `path`, unless the caller's page was showing something else there.
+    /// Where the node is now that the caller's page showed at `path`. It is refused if the node has changed.
+    pub(super) fn place_to_edit(&self, now: &Snapshot, path: &[String]) -> Result<Vec<String>, Refusal> {
+        let Some(revision) = self.revision else { return Ok(path.to_vec()) };
+        now.place_to_edit(Basis { revision, path }).ok_or_else(|| {
+            Refusal::declined("the config has changed since this page showed it, so the edit was not made")
+        })
+    }
+
+    /// Changes the node that the caller knows by `path`. `edit` is told where it is now.
     pub fn edit_with(
         &self,
         path: &[String],
-        edit: impl FnOnce(&Document) -> Result<Edited, Refusal>,
+        edit: impl FnOnce(&Document, Vec<String>) -> Result<Edited, Refusal>,
     ) -> Result<Applied, Refusal> {
         let mut now_at = Vec::new();
-        let basis = self.revision.map(|revision| Basis { revision, path });
-        let edited = self.app.workspace.edit(self.caller, basis, |snapshot| {
-            let edited = edit(editable(snapshot, self.caller)?)?;
+        let edited = self.app.workspace.edit(self.caller, |snapshot| {
+            let edited = edit(editable(snapshot, self.caller)?, self.place_to_edit(snapshot, path)?)?;
             now_at = edited.path;
             Ok(edited.text)
         });
@@ -74,8 +81,8 @@ impl Call {
         Ok(Applied { snapshot, path: now_at })
     }
 
-    pub fn apply(&self, edit: &Edit) -> Result<Applied, Refusal> {
-        self.edit_with(edit.path(), |document| Ok(bxp_engine::config::apply(document, edit)?))
+    pub fn apply(&self, path: &[String], edit: impl FnOnce(Vec<String>) -> Edit) -> Result<Applied, Refusal> {
+        self.edit_with(path, |document, path| Ok(bxp_engine::config::apply(document, &edit(path))?))
     }
 
     pub(super) fn left_alone(&self, refusal: Refusal, path: &[String]) -> Refusal {

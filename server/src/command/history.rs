@@ -3,9 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{About, Call, Caller, Changed, Command, Done, Effect, Refusal};
+use super::{About, Aside, Call, Caller, Changed, Command, Done, Effect, Refusal};
 use crate::events::Place;
-use crate::workspace::{Basis, Snapshot, Step};
+use crate::workspace::{Snapshot, Step, Unapplied};
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -68,7 +68,8 @@ impl Command for Redo {
 pub struct Reset {}
 
 impl Command for Reset {
-    const ABOUT: About = About::new("reset", Effect::Destructive, "Drops the unsaved edits.");
+    const ABOUT: About =
+        About::new("reset", Effect::Destructive, "Goes back to the file's text, as one undo step.");
     type Reply = Done;
 
     async fn run(self, call: &Call) -> Result<Done, Refusal> {
@@ -77,13 +78,13 @@ impl Command for Reset {
     }
 }
 
-fn replace_text(
+pub(super) fn replace_text(
     call: &Call,
     text: impl FnOnce(&Snapshot) -> Result<String, Refusal>,
 ) -> Result<Changed, Refusal> {
     call.open_config()?;
-    let basis = call.revision.map(|revision| Basis { revision, path: &[] });
-    let snapshot = call.app.workspace.edit(call.caller, basis, text)?;
+    let rewrite = |now: &Snapshot| call.place_to_edit(now, &[]).and_then(|_| text(now));
+    let snapshot = call.app.workspace.edit(call.caller, rewrite)?;
     Ok(Changed { path: Vec::new(), revision: snapshot.revision })
 }
 
@@ -91,15 +92,35 @@ fn replace_text(
 pub struct ReplaceText {
     /// Taken byte for byte, line ends too.
     pub text: String,
+    /// Where the text is kept if the draft has changed since the page showed it.
+    pub or_set_aside: Option<Aside>,
 }
 
 impl Command for ReplaceText {
     const ABOUT: About =
         About::new("replace_text", Effect::Edits, "Replaces the draft's whole text, which need not parse.");
-    type Reply = Changed;
+    /// `None` if the text was set aside.
+    type Reply = Option<Changed>;
 
-    async fn run(self, call: &Call) -> Result<Changed, Refusal> {
-        replace_text(call, |_| Ok(self.text))
+    async fn run(self, call: &Call) -> Result<Option<Changed>, Refusal> {
+        let mut is_current = false;
+        let replaced = replace_text(call, |_| {
+            is_current = true;
+            Ok(self.text.clone())
+        });
+        let Some(Aside { id, config }) = self.or_set_aside.filter(|_| !is_current) else {
+            return replaced.map(Some);
+        };
+        let revision = call.revision.unwrap_or_default();
+        let typed = Unapplied {
+            id,
+            path: Vec::new(),
+            source: String::new(),
+            text: self.text,
+            has_node: true,
+            revision,
+        };
+        call.app.workspace.set_aside(&config, typed).map(|()| None)
     }
 }
 
@@ -123,7 +144,7 @@ impl Command for RestoreVersion {
 
 #[derive(Deserialize, JsonSchema)]
 pub struct RecoverDraft {
-    /// False discards it.
+    /// False moves it to the kept versions.
     pub recover: bool,
 }
 

@@ -21,6 +21,7 @@ mod settings;
 mod starter;
 mod state;
 mod trace;
+mod unapplied;
 
 use std::time::Duration;
 
@@ -48,6 +49,7 @@ pub use self::settings::*;
 pub use self::starter::*;
 pub use self::state::*;
 pub use self::trace::*;
+pub use self::unapplied::*;
 use crate::caller::Caller;
 use crate::refusal::Refusal;
 

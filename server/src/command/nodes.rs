@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use super::{About, Applied, Call, Caller, Command, Effect, Refusal, editable, node_path};
 use crate::approvals::Detail;
 use crate::events::Place;
-use crate::workspace::{Basis, explained};
+use crate::workspace::{Snapshot, explained};
 
 fn not_the_root(path: &[String]) -> Result<(), Refusal> {
     let advice = r#"`path` is empty. Name a node, such as ["conversion_templates", "shop", "data_dir"]."#;
@@ -49,14 +49,14 @@ impl Command for EditNode {
 
     async fn run(self, call: &Call) -> Result<NodeEdited, Refusal> {
         not_the_root(&self.path)?;
-        let Applied { snapshot, .. } =
-            call.apply(&Edit::Set { path: self.path.clone(), value: self.value.clone() })?;
+        let Applied { snapshot, path } =
+            call.apply(&self.path, |path| Edit::Set { path, value: self.value.clone() })?;
         let errors = snapshot.findings.iter().zip(1..);
         let errors_at_path = errors
-            .filter(|(finding, _)| finding.is_error() && finding.path.starts_with(&self.path))
+            .filter(|(finding, _)| finding.is_error() && finding.path.starts_with(&path))
             .map(|(finding, number)| (format!("$err_{number}"), explained(finding).into()))
             .collect();
-        Ok(NodeEdited { edited: self.path, value: self.value, is_dirty: snapshot.is_dirty(), errors_at_path })
+        Ok(NodeEdited { edited: path, value: self.value, is_dirty: snapshot.is_dirty(), errors_at_path })
     }
 }
 
@@ -99,7 +99,7 @@ impl Command for InsertNode {
 
     async fn run(self, call: &Call) -> Result<Inserted, Refusal> {
         let Self { path, value, key, index } = self;
-        let applied = call.edit_with(&path, |document| {
+        let applied = call.edit_with(&path, |document, path| {
             let slot = match index.map(usize::try_from) {
                 None => Slot::Last,
                 Some(Ok(index)) => Slot::Index(index),
@@ -108,7 +108,7 @@ impl Command for InsertNode {
                 }
                 Some(Err(_)) => Slot::Index(0),
             };
-            Ok(document.apply(&Edit::Insert { path: path.clone(), key: key.clone(), slot, value })?)
+            Ok(document.apply(&Edit::Insert { path, key: key.clone(), slot, value })?)
         })?;
         Ok(Inserted {
             inserted: true,
@@ -158,9 +158,9 @@ impl Command for RenameKey {
             return Err(Refusal::bad_call("`new_key` is empty. Give the new name."));
         }
         let applied = if update_uses {
-            call.edit_with(&path, |document| Ok(bxp_engine::assist::rename(document, &path, &key)?))?
+            call.edit_with(&path, |document, path| Ok(bxp_engine::assist::rename(document, &path, &key)?))?
         } else {
-            call.apply(&Edit::Rename { path, key })?
+            call.apply(&path, |path| Edit::Rename { path, key })?
         };
         Ok(Renamed { renamed: true, path: applied.path, is_dirty: applied.snapshot.is_dirty() })
     }
@@ -202,13 +202,13 @@ impl Command for MoveNode {
         if delta == 0 {
             return Err(Refusal::bad_call("`delta` is 0. Give -1 for up or 1 for down."));
         }
-        let applied = call.edit_with(&path, |document| {
+        let applied = call.edit_with(&path, |document, path| {
             let direction = match delta {
                 -1 => Direction::Up,
                 1 => Direction::Down,
                 _ => return Err(Refusal::declined("an entry moves one place at a time: `delta` is -1 or 1")),
             };
-            Ok(document.apply(&Edit::Move { path: path.clone(), direction })?)
+            Ok(document.apply(&Edit::Move { path, direction })?)
         })?;
         Ok(Moved { moved: true, path, is_dirty: applied.snapshot.is_dirty(), new_path: applied.path })
     }
@@ -247,9 +247,10 @@ impl DeleteNode {
             let question = call.question("delete an entry", "Delete", text);
             call.reveal(Place::Node(self.path.clone()));
             if call.confirm(&shown, question.showing(Detail::diff(&shown.draft.text, &after.text))).await? {
-                let basis = Basis { revision: shown.revision, path: &[] };
+                let as_shown = Call { revision: Some(shown.revision), ..call.clone() };
+                let rewrite = |now: &Snapshot| as_shown.place_to_edit(now, &[]).map(|_| after.text);
                 // The only refusal left is that the draft has moved on.
-                if let Ok(snapshot) = call.app.workspace.edit(call.caller, Some(basis), |_| Ok(after.text)) {
+                if let Ok(snapshot) = call.app.workspace.edit(call.caller, rewrite) {
                     return Ok(Applied { snapshot, path: after.path });
                 }
             }
@@ -270,9 +271,13 @@ impl Command for DeleteNode {
 
     async fn run(self, call: &Call) -> Result<Deleted, Refusal> {
         not_the_root(&self.path)?;
-        let edit = Edit::Delete { path: self.path.clone() };
+        let edit = |path| Edit::Delete { path };
         let asks = call.is_agent() && !call.is_auto_approved();
-        let applied = if asks { self.approved(call, &edit).await? } else { call.apply(&edit)? };
+        let applied = if asks {
+            self.approved(call, &edit(self.path.clone())).await?
+        } else {
+            call.apply(&self.path, edit)?
+        };
         Ok(Deleted { deleted: true, path: self.path, is_dirty: applied.snapshot.is_dirty() })
     }
 }

@@ -13,29 +13,51 @@ use crate::workspace::{Snapshot, create_file};
 
 const STARTER: &str = "{\n  conversion_templates: {\n  },\n}\n";
 
-/// Asks before unsaved edits are lost, and gives the state that may be dropped.
-async fn agree_to_drop_edits(call: &Call, action: &str) -> Result<Arc<Snapshot>, Refusal> {
+/// Asks before `path` takes the open config's place at any cost, and gives the state that may be left.
+async fn agree_to_open(call: &Call, path: &Path, action: &str) -> Result<Arc<Snapshot>, Refusal> {
+    let path = call.app.workspace.locate(path)?;
     loop {
         let shown = call.app.workspace.snapshot();
-        if !shown.is_dirty() || call.confirm(&shown, loss_question(call, action, &shown)).await? {
+        let leaves = shown.path.as_ref() != Some(&path);
+        if leaves && shown.full_run().is_some() && call.is_auto_approved() {
+            return Err(Refusal::declined(
+                "a full run is under way, which that would cancel; wait for its end",
+            ));
+        }
+        let Some(question) = loss_question(call, action, &shown, leaves) else { return Ok(shown) };
+        if call.confirm(&shown, question).await? {
             return Ok(shown);
         }
     }
 }
 
-pub(super) fn loss_question(call: &Call, action: &str, shown: &Snapshot) -> Question {
-    let text = format!("These unsaved edits to {} will be lost.", shown.path_text());
-    call.question(action, "Discard edits", text).showing(Detail::diff(&shown.saved, &shown.draft.text))
+/// `None` if nothing is at stake. Unless it `leaves` the config, that is only the unsaved edits.
+pub(super) fn loss_question(call: &Call, action: &str, shown: &Snapshot, leaves: bool) -> Option<Question> {
+    let name = shown.path_text();
+    let run = "The full run that is under way will be cancelled.";
+    let typing = "What you have typed and not applied will wait until this config is opened again.";
+    let edits = format!("These unsaved edits to {name} will be discarded. Its VERSIONS keep a copy.");
+    let costs = [
+        (leaves && shown.full_run().is_some(), run),
+        (leaves && call.is_agent() && !shown.unapplied.is_empty(), typing),
+        (shown.is_dirty(), &edits),
+    ];
+    let sentences: Vec<_> =
+        costs.into_iter().filter(|(applies, _)| *applies).map(|(_, words)| words).collect();
+    let (label, detail) = match shown.is_dirty() {
+        true => ("Discard edits", Detail::diff(&shown.saved, &shown.draft.text)),
+        false => ("Stop the run", Detail::None),
+    };
+    (!sentences.is_empty()).then(|| call.question(action, label, sentences.join(" ")).showing(detail))
 }
 
 async fn open(call: &Call, path: &Path, action: &str) -> Result<Arc<Snapshot>, Refusal> {
     let workspace = &call.app.workspace;
-    call.reveal(Place::Node(Vec::new()));
     let attempt = async {
         // Nobody is asked about a file that cannot be read.
         workspace.read(path)?;
         loop {
-            let expendable = agree_to_drop_edits(call, action).await?;
+            let expendable = agree_to_open(call, path, action).await?;
             if let Some(opened) = workspace.open(path, &expendable)? {
                 return Ok(opened);
             }
@@ -45,6 +67,7 @@ async fn open(call: &Call, path: &Path, action: &str) -> Result<Arc<Snapshot>, R
         let kept = workspace.snapshot();
         refusal.with("configPath", kept.path_text()).with("loadedWithErrors", kept.syntax_error().is_some())
     })?;
+    call.reveal(Place::Node(Vec::new()));
     note_recent(call, &opened);
     Ok(opened)
 }
@@ -90,7 +113,8 @@ impl Command for OpenConfig {
     const ABOUT: About = About::new(
         "open_config",
         Effect::Destructive,
-        "Opens a BXP config in place of the open one. Asks the person first if that would drop unsaved edits.",
+        "Opens a BXP config in place of the open one. Asks the person first if that would drop unsaved edits, \
+         interrupt their typing or cancel a full run.",
     )
     .offered_to(Caller::Agent, "Open a config")
     .verb("opened");
@@ -152,7 +176,7 @@ impl Command for NewConfig {
                 path.display()
             )));
         }
-        let expendable = agree_to_drop_edits(call, "start a new config").await?;
+        let expendable = agree_to_open(call, &path, "start a new config").await?;
         create_file(&path, STARTER)?;
         match call.app.workspace.open(&path, &expendable)? {
             Some(opened) => note_recent(call, &opened),

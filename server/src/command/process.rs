@@ -26,7 +26,7 @@ impl Command for Exit {
     const ABOUT: About = About::new(
         "exit",
         Effect::Destructive,
-        "Closes the app, once the person has allowed it. Unsaved edits are lost.",
+        "Closes the app, once the person has allowed it. Unsaved edits are discarded, and a run is cancelled.",
     )
     .offered_to(Caller::Agent, "Close the app")
     .verb("exiting");
@@ -36,10 +36,10 @@ impl Command for Exit {
         const ACTION: &str = "close the editor";
         loop {
             let shown = call.app.workspace.snapshot();
-            let question = match (shown.is_dirty(), call.is_agent()) {
-                (true, _) => loss_question(call, ACTION, &shown),
-                (false, true) => call.question(ACTION, "Close", "There are no unsaved edits."),
-                (false, false) => break,
+            let question = match loss_question(call, ACTION, &shown, true) {
+                Some(question) => question,
+                None if call.is_agent() => call.question(ACTION, "Close", "There are no unsaved edits."),
+                None => break,
             };
             if call.confirm(&shown, question).await? {
                 break;
@@ -81,7 +81,7 @@ impl Command for HandOver {
             if let Some(opened) = app.workspace.open(&path, &Snapshot::default())? {
                 note_recent(call, &opened);
             } else {
-                // There are edits to ask about, in a page that may only open with this link.
+                // There is something to ask about, in a page that may only open with this link.
                 tokio::spawn(async move {
                     let _page = app.events.watch();
                     app.execute(OpenConfig { path }).await

@@ -93,18 +93,27 @@ fn to_approve(call: &Call, shown: &Snapshot, mode: RunMode) -> Option<Vec<Touche
     let templates = shown.templates_to_run(mode);
     let mut files = unapproved_reads(shown, &templates);
     let asks_to_write = mode == RunMode::Full && call.is_agent();
-    if asks_to_write && !templates.is_empty() && !call.is_auto_approved() {
-        files.extend(shown.run_on(Storage::DryRun).planned_outputs().into_iter().map(|path| {
+    let is_redirected =
+        mode == RunMode::Full && templates.iter().any(|own| shown.has_unapproved_outputs(own));
+    if (asks_to_write || is_redirected) && !templates.is_empty() && !call.is_auto_approved() {
+        let outputs = shown.run_on(Storage::DryRun).planned_outputs().into_iter().map(|path| {
             let action = if path.symlink_metadata().is_ok() { "replace" } else { "create" };
             TouchedFile { path: resolve(&path), action }
-        }));
+        });
+        files.extend(outputs.filter(|file| asks_to_write || !shown.is_within_folder(&file.path)));
     }
     (asks_to_write || !files.is_empty()).then_some(files)
 }
 
 fn run_question(call: &Call, shown: &Snapshot, mode: RunMode, files: Vec<TouchedFile>) -> Question {
-    if mode != RunMode::Full || !call.is_agent() {
+    if mode != RunMode::Full || !call.is_agent() && files.iter().all(|file| file.action == "read") {
         return reading_question(call, files);
+    }
+    if !call.is_agent() {
+        let text = "An agent has pointed the config at these places.";
+        return call
+            .question("write files outside the config's folder", "Run", text)
+            .showing(Detail::Files(files));
     }
     let what =
         shown.selected_template().map_or("All templates".to_owned(), |id| format!("The template {id}"));
@@ -141,7 +150,10 @@ async fn start(call: &Call, mode: RunMode) -> Result<Result<Arc<Trace>, Ran>, Re
             if !allowed || to_approve(call, &shown, mode) != Some(files) {
                 continue;
             }
-            workspace.approve_reads(&shown, templates);
+            workspace.approve_reads(&shown, &templates);
+            if mode == RunMode::Full {
+                workspace.approve_writes(&shown, &templates);
+            }
         }
         return Ok(workspace.start_run(shown, mode)?.ok_or(Ran::UNDER_WAY));
     }
@@ -287,7 +299,7 @@ impl Command for AllowReading {
             let templates = Vec::from_iter(shown.draft.loaded.config.template(&self.template));
             let reads = unapproved_reads(&shown, &templates);
             if reads.is_empty() || call.confirm(&shown, reading_question(call, reads)).await? {
-                call.app.workspace.approve_reads(&shown, templates);
+                call.app.workspace.approve_reads(&shown, &templates);
                 return Ok(Done {});
             }
         }

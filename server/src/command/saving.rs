@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::opening::note_recent;
+use super::unapplied::unapplied_detail;
 use super::{About, Call, Caller, Command, Done, Effect, Refusal, Validation};
 use crate::approvals::Detail;
 use crate::events::Place;
@@ -30,6 +31,15 @@ async fn write(call: &Call, shown: &Snapshot, path: &Path) -> Result<bool, Refus
              it; `reload` takes the file's version",
         ));
     }
+    let has_unapplied = !shown.unapplied.is_empty();
+    if has_unapplied && !call.is_agent() {
+        let text =
+            "This is typed but not in the config, so it will not be in the file. It stays in the editor.";
+        let question = call.question("save without what is not applied", "Save without it", text);
+        if !call.confirm(shown, question.showing(unapplied_detail(shown))).await? {
+            return Ok(false);
+        }
+    }
     if unseen || call.is_agent() {
         let name = path.display();
         let (action, text) = match (unseen, own_file) {
@@ -40,6 +50,7 @@ async fn write(call: &Call, shown: &Snapshot, path: &Path) -> Result<bool, Refus
             ),
             (true, false) => ("replace an existing file", format!("{name} will be changed as shown.")),
         };
+        let text = if has_unapplied { text + " What you have not applied is not among them." } else { text };
         let before = String::from_utf8_lossy(replaced.as_deref().unwrap_or_default());
         let question =
             call.question(action, "Overwrite", text).showing(Detail::diff(&before, &shown.draft.text));
@@ -47,7 +58,9 @@ async fn write(call: &Call, shown: &Snapshot, path: &Path) -> Result<bool, Refus
             return Ok(false);
         }
         // The diff has shown any path that an agent set.
-        call.app.workspace.approve_reads(shown, &shown.draft.loaded.config.templates);
+        let templates = Vec::from_iter(&shown.draft.loaded.config.templates);
+        call.app.workspace.approve_reads(shown, &templates);
+        call.app.workspace.approve_writes(shown, &templates);
     }
     call.app.workspace.save(shown, path, replaced.as_deref())
 }

@@ -40,7 +40,7 @@ pub fn router() -> Router<App> {
         .route("/files/named", get(files::named))
         .route("/manual.md", get(manual::as_one_file))
         .route("/settings", post(settings::inspector))
-        .route("/question", get(question::oldest))
+        .route("/question", get(question::next))
         .route("/status", get(status::bar))
         .merge(config::router())
 }

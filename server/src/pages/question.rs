@@ -9,7 +9,7 @@ use axum::http::StatusCode;
 
 use super::parts::Diff;
 use crate::App;
-use crate::approvals::{Detail, Question};
+use crate::approvals::{Asker, Detail, Question};
 
 #[derive(Template, WebTemplate)]
 #[template(path = "shell/question.html")]
@@ -18,7 +18,10 @@ pub struct QuestionView {
     others: usize,
 }
 
-pub async fn oldest(State(app): State<App>) -> Result<QuestionView, StatusCode> {
-    let mut waiting = app.approvals.waiting().into_iter();
+pub async fn next(State(app): State<App>) -> Result<QuestionView, StatusCode> {
+    let mut waiting = app.approvals.waiting();
+    // The person is waiting for the editor's own.
+    waiting.sort_by_key(|question| question.asker != Asker::Editor);
+    let mut waiting = waiting.into_iter();
     Ok(QuestionView { question: waiting.next().ok_or(StatusCode::NO_CONTENT)?, others: waiting.len() })
 }

@@ -17,9 +17,9 @@ pub struct Shortcut {
 #[serde(rename_all = "snake_case")]
 pub enum Reach {
     Anywhere,
-    /// A text field has its own use for these keys.
-    OutsideFields,
-    /// Likewise, and without Ctrl or Alt they need the focus to be in the tree.
+    /// The text field that has the focus, or else the config while its tab is shown.
+    WhatIsEdited,
+    /// Not in a text field, and without Ctrl or Alt only while the focus is in the tree.
     Tree,
 }
 
@@ -39,8 +39,8 @@ pub const SHORTCUTS: &[Shortcut] = &[
     key("reload", &["Ctrl+R"], "Reload from disk"),
     key("reset", &["Ctrl+T", "Ctrl+Shift+X"], "Drop unsaved edits"),
     key("validate", &["Ctrl+E"], "Validate"),
-    key("undo", &["Ctrl+Z"], "Undo").only(Reach::OutsideFields),
-    key("redo", &["Ctrl+Y", "Ctrl+Shift+Z"], "Redo").only(Reach::OutsideFields),
+    key("undo", &["Ctrl+Z"], "Undo").only(Reach::WhatIsEdited),
+    key("redo", &["Ctrl+Y", "Ctrl+Shift+Z"], "Redo").only(Reach::WhatIsEdited),
     key("dry-run", &["Ctrl+D"], "Dry run"),
     key("search", &["Ctrl+K"], "Search the tree"),
     key("move-up", &["Ctrl+Shift+Up", "Alt+Up"], "Move the entry up").only(Reach::Tree),

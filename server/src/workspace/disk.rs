@@ -9,7 +9,8 @@ use std::time::Duration;
 use bxp_engine::limits::CONFIG_BYTES;
 
 use super::reach::resolve;
-use super::{History, RunState, Snapshot, Workspace};
+use super::unapplied::StoredUnapplied;
+use super::{Reason, RunState, Snapshot, Version, Workspace, publish};
 use crate::atomic;
 use crate::refusal::Refusal;
 
@@ -98,61 +99,95 @@ impl Workspace {
         Ok(path)
     }
 
-    /// A failure is also left on show as the load error.
+    /// While no config is open, a failure is left on show as the load error.
     pub fn read(&self, path: &Path) -> Result<String, Refusal> {
         let text = self.locate(path).and_then(|path| {
             let bytes = read_bytes(&path).map_err(|error| cannot("open", &path, error))?;
             String::from_utf8(bytes)
                 .map_err(|_| cannot("open", &path, "it is not UTF-8 text; save it as UTF-8"))
         });
-        text.inspect_err(|refusal| self.amend(|next| next.load_error = Some(refusal.to_string())))
+        text.inspect_err(|refusal| {
+            self.amend(|next| next.load_error = next.path.is_none().then(|| refusal.to_string()));
+        })
     }
 
-    /// Replaces the open config. `None` means that it has edits other than those of `expendable`.
+    /// Replaces the open config. `None` means that edits or a full run other than those of `expendable` would go.
     pub fn open(&self, path: &Path, expendable: &Snapshot) -> Result<Option<Arc<Snapshot>>, Refusal> {
         let (path, text) = (self.locate(path)?, self.read(path)?);
         atomic::clear_leftovers(&real_folder(&path), 0);
         self.change(|next, history| {
-            if next.is_dirty() && !next.is_same_work(expendable) {
+            let is_another = next.path.as_ref() != Some(&path);
+            let ends_a_run =
+                is_another && next.full_run().is_some_and(|run| Some(run) != expendable.full_run());
+            if ends_a_run || next.is_dirty() && !next.is_same_work(expendable) {
                 return Ok(None);
             }
-            self.load(next, history, path, text.into());
-            Ok(Some(Arc::new(next.clone())))
+            self.keep_unsaved_edits(next);
+            let mut before = Some(Arc::clone(&next.draft.text));
+            if is_another {
+                next.path.clone().zip(before).into_iter().for_each(|(left, draft)| history.park(left, draft));
+                before = history.resume(&path);
+                (next.revisions, next.unapplied, next.vetted) = Default::default();
+            }
+            before.filter(|before| **before != *text).into_iter().for_each(|before| history.push(before));
+            self.load(next, path, text.into());
+            Ok(Some(publish(next, history)))
         })
     }
 
     /// Makes `text`, which is on the disk at `path`, the open config.
-    fn load(&self, next: &mut Snapshot, history: &mut History, path: PathBuf, text: Arc<str>) {
+    fn load(&self, next: &mut Snapshot, path: PathBuf, text: Arc<str>) {
         let left = next.path.replace(path.clone());
-        if left == next.path {
-            history.remember(next);
-            history.clear();
-        } else {
-            next.cancel_run();
-            *history = History::default();
-        }
         next.saved = Arc::clone(&text);
         next.set_text(text);
         next.trust_as_loaded();
         next.changed_on_disk = false;
+        if left == next.path {
+            self.store_unapplied(next);
+        } else {
+            next.cancel_run();
+            self.adopt_unapplied(next, &path);
+        }
         if !next.is_running() {
             next.run = RunState::default();
         }
-        next.recovered = self.store(&path).abandoned_draft(&next.saved).map(Arc::new);
+        let store = self.store(&path);
+        // No copy is made of some other file that was opened.
+        if next.is_config || store.has_seen_file() {
+            self.note_read(next, &path, Arc::clone(&next.saved).as_bytes());
+        }
+        next.recovered = store.abandoned_draft(&next.saved).map(Arc::new);
         next.check_afresh();
         left.inspect(|left| self.store(left).drop_draft());
     }
 
+    fn note_read(&self, next: &mut Snapshot, path: &Path, bytes: &[u8]) {
+        if let Err(error) = self.store(path).note_read(bytes) {
+            next.save_error = Some(format!("no copy of the file could be kept: {error}"));
+        }
+    }
+
     /// Writes the draft as `shown` over `replaced`. False if either is no longer so.
     pub fn save(&self, shown: &Snapshot, path: &Path, replaced: Option<&[u8]>) -> Result<bool, Refusal> {
-        let saved = self.change(|next, history| {
+        let saved = self.change(|next, _| {
             let path = self.locate(path)?;
             if !next.is_same_work(shown) || read_existing(&path)?.as_deref() != replaced {
                 return Ok(false);
             }
-            let kept = replaced.map_or(Ok(()), |bytes| self.store(&path).keep_version(bytes));
-            replace(&path, &next.draft.text).map_err(|error| cannot("save to", &path, error))?;
-            self.load(next, history, path, Arc::clone(&next.draft.text));
+            let (store, text) = (self.store(&path), Arc::clone(&next.draft.text));
+            let keep = |bytes| store.note_read(bytes).and_then(|()| store.add_version(Reason::Saved, bytes));
+            let kept = replaced.map(keep).transpose();
+            if let Err(error) = replace(&path, &text) {
+                kept.iter().flatten().for_each(Version::remove);
+                return Err(cannot("save to", &path, error));
+            }
+            replaced.filter(|_| kept.is_ok()).inspect(|bytes| store.prune(Reason::Saved, bytes));
+            let kept = kept.and(store.note_written(text.as_bytes()));
+            // What is not applied goes along to the new file.
+            if let Some(left) = next.path.as_deref() {
+                let _ = self.store(left).keep_unapplied(&StoredUnapplied::default());
+            }
+            self.load(next, path, text);
             next.save_error = kept.err().map(|error| format!("the old version was not kept: {error}"));
             Ok(true)
         });
@@ -175,7 +210,7 @@ impl Workspace {
         }
     }
 
-    /// With no unsaved edits, the editor follows the file. With some, it only says that it has changed.
+    /// With no unsaved edits, the editor follows the file, as one undo step. With some, it only says that it has changed.
     pub fn catch_up(&self) {
         let snapshot = self.snapshot();
         let Some(path) = snapshot.path.as_deref() else { return };
@@ -188,8 +223,13 @@ impl Workspace {
             if next.path.as_deref() == Some(path) {
                 let text = read();
                 next.changed_on_disk = text.as_deref() != Some(&next.saved);
-                if let Some(text) = text.filter(|_| next.changed_on_disk && !next.is_dirty()) {
-                    self.load(next, history, path.to_owned(), text.into());
+                match text.filter(|_| next.changed_on_disk) {
+                    Some(text) if next.is_dirty() => self.note_read(next, path, text.as_bytes()),
+                    Some(text) => {
+                        history.push(Arc::clone(&next.draft.text));
+                        self.load(next, path.to_owned(), text.into());
+                    }
+                    None => {}
                 }
             }
             Ok(())

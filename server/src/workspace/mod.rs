@@ -4,9 +4,11 @@ mod disk;
 mod file_checks;
 mod history;
 mod reach;
+mod revisions;
 mod runs;
 mod snapshot;
 mod store;
+mod unapplied;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -17,12 +19,14 @@ use tokio::sync::watch;
 
 pub use self::disk::{create_file, is_named_json, read_existing, unused_name};
 use self::history::History;
-pub use self::history::{Basis, Step};
+pub use self::history::Step;
 pub use self::reach::{map_files, resolve};
+pub use self::revisions::Basis;
 pub use self::runs::{RunMode, RunState, RunStatus, Trace, TracedFile};
 pub use self::snapshot::{Draft, Snapshot, explained};
 use self::store::Store;
-pub use self::store::{RecoveredDraft, Version};
+pub use self::store::{Reason, RecoveredDraft, Version};
+pub use self::unapplied::Unapplied;
 use crate::caller::Caller;
 use crate::events::{Event, Events};
 use crate::refusal::Refusal;
@@ -39,8 +43,8 @@ pub struct Workspace {
 
 fn publish(next: &Snapshot, history: &History) -> Arc<Snapshot> {
     Arc::new(Snapshot {
-        can_undo: history.can(Step::Undo),
-        can_redo: history.can(Step::Redo),
+        can_undo: history.peek(Step::Undo).is_some(),
+        can_redo: history.peek(Step::Redo).is_some(),
         ..next.clone()
     })
 }
@@ -66,11 +70,18 @@ impl Workspace {
         &self,
         work: impl FnOnce(&mut Snapshot, &mut History) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
+        self.change_quietly(work).inspect(|_| self.events.send(Event::Workspace))
+    }
+
+    /// Tells no page.
+    fn change_quietly<T>(
+        &self,
+        work: impl FnOnce(&mut Snapshot, &mut History) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
         let mut history = self.history.lock();
         let mut next = Snapshot::clone(&self.snapshot());
         let outcome = work(&mut next, &mut history)?;
         self.current.send_replace(publish(&next, &history));
-        self.events.send(Event::Workspace);
         Ok(outcome)
     }
 
@@ -86,22 +97,18 @@ impl Workspace {
     pub fn edit(
         &self,
         author: Caller,
-        basis: Option<Basis>,
         rewrite: impl FnOnce(&Snapshot) -> Result<String, Refusal>,
     ) -> Result<Arc<Snapshot>, Refusal> {
         self.change(|next, history| {
-            if basis.is_some_and(|basis| !history.still_holds(basis, next)) {
-                return Err(Refusal::declined(
-                    "the config has changed since this page showed it, so the edit was not made",
-                ));
-            }
             let text = rewrite(next)?;
             if *text == *next.draft.text {
                 return Err(Refusal::declined("the config says that already"));
             }
             let before = Arc::clone(&next.draft.text);
-            self.set_text(next, history, text.into(), author)?;
+            self.set_text(next, text.into(), author)?;
             history.push(before);
+            let undone = history.drain_redo().take(Reason::Undone.most_kept());
+            undone.for_each(|text| self.keep(next, Reason::Undone, &text));
             Ok(publish(next, history))
         })
     }
@@ -110,18 +117,22 @@ impl Workspace {
         self.change(|next, history| {
             let text = history.peek(step).ok_or_else(|| Refusal::declined(step.nothing_left()))?;
             let left = Arc::clone(&next.draft.text);
-            self.set_text(next, history, text, Caller::Agent)?;
+            // The file may have been something else once, which no agent is to read.
+            next.is_config = false;
+            self.set_text(next, text, Caller::Agent)?;
             history.take(step, left);
             Ok(publish(next, history))
         })
     }
 
-    /// Drops the unsaved edits and the history.
+    /// Goes back to the file's text, as one undo step.
     pub fn reset(&self) -> Result<(), Refusal> {
         self.change(|next, history| {
-            self.set_text(next, history, Arc::clone(&next.saved), Caller::Person)?;
-            history.clear();
-            Ok(())
+            if next.is_dirty() {
+                self.keep_unsaved_edits(next);
+                history.push(Arc::clone(&next.draft.text));
+            }
+            self.set_text(next, Arc::clone(&next.saved), Caller::Person)
         })
     }
 
@@ -138,21 +149,15 @@ impl Workspace {
         self.amend(|next| next.active_template = id);
     }
 
-    fn set_text(
-        &self,
-        next: &mut Snapshot,
-        history: &mut History,
-        text: Arc<str>,
-        author: Caller,
-    ) -> Result<(), Refusal> {
+    fn set_text(&self, next: &mut Snapshot, text: Arc<str>, author: Caller) -> Result<(), Refusal> {
         if text.len() > bxp_engine::limits::CONFIG_BYTES {
             return Err(Refusal::declined(disk::TOO_LARGE));
         }
-        history.remember(next);
         next.set_text(text);
         next.note_author(author == Caller::Person);
         next.check();
         self.store_draft(next);
+        self.store_unapplied(next);
         Ok(())
     }
 
@@ -171,12 +176,26 @@ impl Workspace {
         }
     }
 
+    /// Adds `text` to the open config's versions. A failure is left on show.
+    fn keep(&self, next: &mut Snapshot, reason: Reason, text: &str) {
+        if let Some(Err(error)) = next.path.as_deref().map(|path| self.store(path).keep(reason, text)) {
+            next.save_error = Some(format!("the earlier edits could not be kept: {error}"));
+        }
+    }
+
+    /// Before the draft gives way to another text.
+    fn keep_unsaved_edits(&self, next: &mut Snapshot) {
+        if next.is_dirty() {
+            self.keep(next, Reason::Discarded, &Arc::clone(&next.draft.text));
+        }
+    }
+
     /// The open config's kept versions, newest first.
     pub fn versions(&self) -> Vec<Version> {
         self.snapshot().path.as_deref().map(|path| self.store(path).versions()).unwrap_or_default()
     }
 
-    /// Takes up the draft that an earlier app left, as an edit, or discards it.
+    /// Takes up the draft that an earlier app left, as an edit, or moves it to the versions.
     pub fn settle_recovered_draft(&self, recover: bool) -> Result<(), Refusal> {
         self.change(|next, history| {
             let (Some(found), Some(path)) = (next.recovered.take(), next.path.clone()) else {
@@ -184,12 +203,15 @@ impl Workspace {
             };
             if recover {
                 let before = Arc::clone(&next.draft.text);
+                self.keep_unsaved_edits(next);
                 // If the file has changed since the draft was made, saving it has to ask.
                 next.changed_on_disk |= *next.saved != *found.base;
                 next.saved = found.base.as_str().into();
                 // Who wrote the draft is not known any more.
-                self.set_text(next, history, found.text.as_str().into(), Caller::Agent)?;
+                self.set_text(next, found.text.as_str().into(), Caller::Agent)?;
                 history.push(before);
+            } else {
+                self.store(&path).keep(Reason::Discarded, &found.text)?;
             }
             found.discard();
             next.recovered = self.store(&path).abandoned_draft(&next.draft.text).map(Arc::new);
@@ -197,11 +219,12 @@ impl Workspace {
         })
     }
 
-    /// The person has agreed to lose the unsaved edits.
+    /// The person has agreed to give the unsaved edits up, so they are not offered at the next start.
     pub fn forget_draft(&self) {
-        if let Some(path) = &self.snapshot().path {
-            self.store(path).drop_draft();
-        }
+        self.amend(|next| {
+            self.keep_unsaved_edits(next);
+            next.path.as_deref().inspect(|path| self.store(path).drop_draft());
+        });
     }
 
     /// Before the process ends: stops a run, and lets a save that has begun finish.

@@ -1,4 +1,4 @@
-//! Which files a config may read. An agent cannot point it outside its folder without the person's leave.
+//! Which files a config may read and write. An agent cannot point it outside its folder without the person's leave.
 
 use std::collections::HashSet;
 use std::ffi::OsStr;
@@ -17,16 +17,24 @@ use super::{Draft, Snapshot, Workspace};
 pub(super) struct Reach {
     path: String,
     ending: Option<String>,
+    /// Files are written there, and not read.
+    is_output: bool,
 }
 
 impl Reach {
     fn file(path: &str) -> Self {
-        Self { path: path.to_owned(), ending: None }
+        Self { path: path.to_owned(), ending: None, is_output: false }
     }
 
     /// The folder counts by itself, so that the person's change of an ending does not vouch for it.
     fn inputs(data_dir: &str, ending: &str) -> [Self; 2] {
         [Self::file(data_dir), Self { ending: Some(ending.to_owned()), ..Self::file(data_dir) }]
+    }
+
+    fn outputs(template: &Node) -> [Self; 2] {
+        let folder = template.text_of("output_dir").or(template.text_of("data_dir")).unwrap_or_default();
+        let ending = template.text_of("file_pattern_out").unwrap_or_default();
+        Self::inputs(folder, ending).map(|reach| Self { is_output: true, ..reach })
     }
 
     /// Where it leads, and those of its inputs that are hidden or lead elsewhere.
@@ -51,7 +59,7 @@ impl Reach {
         let templates = document.root().entries_of(TEMPLATES);
         let inputs = templates.iter().flat_map(|template| {
             let text = |key| template.text_of(key).unwrap_or_default();
-            Self::inputs(text("data_dir"), text("file_pattern_in"))
+            Self::inputs(text("data_dir"), text("file_pattern_in")).into_iter().chain(Self::outputs(template))
         });
         let maps = templates.iter().chain([document.root()]).flat_map(|owner| owner.entries_of("maps"));
         inputs.chain(maps.filter_map(Node::as_str).map(Self::file)).collect()
@@ -98,7 +106,6 @@ impl Snapshot {
     pub(super) fn trust_as_loaded(&mut self) {
         self.is_config = self.draft.looks_like_config();
         self.owns_folder = self.is_config && self.draft.text.contains(TEMPLATES);
-        self.vetted = Arc::default();
         self.note_author(true);
     }
 
@@ -121,6 +128,16 @@ impl Snapshot {
         places
     }
 
+    fn outputs_of(&self, template: &Template) -> impl Iterator<Item = Reach> + use<> {
+        let node = self.document().and_then(|document| document.node(&[TEMPLATES, &template.id]));
+        node.map(Reach::outputs).into_iter().flatten()
+    }
+
+    /// Whether an agent has chosen where `template` writes, or under which names.
+    pub fn has_unapproved_outputs(&self, template: &Template) -> bool {
+        self.outputs_of(template).any(|reach| !self.vetted.contains(&reach))
+    }
+
     pub(super) fn awaits_approval(&self, template: &Template) -> Option<Diagnostic> {
         let message = "an agent has set this template to read outside the config's folder";
         let note =
@@ -129,7 +146,7 @@ impl Snapshot {
     }
 
     /// Hidden files and folders do not count: a config in the home folder is no key to `.ssh`.
-    fn is_within_folder(&self, place: &Path) -> bool {
+    pub fn is_within_folder(&self, place: &Path) -> bool {
         let inner = place.strip_prefix(resolve(self.folder()));
         self.owns_folder && inner.is_ok_and(|inner| !inner.iter().any(is_hidden))
     }
@@ -137,14 +154,19 @@ impl Snapshot {
 
 impl Workspace {
     /// The person has allowed what these templates read.
-    pub fn approve_reads<'a>(
-        &self,
-        shown: &Snapshot,
-        templates: impl IntoIterator<Item = &'a Arc<Template>>,
-    ) {
+    pub fn approve_reads(&self, shown: &Snapshot, templates: &[&Arc<Template>]) {
+        self.approve(shown, templates.iter().flat_map(|template| Reach::of_template(template)));
+    }
+
+    /// The person has allowed where these templates write.
+    pub fn approve_writes(&self, shown: &Snapshot, templates: &[&Arc<Template>]) {
+        self.approve(shown, templates.iter().flat_map(|template| shown.outputs_of(template)));
+    }
+
+    fn approve(&self, shown: &Snapshot, allowed: impl Iterator<Item = Reach>) {
         self.amend(|next| {
             if next.path == shown.path {
-                for reach in templates.into_iter().flat_map(|template| Reach::of_template(template)) {
+                for reach in allowed {
                     Arc::make_mut(&mut next.suspect).remove(&reach);
                     Arc::make_mut(&mut next.vetted).insert(reach);
                 }

@@ -10,7 +10,8 @@ use bxp_engine::document::Document;
 
 use super::file_checks::FileFindings;
 use super::reach::Reach;
-use super::{RecoveredDraft, RunState, Trace};
+use super::revisions::Revisions;
+use super::{RecoveredDraft, RunMode, RunState, Trace, Unapplied};
 use crate::caller::Caller;
 use crate::refusal::Refusal;
 
@@ -38,6 +39,10 @@ pub struct Snapshot {
     pub changed_on_disk: bool,
     /// Edits that an earlier app left unsaved, to offer to the person.
     pub recovered: Option<Arc<RecoveredDraft>>,
+    /// The one that was typed in last comes last.
+    pub unapplied: Arc<[Unapplied]>,
+    /// The expression that the person is trying out.
+    pub playground: Arc<str>,
     /// What a run runs. Empty is all templates.
     pub active_template: String,
     pub load_error: Option<String>,
@@ -51,6 +56,7 @@ pub struct Snapshot {
     pub last_run: Option<Arc<Trace>>,
     /// The file had templates when it was loaded. An empty `{}` may be any program's, and opens no folder to an agent.
     pub(super) owns_folder: bool,
+    pub(super) revisions: Arc<Revisions>,
     pub(super) file_findings: FileFindings,
     /// The places that the file or the person named, or that the person has allowed.
     pub(super) vetted: Arc<HashSet<Reach>>,
@@ -113,6 +119,11 @@ impl Snapshot {
         Err(Refusal::bad_call(format!("The open file is not a BXP config: it has no `{TEMPLATES}`.")))
     }
 
+    /// The id of the full run that is under way.
+    pub fn full_run(&self) -> Option<u64> {
+        self.last_run.as_ref().filter(|run| self.is_running() && run.mode == RunMode::Full).map(|run| run.id)
+    }
+
     pub(super) fn is_same_work(&self, other: &Self) -> bool {
         self.revision == other.revision && self.active_template == other.active_template
     }
@@ -120,6 +131,8 @@ impl Snapshot {
     pub(super) fn set_text(&mut self, text: Arc<str>) {
         self.revision += 1;
         self.draft = Arc::new(Draft { loaded: config::load(&text), text });
+        Arc::make_mut(&mut self.revisions).record(self.revision, &self.draft);
+        self.settle_unapplied(self.unapplied.to_vec());
         (self.load_error, self.save_error) = (None, None);
         self.is_config |= self.draft.looks_like_config();
         let exists = self.draft.loaded.template_ids().any(|id| id == self.active_template);

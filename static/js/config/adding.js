@@ -4,16 +4,27 @@ import { element, elements, on, when } from "../dom.js";
 
 const choices = () => elements("#dialog .choices button");
 
-on("input", "#key-filter", (field) => {
-  const wanted = /** @type {HTMLInputElement} */ (field).value.trim().toLowerCase();
-  for (const choice of choices()) choice.hidden = !element("code", choice).textContent.includes(wanted);
-  element("#no-key").hidden = choices().some((choice) => !choice.hidden);
+/** @param {HTMLElement} choice */
+const keyOf = (choice) => element("code", choice).textContent;
+const wanted = () => /** @type {HTMLInputElement} */ (element("#key-filter")).value.trim().toLowerCase();
+
+/** A key that is typed in full means itself, even if it is there already and so is not on offer. */
+function bestChoice() {
+  const shown = choices().filter((choice) => !choice.hidden);
+  return shown.find((choice) => keyOf(choice) === wanted()) ?? (isPresent() ? undefined : shown[0]);
+}
+
+const isPresent = () => wanted() !== "" && (element("#key-filter").dataset.present ?? "").split(" ").includes(wanted());
+
+on("input", "#key-filter", () => {
+  for (const choice of choices()) choice.hidden = !keyOf(choice).includes(wanted());
+  element("#key-present").hidden = !isPresent();
+  element("#no-key").hidden = isPresent() || choices().some((choice) => !choice.hidden);
 });
 
 on("keydown", "#key-filter", (_, event) => {
-  const first = choices().find((choice) => !choice.hidden);
-  if (event.key === "Enter") first?.click();
-  else if (event.key === "ArrowDown") first?.focus();
+  if (event.key === "Enter") bestChoice()?.click();
+  else if (event.key === "ArrowDown") choices().find((choice) => !choice.hidden)?.focus();
   else return;
   event.preventDefault();
 });

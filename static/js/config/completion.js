@@ -18,6 +18,17 @@ function option({ kind, label, insert, snippet, detail, description }) {
 }
 
 /**
+ * At the end of an argument, goes past the next comma or closing bracket.
+ * @param {import("@codemirror/view").EditorView} view
+ */
+function leaveArgument(view) {
+  const { to } = view.state.selection.main;
+  const [end] = view.state.sliceDoc(to).match(/^['\]]?\s*(\)|,\s*)/) ?? [];
+  if (end) view.dispatch({ selection: { anchor: to + end.length } });
+  return Boolean(end);
+}
+
+/**
  * The engine's completions, for the expression that stands at `path()`.
  * @param {() => string[]} path
  */
@@ -30,6 +41,6 @@ export function completion(path) {
   }
   return [
     cm.autocompletion({ override: [offers], icons: false, optionClass: ({ type }) => `offer-${type}` }),
-    cm.keymap.of([{ key: "Tab", run: cm.acceptCompletion }]),
+    cm.keymap.of([{ key: "Tab", run: (view) => cm.acceptCompletion(view) || leaveArgument(view) }]),
   ];
 }

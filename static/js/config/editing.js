@@ -3,14 +3,14 @@
 import { element, on, when } from "../dom.js";
 import { beforeActing, command } from "../requests.js";
 import { openExpression } from "./expression.js";
-import { isFolded, itemAt, pathOf, refreshTree, reveal, selected, setOpen, shownRevision } from "./tree.js";
+import { addressOf, isFolded, itemOf, pathOf, refreshTree, reveal, selected, setOpen, shownRevision } from "./tree.js";
 
 /**
  * @typedef {object} Editing
- * @property {string[]} path
+ * @property {import("./tree.js").Address} address
+ * @property {HTMLElement | undefined} item Its line, while it has one.
  * @property {string} part What the field covers, within the item.
  * @property {string} initial
- * @property {string | undefined} revision
  * @property {(text: string) => [name: string, values: object]} edit
  */
 
@@ -23,19 +23,19 @@ let editing;
  * Makes an edit of the tree as shown, and follows the node to where it then is.
  * @param {string} name
  * @param {object} values
- * @param {string | undefined} revision
+ * @param {number | undefined} revision
  */
 export async function editTree(name, values, revision = shownRevision()) {
   const reply = await command(name, values, revision);
   const place = reply && name !== "delete_node" && (reply.newPath ?? reply.path);
-  const shown = place ? reveal(place, true) : refreshTree();
+  const shown = place ? reveal({ path: place }, true) : refreshTree();
   // After a refusal the field has to take keys again at once.
   if (reply) await shown;
   return reply;
 }
 
 function position() {
-  const item = editing && itemAt(editing.path);
+  const item = editing?.item;
   if (!editing || !item) return;
   const [frame, box] = [element("#tree").getBoundingClientRect(), item.getBoundingClientRect()];
   const left = (item.querySelector(editing.part) ?? item).getBoundingClientRect().left - frame.left;
@@ -51,7 +51,7 @@ function position() {
  * @param {Pick<Editing, "part" | "initial" | "edit">} how
  */
 function begin(item, label, how) {
-  editing = { path: pathOf(item), revision: shownRevision(), ...how };
+  editing = { address: addressOf(item), item, ...how };
   Object.assign(field, { hidden: false, value: how.initial, placeholder: label });
   field.setAttribute("aria-label", label);
   // A text area has its own idea of line ends.
@@ -66,7 +66,7 @@ async function end(keeps) {
   const [ended, hadFocus] = [editing, document.activeElement === field];
   if (!ended) return;
   editing = undefined;
-  const isRefused = keeps && field.value !== ended.initial && !(await editTree(...ended.edit(field.value), ended.revision));
+  const isRefused = keeps && field.value !== ended.initial && !(await editTree(...ended.edit(field.value), ended.address.revision));
   if (editing) return;
   if (isRefused && hadFocus) {
     editing = ended;
@@ -91,7 +91,7 @@ export function editValue(item) {
   if (!(value instanceof HTMLElement) || !kind) {
     if (item.hasAttribute("aria-expanded")) setOpen(item, true);
   } else if (kind === "expression") {
-    openExpression(path);
+    openExpression(addressOf(item));
   } else if (kind === "boolean") {
     editTree("edit_node", { path, value: value.getAttribute("aria-checked") !== "true" });
   } else if (kind === "choice") {
@@ -108,7 +108,7 @@ export function editValue(item) {
 /** @param {HTMLElement} item */
 export function rename(item) {
   const path = pathOf(item);
-  begin(item, "Key", { part: ".key", initial: path.at(-1) ?? "", edit: (key) => ["rename_key", { path, new_key: key, update_uses: true }] });
+  begin(item, "Key", { part: ".key", initial: element(".key", item).textContent, edit: (key) => ["rename_key", { path, new_key: key, update_uses: true }] });
 }
 
 /**
@@ -126,7 +126,7 @@ const itemAround = (part) => /** @type {HTMLElement} */ (part.closest("[role=tre
 
 on("click", "#tree .value:not(select)", (value) => {
   const item = itemAround(value);
-  if (value.dataset.child) openExpression([...pathOf(item), value.dataset.child]);
+  if (value.dataset.child) openExpression({ ...addressOf(item), path: [...pathOf(item), value.dataset.child] });
   else editValue(item);
 });
 on("dblclick", "#tree [data-can~=rename] > .key", (key) => rename(itemAround(key)));
@@ -154,5 +154,9 @@ field.addEventListener("blur", () => {
   const isInterrupted = document.activeElement === field || document.querySelector("dialog:modal") || !field.offsetParent;
   if (!isInterrupted) end(true);
 });
-when("tree-changed", position);
+when("tree-changed", async () => {
+  const current = editing;
+  if (current) current.item = await itemOf(current.address);
+  position();
+});
 beforeActing(() => end(true));

@@ -1,31 +1,35 @@
 // The expression panel. With no expression of the config in it, it is the playground.
 
 import * as cm from "../../vendor/codemirror.js";
-import { element, on, when } from "../dom.js";
-import { ask, coalesced, command } from "../requests.js";
-import { toast } from "../toast.js";
+import { element, on, uniqueName, when } from "../dom.js";
+import { ask, beforeActing, coalesced, command } from "../requests.js";
 import { CodeInput, isTyped } from "./code-input.js";
 import { completion } from "./completion.js";
 import { follow } from "./following.js";
 import { previewedTemplate, previewTemplateAt } from "./output.js";
-import { openConfig, refreshToolbar } from "./toolbar.js";
 import { selected } from "./tree.js";
 import { showValues } from "./values.js";
 
-/** @typedef {{ path: string[], source: string, revision: number }} Opened */
+/**
+ * @typedef {object} Opened
+ * @property {string} id Under which the server keeps the text while it is not applied.
+ * @property {string} config
+ * @property {string[]} path
+ * @property {number} revision The one that `path` is of.
+ * @property {string} source The config's expression as it was when the typing started.
+ */
 
 /** Half-typed text is nearly always invalid, so an error waits for the typing to stop. */
 const PAUSE_BEFORE_ERROR_MILLISECONDS = 450;
 
-const STORAGE_KEY = "unapplied-expressions";
-
 const conflict = element("#expression-conflict");
 /** @type {HTMLButtonElement} */
 const applyButton = element("#expression-apply");
-/** The config's expression as it was when the typing started. @type {Opened | undefined} */
+/** @type {Opened | undefined} */
 let opened;
-/** Text that was left unapplied, by path, to come back to. @type {Map<string, { opened?: Opened, text: string }>} */
-let setAside = new Map();
+let playground = "";
+/** What the server has yet to hear of, by the expression that it was typed in. @type {Map<Opened | undefined, string>} */
+const unsent = new Map();
 /** The text that was last found valid, and what `Apply` stores for it. @type {{ typed: string, value: string } | undefined} */
 let applicable;
 let lastTyped = 0;
@@ -46,6 +50,7 @@ const input = new CodeInput(element("#expression-editor"), "Expression", [
     const wasCompleting = cm.completionStatus(update.startState) === "active";
     if (isTyped(update)) {
       lastTyped = performance.now();
+      noteText();
       evaluate();
     } else if (update.selectionSet || wasCompleting !== isCompleting()) {
       check();
@@ -68,7 +73,7 @@ const check = coalesced(async () => {
   input.colour(checked.marks);
   element("#expression-signature").innerHTML = checked.signature;
   applicable = checked.isValid ? { typed: source, value: checked.oneLine } : undefined;
-  applyButton.disabled = !checked.isValid || !isChanged();
+  applyButton.disabled = !checked.isValid || !isChanged() || !conflict.hidden;
   const isBlank = !opened && !source.trim();
   const showVerdict = () => {
     const isMuted = isBlank || isCompleting();
@@ -90,90 +95,110 @@ function evaluate() {
   showValues(currentPath(), input.text);
 }
 
-/** @param {Opened | undefined} expression */
-const keyOf = (expression) => JSON.stringify(expression?.path ?? null);
+const send = coalesced(async () => {
+  for (const [expression, text] of unsent) {
+    unsent.delete(expression);
+    if (expression) await command("set_aside", { ...expression, text }, expression.revision);
+    else await command("set_playground", { text });
+  }
+});
 
-/** What is set aside, and the panel's own text if it is unapplied. */
-function unapplied() {
-  const all = new Map(setAside);
-  return isChanged() || (!opened && input.text) ? all.set(keyOf(opened), { opened, text: input.text }) : all;
+/** The server keeps what is typed, so that it outlasts this page and this config's being open. */
+function noteText() {
+  if (!opened) playground = input.text;
+  unsent.set(opened, input.text);
+  return send();
 }
 
-/** @param {Opened | undefined} expression */
-function load(expression) {
-  setAside = unapplied();
-  const earlier = setAside.get(keyOf(expression));
-  setAside.delete(keyOf(expression));
-  opened = earlier?.opened ?? expression;
-  input.load(earlier?.text ?? opened?.source ?? "");
-  element("#expression-title").textContent = opened ? "EXPRESSION" : "PLAYGROUND";
+function showPath() {
   Object.assign(element("#expression-path"), { textContent: opened?.path.slice(2).join(" › ") ?? "", title: opened?.path.join(".") ?? "" });
+}
+
+/**
+ * @param {Opened} [expression]
+ * @param {string} text
+ */
+function load(expression, text = expression?.source ?? playground) {
+  opened = expression;
+  input.load(text);
+  element("#expression-title").textContent = opened ? "EXPRESSION" : "PLAYGROUND";
+  showPath();
   applyButton.hidden = element("#expression-cancel").hidden = !opened;
   applyButton.disabled = conflict.hidden = true;
-  if (earlier?.opened) catchUp();
+  if (isChanged()) catchUp();
   else evaluate();
 }
 
 /**
- * Does nothing where the config has no expression.
- * @param {string[]} path
+ * False where the config has no expression.
+ * @param {import("./tree.js").Address} address
  */
-export async function openExpression(path) {
-  const stored = await ask("/expression/source", { path });
-  if (!stored) return;
+async function loadFrom(address) {
+  await send.pending();
+  const stored = await ask("/expression/source", address);
+  if (!stored) return false;
+  const { config, path, revision, unapplied } = stored;
   previewTemplateAt(path);
-  load({ path, ...stored });
+  load({ config, path, revision, id: unapplied?.id ?? uniqueName(), source: (unapplied ?? stored).source }, unapplied?.text);
+  return true;
+}
+
+/** @param {import("./tree.js").Address} address */
+export async function openExpression(address) {
+  if (!(await loadFrom(address))) return;
   // A new rule's blank text is there to be filled in.
   if (input.text === "''") input.view.dispatch({ selection: { anchor: 1 } });
   input.view.focus();
 }
 
-/** Follows the draft, unless that would replace what the person has typed. */
+/** Follows the expression to where it is now, and takes its text unless that would replace what the person has typed. */
 const catchUp = coalesced(async () => {
   const shown = opened;
-  const stored = shown && (await ask("/expression/source", { path: shown.path }));
+  const stored = shown && (await ask("/expression/source", shown));
   if (shown && shown === opened && stored !== undefined) {
-    if (stored === null && !isChanged()) return load(undefined);
+    if (stored === null && !isChanged()) return load();
+    if (stored) Object.assign(shown, { path: stored.path, revision: stored.revision });
     if (stored && (!isChanged() || stored.source === input.text)) {
-      opened = { ...shown, ...stored };
+      shown.source = stored.source;
       input.follow(stored.source);
-      conflict.hidden = true;
-    } else if (stored?.source !== shown.source) {
-      showConflict(stored);
-    } else {
-      conflict.hidden = true;
     }
+    showPath();
+    element("span", conflict).textContent = stored ? `The config has changed meanwhile. Here it now reads: ${stored.source}` : "This expression is no longer in the config.";
+    element("#expression-keep").hidden = !stored;
+    conflict.hidden = stored?.source === shown.source;
   }
   evaluate();
 });
 
-/** @param {{ source: string } | null} stored */
-function showConflict(stored) {
-  element("span", conflict).textContent = stored ? `The config has changed meanwhile. Here it now reads: ${stored.source}` : "This expression is no longer in the config.";
-  element("#expression-keep").hidden = !stored;
-  conflict.hidden = false;
-}
-
-async function apply() {
+const apply = coalesced(async () => {
   await check();
-  if (!opened || !isChanged() || applicable?.typed !== input.text) return;
-  const [{ path, source, revision }, { typed, value }] = [opened, applicable];
-  const isStored = value === source || (await command("edit_node", { path, value }, revision));
-  if (opened?.path !== path) return;
-  if (!isStored) return showConflict(await ask("/expression/source", { path }));
-  if (input.text === typed) input.follow(value);
-  opened = { path, source: value, revision };
-  // Typing may have gone on, and its next Apply needs the revision that this one made.
-  const stored = await ask("/expression/source", { path });
-  if (opened?.path === path && stored?.source === value) opened = { path, ...stored };
+  const [expression, checked] = [opened, applicable];
+  if (!expression || !isChanged() || !conflict.hidden || checked?.typed !== input.text) return;
+  const { typed, value } = checked;
+  if (value === expression.source || (await command("edit_node", { path: expression.path, value }, expression.revision))) {
+    expression.source = value;
+    if (expression === opened && input.text === typed) input.follow(value);
+    // Typing may have gone on.
+    unsent.set(expression, expression === opened ? input.text : value);
+    await send();
+  }
   await catchUp();
+});
+
+/** The versions keep what was typed. */
+async function cancel() {
+  const [cancelled, wasChanged] = [opened, isChanged()];
+  load();
+  selected()?.focus();
+  await send.pending();
+  if (wasChanged) await command("discard_unapplied", { id: cancelled?.id });
 }
 
-function cancel() {
-  input.follow(opened?.source ?? "");
-  load(undefined);
-  selected()?.focus();
-  return true;
+/** Goes on with what was typed last in the open config. */
+async function resume() {
+  const { playground: kept = "", address } = (await ask("/expression/latest", {})) ?? {};
+  if (!opened && !playground && kept) load(undefined, (playground = kept));
+  if (!opened && address) await loadFrom(address);
 }
 
 on("click", "#expression-apply", async () => {
@@ -183,12 +208,12 @@ on("click", "#expression-apply", async () => {
 on("click", "#expression-cancel", cancel);
 
 on("click", "#expression-keep", async () => {
-  const path = opened?.path;
-  const stored = await ask("/expression/source", { path });
-  if (path && stored) opened = { path, ...stored };
-  conflict.hidden = true;
+  const shown = opened;
+  const stored = await ask("/expression/source", shown);
+  if (shown && stored) shown.source = stored.source;
+  noteText();
   input.view.focus();
-  check();
+  catchUp();
 });
 
 on("click", "[data-insert]", (button) => {
@@ -197,23 +222,12 @@ on("click", "[data-insert]", (button) => {
 });
 
 when("another-template", () => opened || evaluate());
-when("another-config", () => {
-  input.follow(opened?.source ?? input.text);
-  setAside.clear();
-  load(undefined);
+when("another-config", async () => {
+  load();
+  await send.pending();
+  await resume();
 });
-when("done:save", () => isChanged() && toast("The text in the expression panel was not saved: Apply it first.", "warning"));
+when("done:discard_unapplied", ({ id }) => id === opened?.id && load());
 follow(["workspace", "returned"], catchUp);
-
-// Unapplied text outlasts a reload of the page.
-const left = JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "null");
-refreshToolbar().then(() => {
-  if (left && left.config === openConfig) {
-    setAside = new Map(left.texts);
-    if (left.opened) previewTemplateAt(left.opened.path);
-    load(left.opened);
-  }
-  window.addEventListener("pagehide", () => {
-    sessionStorage.setItem(STORAGE_KEY, JSON.stringify({ config: openConfig, opened: isChanged() ? opened : undefined, texts: [...unapplied()] }));
-  });
-});
+beforeActing(() => apply.pending().then(send.pending));
+resume();

@@ -2,8 +2,9 @@
 
 import { closeDialog } from "../dialogs.js";
 import { element, elements, on, when } from "../dom.js";
-import { sendUnsent } from "../requests.js";
+import { ask, sendUnsent } from "../requests.js";
 import { showTab } from "../tabs.js";
+import { toast } from "../toast.js";
 import "./adding.js";
 import { editValue } from "./editing.js";
 import { openExpression } from "./expression.js";
@@ -24,11 +25,11 @@ async function showView(view) {
   await (view === "tree" ? refreshTree() : refreshText());
 }
 
-/** @param {string[]} path */
-async function goTo(path) {
+/** @param {import("./tree.js").Address} address */
+async function goTo(address) {
   showTab("config");
   await showView("tree");
-  const item = await reveal(path);
+  const item = await reveal(address);
   item?.focus();
   return item;
 }
@@ -44,23 +45,29 @@ on("click", "#tree-search", async (field) => {
   field.focus();
 });
 
-/** @param {string[]} path */
-async function jumpTo(path) {
-  await goTo(path);
-  await openExpression(path);
+/** @param {import("./tree.js").Address} address */
+async function jumpTo(address) {
+  await goTo(address);
+  await openExpression(address);
 }
 
-on("click", "[data-jump]", (control) => jumpTo(JSON.parse(control.dataset.jump ?? "[]")));
+on("click", "[data-jump]", async (control) => {
+  const { jump = "[]", revision } = control.dataset;
+  const shown = { path: JSON.parse(jump), revision: Number(revision) || undefined, ofLastRun: Boolean(control.closest("#runner")) };
+  const address = await ask("/config/follow", shown);
+  if (address === null) toast("That entry is not in the open config any more.", "warning");
+  else if (address) await jumpTo(address);
+});
 when("done:customize", async ({ path }) => {
   // The toolbar tells the page that another config is open, which closes any expression.
   await refreshToolbar();
-  await jumpTo(path);
+  await jumpTo({ path });
 });
 
 for (const command of ["add_child", "start_rule"]) {
-  when(`done:${command}`, async ({ path }) => {
+  when(`done:${command}`, async ({ path, revision }) => {
     closeDialog();
-    const item = await goTo(path);
+    const item = await goTo({ path, revision });
     if (item && item.dataset.editor !== "boolean") editValue(item);
   });
 }
@@ -68,5 +75,5 @@ for (const command of ["add_child", "start_rule"]) {
 // An agent's work is shown without taking the keyboard from the person.
 when("reveal-node", ({ path }) => {
   showTab("config");
-  if (path.length > 0) reveal(path);
+  if (path.length > 0) reveal({ path });
 });

@@ -4,7 +4,7 @@ import { openDialog } from "../dialogs.js";
 import { element, elements, on, when } from "../dom.js";
 import { currentTab } from "../tabs.js";
 import { addComment, editTree, rename } from "./editing.js";
-import { itemAt, pathOf, refreshTree, reveal, selected, unfoldAll } from "./tree.js";
+import { addressOf, itemOf, pathOf, refreshTree, reveal, selected, unfoldAll } from "./tree.js";
 
 const bar = element("#row-actions");
 /** @type {Element | null} */
@@ -33,11 +33,11 @@ async function thenFocus(edit) {
 
 /** The selection goes to the sibling above, or else to the parent. @param {HTMLElement} item */
 async function remove(item) {
-  const path = pathOf(item);
+  const { path, revision } = addressOf(item);
   const all = elements(`#tree [aria-level="${item.getAttribute("aria-level")}"][data-can~=comment-above]`);
   const above = all.findLast((other) => other.compareDocumentPosition(item) & Node.DOCUMENT_POSITION_FOLLOWING);
   const next = above && String(pathOf(above).slice(0, -1)) === String(path.slice(0, -1)) ? pathOf(above) : path.slice(0, -1);
-  if (await editTree("delete_node", { path })) await reveal(next, true);
+  if (await editTree("delete_node", { path })) await reveal({ path: next, revision }, true);
 }
 
 function target() {
@@ -62,12 +62,12 @@ function place() {
 
 /**
  * @param {string} action
- * @param {() => HTMLElement | undefined} find
+ * @param {() => HTMLElement | undefined | Promise<HTMLElement | undefined>} find
  */
 function perform(action, find) {
   const run = async () => {
     await refreshTree.pending();
-    const item = find();
+    const item = await find();
     if (!item || !allows(item, action)) return;
     item.focus();
     await ACTIONS[action](item);
@@ -89,7 +89,7 @@ when("tree-changed", place);
 
 on("click", "[data-row-action]", (button) => {
   const item = target();
-  const path = item && pathOf(item);
-  perform(button.dataset.rowAction ?? "", () => path && itemAt(path));
+  const address = item && addressOf(item);
+  if (address) perform(button.dataset.rowAction ?? "", () => itemOf(address));
 });
 when("row-shortcut", (action) => currentTab() === "config" && !element("#tree-pane").hidden && perform(action, selected));

@@ -1,7 +1,8 @@
-// The text view. What is typed becomes the draft after a short pause.
+// The text view. What is typed becomes the draft after a short pause. If the draft has changed
+// meanwhile, the server sets the text aside instead, and shows it here until the person has decided.
 
 import * as cm from "../../vendor/codemirror.js";
-import { element, on, when } from "../dom.js";
+import { element, on, uniqueName } from "../dom.js";
 import { ask, beforeActing, coalesced, command } from "../requests.js";
 import { CodeInput, isTyped } from "./code-input.js";
 import { follow } from "./following.js";
@@ -10,8 +11,8 @@ const PAUSE_MILLISECONDS = 300;
 
 const pane = element("#text-pane");
 const conflict = element("#text-conflict");
-/** The draft that the typing started from. */
-let base = { revision: 0, text: "", lineEnd: "\n", isOpen: false };
+/** The draft that the typing started from, and the id under which the text would be set aside. */
+let base = { revision: 0, text: "", lineEnd: "\n", config: "", id: "" };
 /** @type {import("./code-input.js").Underline[]} */
 let underlines = [];
 let pause = 0;
@@ -19,7 +20,7 @@ let pause = 0;
 const input = new CodeInput(element("#text-editor"), "The config's text", [
   cm.lineNumbers(),
   cm.placeholder("Open a config, and its text appears here."),
-  cm.EditorState.changeFilter.of((change) => base.isOpen || !change.annotation(cm.Transaction.userEvent)),
+  cm.EditorState.changeFilter.of((change) => base.config !== "" || !change.annotation(cm.Transaction.userEvent)),
   cm.EditorView.updateListener.of((update) => {
     if (!isTyped(update)) return;
     clearTimeout(pause);
@@ -32,23 +33,18 @@ const hasUnsent = () => input.text !== base.text;
 /** Sends what has been typed, then takes the draft as it is now. */
 const exchange = coalesced(async () => {
   clearTimeout(pause);
-  let isRefused = false;
-  if (hasUnsent() && conflict.hidden) {
-    const text = input.text;
-    const reply = await command("replace_text", { text: text.replaceAll("\n", base.lineEnd) }, base.revision);
-    if (reply) base = { ...base, text, revision: reply.revision };
-    isRefused = !reply;
+  if (hasUnsent()) {
+    const [text, { id, config, lineEnd, revision }] = [input.text, base];
+    const reply = await command("replace_text", { text: text.replaceAll("\n", lineEnd), or_set_aside: { id, config } }, revision);
+    if (reply === undefined) return;
+    base = { ...base, text, revision: reply?.revision ?? 0 };
   }
   const draft = await ask("/config/text", {});
-  if (!draft) return;
-  if (hasUnsent() && input.text !== draft.text) {
-    if (isRefused && draft.text !== base.text) conflict.hidden = false;
-    // Typing has gone on, and its own pause will send it.
-    if (!isRefused && conflict.hidden) pause = setTimeout(exchange, PAUSE_MILLISECONDS);
-    return;
-  }
-  [base, underlines, conflict.hidden] = [draft, draft.underlines, true];
-  input.follow(draft.text);
+  // If typing has gone on, its own pause will send it.
+  if (!draft || hasUnsent()) return;
+  if (draft.config === base.config) input.follow(draft.text);
+  else input.load(draft.text, 0);
+  [base, underlines, conflict.hidden] = [{ ...draft, id: draft.unapplied ?? uniqueName() }, draft.underlines, !draft.unapplied];
   if (draft.marks) input.colour(draft.marks);
   input.underline(underlines);
 });
@@ -63,20 +59,13 @@ export function goToError() {
   input.view.focus();
 }
 
-on("click", "#text-keep", async () => {
-  base = (await ask("/config/text", {})) ?? base;
-  conflict.hidden = true;
-  exchange();
-});
+for (const [button, name] of [["#text-keep", "apply_text"], ["#text-drop", "discard_unapplied"]]) {
+  on("click", button, async () => {
+    await exchange();
+    if (!conflict.hidden) await command(name, { id: base.id });
+  });
+}
 
-on("click", "#text-drop", () => {
-  input.follow(base.text);
-  exchange();
-});
-
-when("another-config", () => {
-  if (!hasUnsent()) input.load(base.text, 0);
-});
 follow(["workspace"], refreshText);
 beforeActing(async () => hasUnsent() && exchange());
 window.addEventListener("beforeunload", (event) => hasUnsent() && event.preventDefault());

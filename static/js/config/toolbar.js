@@ -5,7 +5,7 @@ import { toast } from "../toast.js";
 const toolbar = element("#config-toolbar");
 const render = region(toolbar, "/config/toolbar");
 /** The path of the config on show. @type {string | undefined} */
-export let openConfig;
+let openConfig;
 
 export const refreshToolbar = coalesced(async () => {
   await render();
@@ -23,4 +23,7 @@ when("done:validate", ({ validation: { errors, warnings, info } }) => {
   const words = counts.map(([noun, count]) => `${count} ${noun}${count === 1 ? "" : "s"}`);
   toast(`Validated: ${words.join(", ")}.`, errors ? "error" : warnings ? "warning" : "ok");
 });
-when("done:save", () => toast("Saved.", "ok"));
+when("done:save", () => {
+  if (document.querySelector("#unapplied")) toast("Saved, without the text that is not applied.", "warning");
+  else toast("Saved.", "ok");
+});

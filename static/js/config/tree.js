@@ -1,23 +1,27 @@
 // The tree's folds, search and selection. The server renders the lines that they leave in sight.
 
 import { announce, element, elements, on, stepThrough, when } from "../dom.js";
-import { coalesced, post, show } from "../requests.js";
+import { ask, coalesced, post, show } from "../requests.js";
 import { follow } from "./following.js";
 import { previewTemplateAt } from "./output.js";
 
-/** @typedef {{ path: string[], open: boolean, deep?: boolean, at?: string }} Fold */
+/**
+ * @typedef {{ path: string[], revision?: number }} Address A node, by its path in that revision or else in the present one.
+ * @typedef {Address & { action: "close" | "open" | "open-all" | "turn-to" | "reveal" }} Folding
+ */
 
 const tree = element("#tree");
 /** @type {HTMLInputElement} */
 const search = element("#tree-search");
-/** @type {Map<string, Fold>} */
-const ownFolds = new Map();
-/** What is found is folded apart, so that the tree is as it was when the search ends. @type {Map<string, Fold>} */
-const searchFolds = new Map();
-/** As JSON. */
-let selectedPath = "[]";
+/** @type {Folding[]} */
+let ownFoldings = [];
+/** What is found is folded apart, so that the tree is as it was when the search ends. @type {Folding[]} */
+let searchFoldings = [];
+/** @type {Address} */
+let selection = { path: [] };
 
-const folds = () => (search.value ? searchFolds : ownFolds);
+const foldings = () => (search.value ? searchFoldings : ownFoldings);
+const shown = () => /** @type {HTMLElement | null} */ (tree.firstElementChild)?.dataset ?? {};
 const items = () => elements("[role=treeitem]", tree);
 
 /** @param {HTMLElement} item @returns {string[]} */
@@ -32,10 +36,26 @@ export function itemAt(path) {
 /** The item at `path`, or else the nearest around it. @param {string[]} path @returns {HTMLElement | undefined} */
 const nearest = (path) => itemAt(path) ?? (path.length > 0 ? nearest(path.slice(0, -1)) : undefined);
 
-export const selected = () => nearest(JSON.parse(selectedPath));
+export const selected = () => nearest(selection.path);
 
 /** The revision that the lines show. */
-export const shownRevision = () => /** @type {HTMLElement | null} */ (tree.firstElementChild)?.dataset.revision;
+export const shownRevision = () => Number(shown().revision) || undefined;
+
+/** @param {HTMLElement} item @returns {Address} */
+export const addressOf = (item) => ({ path: pathOf(item), revision: shownRevision() });
+
+/**
+ * The line of a node, wherever that has gone since.
+ * @param {Address} address
+ * @returns {Promise<HTMLElement | undefined>}
+ */
+export async function itemOf(address) {
+  if (address.revision === shownRevision()) return itemAt(address.path);
+  const now = await ask("/config/follow", address);
+  if (!now) return undefined;
+  if (now.revision !== shownRevision()) await refreshTree();
+  return shownRevision() && !element("#tree-pane").hidden ? itemOf(now) : undefined;
+}
 
 function markSelected() {
   const chosen = selected();
@@ -48,43 +68,49 @@ function markSelected() {
   announce("tree-changed");
 }
 
+/** The server follows the folds and the selection to where their nodes are now, and sends them back. */
 export const refreshTree = coalesced(async () => {
   if (element("#tree-pane").hidden) return;
-  const html = await post("/config/tree", { folds: [...folds().values()], search: search.value });
+  const [list, sent, earlier] = [foldings(), foldings().length, selection];
+  const html = await post("/config/tree", { foldings: list, selected: selection, search: search.value });
   if (html === undefined) return;
-  const [hadFocus, path] = [document.activeElement?.matches("#tree [role=treeitem]"), selectedPath];
+  const [hadFocus, latest] = [document.activeElement?.matches("#tree [role=treeitem]"), selection];
   await show(tree, html);
-  selectedPath = path;
+  const { foldings: followed, selected: path } = shown();
+  if (followed) list.splice(0, sent, ...JSON.parse(followed));
+  selection = path && latest === earlier ? { path: JSON.parse(path), revision: shownRevision() } : latest;
+  // The person has chosen another line meanwhile, in the tree as it was.
+  if (path && selection.revision !== shownRevision()) refreshTree();
   markSelected();
-  if (hadFocus) selected()?.focus({ preventScroll: true });
+  if (hadFocus && selection.revision === shownRevision()) selected()?.focus({ preventScroll: true });
 });
 
 /** @param {HTMLElement} item */
 function select(item) {
-  selectedPath = item.dataset.path ?? "[]";
+  selection = addressOf(item);
   markSelected();
-  previewTemplateAt(pathOf(item));
+  previewTemplateAt(selection.path);
 }
 
 /**
- * @param {string[]} path
- * @param {Partial<Fold>} change
+ * @param {Address} address
+ * @param {Folding["action"]} action
  */
-function fold(path, change) {
-  const key = JSON.stringify(path);
-  folds().set(key, { path, open: true, ...folds().get(key), ...change });
+function fold(address, action) {
+  foldings().push({ ...address, action });
+  return refreshTree();
 }
 
 /**
  * Unfolds the way to a node, and selects it.
- * @param {string[]} path
+ * @param {Address} address
  * @param {boolean} keepsSearch
  */
-export async function reveal(path, keepsSearch = false) {
+export async function reveal(address, keepsSearch = false) {
   if (!keepsSearch) search.value = "";
-  path.forEach((child, depth) => fold(path.slice(0, depth), { open: true, ...(!child.startsWith("$comm_") && { at: child }) }));
-  await refreshTree();
-  const item = nearest(path);
+  selection = address;
+  await fold(address, "reveal");
+  const item = selected();
   if (!item) return undefined;
   select(item);
   item.scrollIntoView({ block: "nearest" });
@@ -92,23 +118,13 @@ export async function reveal(path, keepsSearch = false) {
 }
 
 /** @param {HTMLElement} item */
-export function unfoldAll(item) {
-  const path = pathOf(item);
-  for (const [key, inner] of folds()) {
-    if (path.every((segment, depth) => inner.path[depth] === segment)) folds().delete(key);
-  }
-  fold(path, { deep: true });
-  return refreshTree();
-}
+export const unfoldAll = (item) => fold(addressOf(item), "open-all");
 
 /**
  * @param {HTMLElement} item
  * @param {boolean} open
  */
-export function setOpen(item, open) {
-  fold(pathOf(item), { open, deep: false });
-  return refreshTree();
-}
+export const setOpen = (item, open) => fold(addressOf(item), open ? "open" : "close");
 
 /** @param {HTMLElement} item */
 export const isFolded = (item) => item.getAttribute("aria-expanded") === "false";
@@ -124,8 +140,8 @@ on("click", "#tree [aria-expanded]", (item, { target, altKey }) => {
 });
 
 on("click", "#tree [data-at]", (button) => {
-  fold(pathOf(/** @type {HTMLElement} */ (button.parentElement)).slice(0, -1), { at: button.dataset.at });
-  refreshTree();
+  const { path, revision } = addressOf(/** @type {HTMLElement} */ (button.parentElement));
+  fold({ path: path.with(-1, button.dataset.at ?? ""), revision }, "turn-to");
 });
 
 on("keydown", "#tree [role=treeitem]", (item, event) => {
@@ -144,13 +160,13 @@ on("keydown", "#tree [role=treeitem]", (item, event) => {
 });
 
 search.addEventListener("input", () => {
-  searchFolds.clear();
+  searchFoldings = [];
   refreshTree();
 });
 
 search.addEventListener("keydown", async (event) => {
   if (event.key === "Escape") {
-    (await reveal(JSON.parse(selectedPath)))?.focus();
+    (await reveal(selection))?.focus();
   } else if (event.key === "ArrowDown" || event.key === "Enter") {
     event.preventDefault();
     await refreshTree.pending();
@@ -159,8 +175,7 @@ search.addEventListener("keydown", async (event) => {
 });
 
 when("another-config", () => {
-  ownFolds.clear();
-  [search.value, selectedPath] = ["", "[]"];
+  [ownFoldings, search.value, selection] = [[], "", { path: [] }];
   refreshTree();
 });
 follow(["workspace", "preview", "returned"], refreshTree);

@@ -13,7 +13,7 @@ FIRST_ID = 100_000_000  # of the `trades` input
 RUN_FILE = "run=1&file=0"
 TEMPLATE = ["conversion_templates", TRADES.template]
 VARIABLE = [*TEMPLATE, "input_schema", "$account"]
-TREE = {"folds": [{"path": TEMPLATE, "open": True, "deep": True}], "search": ""}
+TREE = {"foldings": [{"path": TEMPLATE, "action": "open-all"}], "selected": {"path": []}, "search": ""}
 OUTPUT = {"template": TRADES.template}
 # What follows the `workspace` event, beside the tree or the text.
 REFRESHED = {

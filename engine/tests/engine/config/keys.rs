@@ -69,7 +69,7 @@ fn missing_unknown_and_repeated_keys_are_errors() {
             "error config.unknown_key row_rules.0.then",
             "'when'",
         ),
-        ("data_dir: 'a', data_dir: 'b'", "error json5.duplicate_key data_dir", "line 1"),
+        ("data_dir: 'a', data_dir: 'b'", "error json5.duplicate_key data_dir", "line 1, column"),
     ]);
     assert_eq!(load("$comm_1: 'note', $err_2: {}").diagnostics, []);
 }

@@ -23,7 +23,7 @@ pub struct Parent {
 }
 
 enum Offer {
-    Keys(Vec<&'static Key>),
+    Keys { absent: Vec<&'static Key>, present: Vec<&'static str> },
     Name { prefix: &'static str, suggestions: Vec<String> },
     Element,
 }
@@ -57,7 +57,8 @@ pub async fn dialog(State(app): State<App>, Query(parent): Query<Parent>) -> Res
     let offer = match shape {
         _ if node.is_array() => Offer::Element,
         Some(Shape::Record(keys)) => {
-            Offer::Keys(keys.iter().filter(|key| node.get(key.name).is_none()).collect())
+            let (absent, present): (_, Vec<_>) = keys.iter().partition(|key| node.get(key.name).is_none());
+            Offer::Keys { absent, present: present.iter().map(|key| key.name).collect() }
         }
         _ => match template_node(root, &path).filter(|_| holds_variables(&path)) {
             Some(template) => Offer::Name { prefix: "$", suggestions: absent_variables(template, node) },

@@ -11,13 +11,14 @@ use bxp_engine::diagnostic::Diagnostic;
 use bxp_engine::expression::catalog::EXAMPLE_ROW;
 use serde::{Deserialize, Serialize};
 
+use super::following::Address;
 use super::offsets::{Mark, Offsets, Underline, byte_at};
 use super::template_at;
 use crate::App;
 use crate::pages::off_thread;
 use crate::pages::parts::{Findings, prose};
 use crate::refusal::Refusal;
-use crate::workspace::Snapshot;
+use crate::workspace::{Snapshot, Unapplied};
 
 #[derive(Deserialize)]
 pub struct Typed {
@@ -52,19 +53,23 @@ impl Typed {
 
 #[derive(Serialize)]
 pub struct Stored {
-    source: String,
+    config: String,
+    path: Vec<String>,
     revision: u64,
+    source: String,
+    unapplied: Option<Unapplied>,
 }
 
 /// `null` where the draft has no expression.
-pub async fn source(State(app): State<App>, Json(Typed { path, .. }): Json<Typed>) -> Json<Option<Stored>> {
-    let snapshot = app.workspace.snapshot();
-    let source = snapshot.document().and_then(|document| {
+pub async fn source(State(app): State<App>, Json(address): Json<Address>) -> Json<Option<Stored>> {
+    let now = app.workspace.snapshot();
+    Json(now.document().zip(address.in_draft(&now)).and_then(|(document, path)| {
         let key = schema::key_at(document.root(), &path)?;
         let node = document.node(&path).filter(|_| matches!(key.shape, Shape::Expression))?;
-        Some(node.as_str().unwrap_or(&document.text()[node.span.range()]).to_owned())
-    });
-    Json(source.map(|source| Stored { source, revision: snapshot.revision }))
+        let source = node.as_str().unwrap_or(document.text_at(node)).to_owned();
+        let unapplied = now.unapplied_at(&path).cloned();
+        Some(Stored { config: now.path_text(), path, revision: now.revision, source, unapplied })
+    }))
 }
 
 #[derive(Serialize)]

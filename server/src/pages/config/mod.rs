@@ -2,6 +2,7 @@
 
 mod add;
 mod expression;
+mod following;
 mod history;
 mod offsets;
 mod output;
@@ -9,6 +10,7 @@ pub mod reference;
 mod text;
 mod toolbar;
 mod tree;
+mod unapplied;
 mod values;
 
 use axum::Router;
@@ -25,7 +27,11 @@ pub fn router() -> Router<App> {
         .route("/config/output", post(output::show))
         .route("/config/add", get(add::dialog))
         .route("/config/reset", get(history::reset_dialog))
+        .route("/config/recover", get(history::recover_dialog))
+        .route("/config/unapplied", get(unapplied::dialog))
+        .route("/config/follow", post(following::follow))
         .route("/config/versions", get(history::versions_dialog))
+        .route("/expression/latest", post(unapplied::latest))
         .route("/expression/source", post(expression::source))
         .route("/expression/check", post(expression::check))
         .route("/expression/complete", post(expression::complete))

@@ -17,8 +17,12 @@ use crate::workspace::Snapshot;
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct TextView {
+    /// Empty when nothing is open.
+    config: String,
+    /// 0 with `unapplied`, since what is typed then must not replace the draft.
     revision: u64,
-    is_open: bool,
+    /// The id of a text that was set aside, and is shown in the draft's place.
+    unapplied: Option<String>,
     /// Its lines are to be joined with `line_end`. In a text with mixed ends, the CRs stay in the lines.
     text: String,
     line_end: &'static str,
@@ -33,7 +37,13 @@ pub async fn show(State(app): State<App>) -> Result<Json<TextView>, Refusal> {
 
 impl TextView {
     fn of(snapshot: &Snapshot) -> Self {
-        let text = &*snapshot.draft.text;
+        let typed = snapshot.unapplied_at(&[]);
+        let text = typed.map_or(&*snapshot.draft.text, |typed| &typed.text);
+        let own_document = typed.and_then(|typed| Document::parse(&typed.text).ok());
+        let (document, findings) = match typed {
+            Some(_) => (own_document.as_ref(), &[][..]),
+            None => (snapshot.document(), &snapshot.findings[..]),
+        };
         let pairs = text.matches("\r\n").count();
         let is_crlf = pairs > 0 && text.matches(['\r', '\n']).count() == 2 * pairs;
         let offsets = Offsets::new(text, is_crlf);
@@ -43,13 +53,14 @@ impl TextView {
             colour(document, document.root(), Some(&ROOT), &mut spans);
             spans.into_iter().map(|(span, class)| offsets.mark(span, class)).collect()
         };
-        let placed = snapshot.findings.iter().filter_map(|finding| Some((finding.position?.span, finding)));
+        let placed = findings.iter().filter_map(|finding| Some((finding.position?.span, finding)));
         Self {
-            revision: snapshot.revision,
-            is_open: snapshot.path.is_some(),
+            config: snapshot.path_text(),
+            revision: if typed.is_some() { 0 } else { snapshot.revision },
+            unapplied: typed.map(|typed| typed.id.clone()),
             text: if is_crlf { text.replace('\r', "") } else { text.to_owned() },
             line_end: if is_crlf { "\r\n" } else { "\n" },
-            marks: snapshot.document().map(colours),
+            marks: document.map(colours),
             underlines: placed.map(|(span, finding)| offsets.underline(span, finding)).collect(),
         }
     }

@@ -46,6 +46,8 @@ pub struct Entry<'a> {
     pub is_open: Option<bool>,
     /// The gravest finding that is out of sight inside it.
     pub hidden_finding: Option<&'a Diagnostic>,
+    /// It has text that is typed and not applied, or hides some that has.
+    pub has_unapplied: bool,
     /// Its words, colour and explanation.
     pub badge: Option<(String, &'static str, &'static str)>,
 }

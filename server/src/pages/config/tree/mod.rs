@@ -15,14 +15,15 @@ use bxp_engine::diagnostic::Diagnostic;
 use futures_util::future::join_all;
 use serde::Deserialize;
 
-use self::folds::{Fold, Folds};
+use self::folds::{Folding, Folds};
 pub use self::line::variables_of;
 use self::line::{Content, Line, Shown};
 use self::walk::Walk;
+use super::following::Address;
 use super::output::{preview_of, shorten_file};
 use crate::App;
 use crate::pages::off_thread;
-use crate::pages::parts::{Code, Findings, count};
+use crate::pages::parts::{Code, Findings, count, json};
 use crate::refusal::Refusal;
 use crate::workspace::Snapshot;
 
@@ -31,7 +32,8 @@ const TEMPLATES_COVERED: usize = 8;
 
 #[derive(Deserialize)]
 pub struct View {
-    folds: Vec<Fold>,
+    foldings: Vec<Folding>,
+    selected: Address,
     search: String,
 }
 
@@ -41,17 +43,25 @@ struct Tree<'a> {
     snapshot: &'a Snapshot,
     lines: Vec<Line<'a>>,
     search: &'a str,
+    /// These two are what the page has sent, as of this draft.
+    foldings: Vec<Folding>,
+    selected: Vec<String>,
     /// Counts and findings of the rows are still to come.
     is_reading: bool,
 }
 
 pub async fn show(State(app): State<App>, Json(view): Json<View>) -> Result<Html<String>, Refusal> {
-    let (snapshot, folds) = (app.workspace.snapshot(), Folds::from(view.folds));
-    let search = view.search.trim().to_lowercase();
-    let unfolded = snapshot.draft.loaded.template_ids().enumerate().filter(|(index, id)| {
-        search.is_empty() && folds.shows_template(&[TEMPLATES.to_owned(), (*id).to_owned()], *index)
-    });
-    let outcomes = unfolded.take(TEMPLATES_COVERED).map(|(_, id)| id.to_owned()).collect::<Vec<_>>();
+    let (snapshot, search) = (app.workspace.snapshot(), view.search.trim().to_lowercase());
+    let (mut folds, selected) =
+        (Folds::of(&view.foldings, &snapshot), view.selected.nearest_in_draft(&snapshot));
+    if search.is_empty() {
+        folds.unfold_first_template(&snapshot);
+    }
+    let unfolded =
+        snapshot.draft.loaded.template_ids().filter(|id| {
+            search.is_empty() && folds.shows_template(&[TEMPLATES.to_owned(), (*id).to_owned()])
+        });
+    let outcomes = unfolded.take(TEMPLATES_COVERED).map(str::to_owned).collect::<Vec<_>>();
     let outcomes = join_all(outcomes.into_iter().map(|id| {
         let (app, snapshot) = (&app, &snapshot);
         async move {
@@ -74,9 +84,11 @@ pub async fn show(State(app): State<App>, Json(view): Json<View>) -> Result<Html
         let findings = snapshot.findings.iter().chain(&on_rows).collect();
         let lines = snapshot.document().map(|document| {
             let name = snapshot.path.as_ref().and_then(|path| path.file_name()).unwrap_or_default();
-            Walk::new(document, &folds, &search, &outcomes).lines(name.display().to_string(), findings)
+            Walk::new(document, &snapshot.unapplied, &folds, &search, &outcomes)
+                .lines(name.display().to_string(), findings)
         });
-        Tree { snapshot: &snapshot, lines: lines.unwrap_or_default(), search: &search, is_reading }.render()
+        let (lines, foldings) = (lines.unwrap_or_default(), folds.foldings(snapshot.revision));
+        Tree { snapshot: &snapshot, lines, search: &search, foldings, selected, is_reading }.render()
     });
     rendered.await?.map(Html).map_err(Refusal::failed)
 }

@@ -13,6 +13,7 @@ use super::line::{Content, Entry, Line, Shown, help, variables_of};
 use crate::pages::config::template_at;
 use crate::pages::parts::{count, counted};
 use crate::preview::PreviewPass;
+use crate::workspace::Unapplied;
 
 /// A longer object or array is shown a page at a time.
 const PAGE: usize = 100;
@@ -21,6 +22,7 @@ const COMMENT_ACTIONS: &str = "move-up move-down duplicate delete";
 
 pub struct Walk<'a> {
     document: &'a Document,
+    unapplied: &'a [Unapplied],
     folds: &'a Folds,
     /// In lower case. Empty when there is no search.
     search: &'a str,
@@ -47,11 +49,21 @@ struct Visit<'a> {
 impl<'a> Walk<'a> {
     pub fn new(
         document: &'a Document,
+        unapplied: &'a [Unapplied],
         folds: &'a Folds,
         search: &'a str,
         outcomes: &'a HashMap<String, Arc<PreviewPass>>,
     ) -> Self {
-        Self { document, folds, search, outcomes, path: Vec::new(), variables: Vec::new(), lines: Vec::new() }
+        Self {
+            document,
+            unapplied,
+            folds,
+            search,
+            outcomes,
+            path: Vec::new(),
+            variables: Vec::new(),
+            lines: Vec::new(),
+        }
     }
 
     pub fn lines(mut self, file_name: String, findings: Vec<&'a Diagnostic>) -> Vec<Line<'a>> {
@@ -141,6 +153,11 @@ impl<'a> Walk<'a> {
             shown,
             is_open: (can_fold && depth > 0).then_some(is_open),
             hidden_finding: hidden.min_by_key(|finding| finding.severity).copied().filter(|_| can_fold),
+            has_unapplied: self
+                .unapplied
+                .iter()
+                .filter(|own| own.has_node && depth > 0)
+                .any(|own| own.path == self.path || is_partly_hidden && own.path.starts_with(&self.path)),
             badge: self.coverage(),
         };
         let (path, level) = (json!(self.path).to_string(), depth + 1);
@@ -188,9 +205,10 @@ impl<'a> Walk<'a> {
         let wanted: Vec<_> = (0..children.len()).filter(is_wanted).collect();
         let page = self.page(node, &wanted);
         let is_ordered = shape.map_or(node.is_array(), Shape::is_ordered);
+        let segments = node.segments();
         for &index in page {
             let child = &children[index];
-            let segment = child.segment(index);
+            let segment = segments[index].clone();
             let mut remarks = Vec::new();
             for comment in comments.remove(&index).unwrap_or_default() {
                 match comment.side {
@@ -198,8 +216,9 @@ impl<'a> Walk<'a> {
                     Side::LineEnd => remarks.push((self.path_to(&comment.segment()), comment.text)),
                 }
             }
-            let key = shape.and_then(|shape| shape.child(&segment));
+            let key = shape.and_then(|shape| shape.child(&child.segment(index)));
             let has_fixed_name = key.is_some_and(|key| key.name != "*");
+            let is_repeated = segment != child.segment(index);
             let actions = [
                 ("comment-beside", remarks.is_empty()),
                 ("comment-above", true),
@@ -207,13 +226,13 @@ impl<'a> Walk<'a> {
                 ("move-up", is_ordered && index > 0),
                 ("move-down", is_ordered && index + 1 < children.len()),
                 ("duplicate", !has_fixed_name),
-                ("delete", !key.is_some_and(|key| key.is_required_in(node))),
+                ("delete", is_repeated || !key.is_some_and(|key| key.is_required_in(node))),
             ];
             let visit = Visit {
                 node: child,
                 index,
                 key,
-                label: if child.key.is_some() { segment.clone() } else { format!("[{index}]") },
+                label: if child.key.is_some() { child.name().to_owned() } else { format!("[{index}]") },
                 can: actions.iter().filter(|(_, applies)| *applies).map(|(name, _)| *name).collect(),
                 findings: findings.remove(segment.as_str()).unwrap_or_default(),
                 is_filtered,
@@ -236,7 +255,7 @@ impl<'a> Walk<'a> {
         if wanted.len() <= PAGE {
             return wanted;
         }
-        let child = self.folds.get(&self.path).and_then(|fold| node.index_of(fold.at.as_ref()?));
+        let child = self.folds.page(&self.path).and_then(|child| node.index_of(child));
         let start = child.and_then(|child| wanted.binary_search(&child).ok()).unwrap_or(0) / PAGE * PAGE;
         let end = wanted.len().min(start + PAGE);
         let segment = |at: usize| wanted.get(at).map(|&index| node.children()[index].segment(index));
