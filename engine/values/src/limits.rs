@@ -23,8 +23,8 @@ pub const LINES_ABOVE_HEADER: usize = 5_000;
 /// Levels of objects that a column such as `[a.b.c]` reaches into.
 pub const JSON_PATH_DEPTH: usize = 32;
 /// An XML, OFX or MT940 file, which is held in memory.
-pub const TREE_BYTES: usize = 512 * MIB;
-pub const TREE_ELEMENTS: usize = 50_000_000;
+pub const TREE_BYTES: usize = 256 * MIB;
+pub const TREE_ELEMENTS: usize = 25_000_000;
 pub const TREE_DEPTH: usize = 64;
 pub const TREE_NAME_BYTES: usize = 256;
 /// Its records as rows, each with its parents' fields.

@@ -3,7 +3,9 @@
 
 use std::borrow::Cow;
 
+use bxp_values::limits;
 use encoding_rs::{Encoding, WINDOWS_1252};
+use foldhash::HashSet;
 use quick_xml::escape::unescape_with;
 
 use super::{Builder, Fault, TreeFormat, xml};
@@ -20,7 +22,16 @@ pub const FORMAT: TreeFormat = TreeFormat {
 };
 
 /// These only group fields, differently for each kind of record. Without them, `[UNITS]` reads any trade.
-const GROUPINGS: [&str; 6] = ["INVBUY", "INVSELL", "INVTRAN", "INVPOS", "SECINFO", "SECID"];
+fn only_groups(parent: &str, name: &str) -> bool {
+    match name {
+        "INVBUY" | "INVSELL" | "INVTRAN" | "INVPOS" | "SECINFO" => true,
+        // This one is the option's underlying security.
+        "SECID" => parent != "OPTINFO",
+        "STMTTRN" => parent == "INVBANKTRAN",
+        _ => false,
+    }
+}
+
 /// How the names of the fields that hold numbers end. The standard allows them a decimal comma.
 const NUMBERS: [&str; 15] = [
     "AMT",
@@ -66,15 +77,14 @@ struct Tag<'a> {
 }
 
 fn read(text: &str, tree: &mut Builder) -> Result<(), Fault> {
-    let tags = tags(text)?;
+    let tags = Tags::read(text)?;
     // For each open group its end, and whether it is in the tree.
     let mut open: Vec<(usize, bool, &str)> = Vec::new();
     for (index, tag) in tags.iter().enumerate() {
         let parent = open.last().map_or("", |(_, _, name)| name);
         match tag.end {
             Some(end) => {
-                let is_kept =
-                    !GROUPINGS.contains(&&*tag.name) && (parent, &*tag.name) != ("INVBANKTRAN", "STMTTRN");
+                let is_kept = !only_groups(parent, &tag.name);
                 if is_kept {
                     tree.open(&tag.name, tag.offset)?;
                 }
@@ -104,53 +114,88 @@ fn with_decimal_point<'a>(tag: &'a Tag<'_>) -> Cow<'a, str> {
 }
 
 /// The start tags. Only an end tag tells a group from a field that is empty.
-fn tags(text: &str) -> Result<Vec<Tag<'_>>, Fault> {
-    let (mut tags, mut open) = (Vec::<Tag<'_>>::new(), Vec::<usize>::new());
-    let (mut rest, mut takes_text) = (text, false);
-    while !rest.is_empty() {
-        let offset = text.len() - rest.len();
-        let (token, after) = token(rest);
-        rest = after;
-        match token {
-            Token::Text(more) => {
-                tags.last_mut().filter(|_| takes_text).into_iter().for_each(|it| it.text += &more)
+#[derive(Default)]
+struct Tags<'a> {
+    all: Vec<Tag<'a>>,
+    /// Those that may yet prove to be groups.
+    open: Vec<usize>,
+    /// The names that have held text. Banks put their end tags anywhere, or nowhere.
+    fields: HashSet<Cow<'a, str>>,
+    /// No other tag has come since the last start tag.
+    is_in_last: bool,
+}
+
+impl<'a> Tags<'a> {
+    fn read(text: &'a str) -> Result<Vec<Tag<'a>>, Fault> {
+        let (mut tags, mut rest) = (Self::default(), text);
+        while !rest.is_empty() {
+            let (offset, next) = (text.len() - rest.len(), token(rest));
+            match next.0 {
+                Token::Text(more) => tags.text(&more),
+                Token::Start(name, is_empty) => tags.start(name, is_empty, offset)?,
+                Token::End(name) => tags.end(&name, offset)?,
             }
-            Token::Start(name, is_empty) => {
-                if tags.len() > bxp_values::limits::TREE_ELEMENTS {
-                    return Err(Fault::at(offset, "it has too many elements"));
-                }
-                open.extend((!is_empty).then_some(tags.len()));
-                tags.push(Tag { name, offset, text: String::new(), end: None });
-                takes_text = !is_empty;
-            }
-            Token::End(name) => {
-                let stray = || Fault::at(offset, format!("</{name}> ends nothing"));
-                let depth = open.iter().rposition(|&index| tags[index].name == name).ok_or_else(stray)?;
-                if let Some(lost) =
-                    open[depth + 1..].iter().map(|&index| &tags[index]).find(|it| must_end(it, &name))
-                {
-                    return Err(Fault::at(lost.offset, format!("<{}> has no end", lost.name)));
-                }
-                let (index, end) = (open[depth], tags.len());
-                tags[index].end = (end > index + 1).then_some(end);
-                open.truncate(depth);
-                takes_text = false;
+            rest = next.1;
+        }
+        if !tags.all.iter().any(|tag| tag.name == "OFX") {
+            return Err(Fault::at(0, "it has no <OFX>"));
+        } else if tags.open.iter().any(|&index| holds_records(&tags.all[index].name, "")) {
+            return Err(Fault::at(text.trim_ascii_end().len(), "it is cut off before </OFX>"));
+        }
+        Ok(tags.all)
+    }
+
+    fn innermost(&self) -> &str {
+        self.open.last().map_or("", |&index| &self.all[index].name)
+    }
+
+    fn text(&mut self, text: &str) {
+        let Some(last) = self.all.len().checked_sub(1).filter(|_| self.is_in_last) else { return };
+        self.all[last].text.push_str(text);
+        if !text.trim().is_empty() && self.open.pop_if(|index| *index == last).is_some() {
+            match holds_records(&self.all[last].name, self.innermost()) {
+                true => self.open.push(last),
+                false => _ = self.fields.insert(self.all[last].name.clone()),
             }
         }
     }
-    if !tags.iter().any(|tag| tag.name == "OFX") {
-        return Err(Fault::at(0, "it has no <OFX>"));
-    } else if open.iter().any(|&index| must_end(&tags[index], "")) {
-        return Err(Fault::at(text.trim_ascii_end().len(), "it is cut off before </OFX>"));
+
+    fn start(&mut self, name: Cow<'a, str>, is_empty: bool, offset: usize) -> Result<(), Fault> {
+        if self.all.len() > limits::TREE_ELEMENTS {
+            return Err(Fault::at(offset, format!("it has more than {} elements", limits::TREE_ELEMENTS)));
+        }
+        // Nubank leaves out the list's end.
+        if name == "LEDGERBAL" && self.innermost() == "BANKTRANLIST" {
+            self.end("BANKTRANLIST", offset)?;
+        }
+        self.open.extend((!is_empty).then_some(self.all.len()));
+        self.all.push(Tag { name, offset, text: String::new(), end: None });
+        self.is_in_last = !is_empty;
+        Ok(())
     }
-    Ok(tags)
+
+    fn end(&mut self, name: &str, offset: usize) -> Result<(), Fault> {
+        self.is_in_last = false;
+        if self.innermost() != name && self.fields.contains(name) {
+            return Ok(());
+        }
+        let stray = || Fault::at(offset, format!("</{name}> ends nothing"));
+        let depth = self.open.iter().rposition(|&index| self.all[index].name == name).ok_or_else(stray)?;
+        let mut unended = self.open[depth + 1..].iter().map(|&index| &self.all[index]);
+        if let Some(lost) = unended.find(|tag| holds_records(&tag.name, name)) {
+            return Err(Fault::at(lost.offset, format!("<{}> has no end", lost.name)));
+        }
+        let (index, end) = (self.open[depth], self.all.len());
+        self.all[index].end = (end > index + 1).then_some(end);
+        self.open.truncate(depth);
+        Ok(())
+    }
 }
 
-/// Whether records would be lost if `tag`, which has no end tag, were taken for an empty field.
-fn must_end(tag: &Tag<'_>, parent: &str) -> bool {
-    let is_in_list = parent.ends_with("LIST") && !tag.name.starts_with("DT");
-    let holds_records = ["OFX", "LIST", "STMTRS", "TRNRS", "STMTTRN"].iter().any(|it| tag.name.ends_with(it));
-    tag.text.trim_ascii().is_empty() && (is_in_list || holds_records)
+/// Whether records would be lost if such a tag were taken for a field.
+fn holds_records(name: &str, parent: &str) -> bool {
+    (parent.ends_with("LIST") && !name.starts_with("DT"))
+        || ["OFX", "LIST", "STMTRS", "TRNRS", "STMTTRN"].iter().any(|ending| name.ends_with(ending))
 }
 
 enum Token<'a> {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 
 use bxp_values::diagnostic::{Code, Diagnostic, Fallible};
 use bxp_values::limits;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
 
 use super::paths::{self, Role};
@@ -32,11 +32,13 @@ impl<'a> Table<'a> {
         paths: &[String],
         named: impl Iterator<Item = &'n String>,
     ) -> Fallible<Self> {
-        let steps: Vec<_> = named.flat_map(|name| name.split('.')).collect();
+        let named: Vec<_> = named.collect();
+        let steps: Vec<_> = named.iter().flat_map(|name| name.split('.')).collect();
         let mut walker = Walker {
             tree,
             roles: paths::roles(tree, paths)?,
             repeats: steps.iter().filter_map(|step| step.parse().ok()).max().unwrap_or(1).max(1),
+            inner_steps: named.iter().flat_map(|name| name.split('.').skip(1)).map(String::from).collect(),
             gives_numbers: steps.contains(&NUMBER),
             columns: [KIND, PATH].into_iter().map(String::from).collect(),
             is_own: vec![true, false],
@@ -132,6 +134,8 @@ struct Walker<'a> {
     roles: Vec<Role>,
     /// How many elements of one name within another are read.
     repeats: u32,
+    /// The names that stand after a dot in the template's columns.
+    inner_steps: HashSet<String>,
     gives_numbers: bool,
     columns: IndexSet<String>,
     is_own: Vec<bool>,
@@ -182,10 +186,7 @@ impl<'a> Walker<'a> {
 
     /// Adds the cells of a record or a parent.
     fn element(&mut self, index: usize, route: usize, number: u32, is_own: bool) -> Fallible<()> {
-        if self.gives_numbers {
-            let route = self.step(route, Step::Special(NUMBER), NUMBER)?;
-            self.add(route, number.to_string().into(), is_own);
-        }
+        self.add_number(route, number, is_own)?;
         let text = self.tree.elements.text(index);
         if !text.is_empty() {
             let route = self.step(route, Step::Special(TEXT), TEXT)?;
@@ -194,14 +195,23 @@ impl<'a> Walker<'a> {
         self.fields(index, route, is_own)
     }
 
+    fn add_number(&mut self, route: usize, number: u32, is_own: bool) -> Fallible<()> {
+        if self.gives_numbers {
+            let route = self.step(route, Step::Special(NUMBER), NUMBER)?;
+            self.add(route, number.to_string().into(), is_own);
+        }
+        Ok(())
+    }
+
     /// Adds the cells of all that `parent` holds, but for records.
     fn fields(&mut self, parent: usize, from: usize, is_own: bool) -> Fallible<()> {
         let elements = &self.tree.elements;
         self.visits += 1;
         let visit = self.visits;
         for child in elements.children(parent) {
-            // What stands around records is a parent under its own name.
-            if self.roles[child].is_record || (self.roles[child].holds_records && !is_own) {
+            let Role { is_record, holds_records } = self.roles[child];
+            // What holds records is shown as a parent under its own name, and again here only if that is asked for.
+            if is_record || (holds_records && !is_own && !self.inner_steps.contains(elements.name(child))) {
                 continue;
             }
             let (text, is_leaf) = (elements.text(child), elements.is_leaf(child));
@@ -225,6 +235,9 @@ impl<'a> Walker<'a> {
                 self.add(route, text.into(), is_own);
             }
             if !is_leaf {
+                if taken > 1 {
+                    self.add_number(route, taken, is_own)?;
+                }
                 self.fields(child, route, is_own)?;
             }
         }

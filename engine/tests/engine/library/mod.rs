@@ -7,6 +7,7 @@ mod recognition;
 mod resaved;
 mod samples;
 mod spaces;
+mod statements;
 mod templates;
 
 use std::fs;

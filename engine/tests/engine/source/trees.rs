@@ -151,6 +151,17 @@ fn both_versions_of_ofx_give_the_same_records() {
 }
 
 #[test]
+fn end_tags_of_ofx_fields_may_stand_anywhere_and_an_underlying_security_stays_apart() {
+    let input = "<OFX><STMTRS><CURDEF>BRL<BANKTRANLIST><DTEND>2024<STMTTRN><TRNAMT>1<DTUSER>2</TRNAMT></DTUSER></STMTTRN>
+        <STMTTRN><TRNAMT>3</DTUSER></STMTTRN></DTEND><LEDGERBAL><BALAMT>4</LEDGERBAL></CURDEF></STMTRS></OFX>";
+    let columns = ["[TRNAMT]", "[STMTRS.CURDEF]", "[STMTRS.LEDGERBAL.BALAMT]"];
+    assert_eq!(read(OFX, &columns, input).rows(), ["1|BRL|4", "3|BRL|4"]);
+    let option = "<OFX><OPTINFO><SECINFO><SECID><UNIQUEID>A</SECID></SECINFO><SECID><UNIQUEID>B</SECID></OPTINFO></OFX>";
+    let settings = "file_type_in: 'ofx', records: ['OPTINFO']";
+    assert_eq!(read(settings, &["[UNIQUEID]", "[SECID.UNIQUEID]"], option).rows(), ["A|B"]);
+}
+
+#[test]
 fn damaged_ofx_loses_no_record_silently() {
     assert!(refusal(OFX, SGML.replace("</OFX>", "")).contains("cut off"));
     assert!(
@@ -162,7 +173,7 @@ fn damaged_ofx_loses_no_record_silently() {
 
 const STATEMENTS: &str = "{1:F01MADEUP}{4:\n:20:ONE\n:25:DE00123\n:28C:1/1\n:60F:C231229EUR100,
 :61:2312310102DR0012,5NTRFNONREF//B1\n:86:177?00DAUERAUFTRAG?20EREF+1?21SVWZ+Miete Jan\nuar?31123?32Hausverwaltung?38DE99
-:61:240230RD3,NMSC\n:86:at 12\n:20:05 in town\n:62F:C240229EUR90,50\n:86:about the statement\n-}
+:61:240230RD3,//B2\n:86:at 12\n:20:05 in town\n:62F:C240229EUR90,50\n:86:about the statement\n-}
 :20:TWO\n:25:NL00\n:60F:D240301USD1,00
 :61:240301RC2,N541EREF\n:86:/EREF/7//CNTP/NL11/BANKNL2A/Van Dijk///REMI/USTD//Huur 3/\n4/\n:62F:D240301USD3,\n";
 

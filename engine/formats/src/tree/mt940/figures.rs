@@ -52,7 +52,7 @@ impl<'a> Line<'a> {
         let mark = rest.one_of(&["RC", "RD", "EC", "ED", "C", "D"])?;
         rest.take_while(1, |it| it.is_ascii_uppercase());
         let amount = rest.amount(matches!(mark, "D" | "ED" | "RC"))?;
-        let kind = Some(rest.take_while(4, |it| it.is_ascii()))
+        let kind = Some(rest.take_while(4, |it| it.is_ascii() && it != '/'))
             .filter(|kind| kind.is_empty() || kind.starts_with(char::is_alphabetic))?;
         let (reference, bank_reference) = rest.0.split_once("//").unwrap_or((rest.0, ""));
         Some(Self { date, value_date, mark, amount, kind, reference, bank_reference })

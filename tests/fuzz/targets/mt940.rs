@@ -1,0 +1,16 @@
+#![no_main]
+
+use std::sync::LazyLock;
+
+use bxp_engine::config::Config;
+
+static TEMPLATES: LazyLock<Vec<Config>> = LazyLock::new(|| {
+    bxp_fuzz::templates(&[
+        "file_type_in: 'mt940', records: ['*'], columns: { A: '#path', B: { from: 'amount', optional: true } }",
+        "file_type_in: 'mt940', columns: { A: 'purpose', B: 'amount' }",
+    ])
+});
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    bxp_fuzz::convert_twice(&TEMPLATES[input.len() % TEMPLATES.len()], input, 16 + input.len() % 71);
+});
