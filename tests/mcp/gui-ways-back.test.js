@@ -126,6 +126,16 @@ test("the person's full run asks before it writes where an agent has pointed it"
   }
 });
 
+test("it asks too if the template only inherits that place", async (t) => {
+  const { app, agent } = await openShop(t);
+  const [person, outside] = [await seatPerson(app), scratch()];
+  await app.command("insert_node", { path: ["conversion_templates"], key: "heir", value: { extends: "shop", file_pattern_out: ".heir" } });
+  await app.command("set_template", { template: "heir" });
+  await agent.call("insert_node", { path: shop(), key: "output_dir", value: outside });
+  const [question] = await person.answer(app.command("start_run", { full: true }), true);
+  assert.deepEqual(question.detail.Files, [{ path: join(outside, "orders.heir"), action: "create" }]);
+});
+
 /** Whole numbers below a limit, the same ones for the same seed. */
 function dice(seed) {
   let state = seed;

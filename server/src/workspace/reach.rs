@@ -31,10 +31,12 @@ impl Reach {
         [Self::file(data_dir), Self { ending: Some(ending.to_owned()), ..Self::file(data_dir) }]
     }
 
-    fn outputs(template: &Node) -> [Self; 2] {
-        let folder = template.text_of("output_dir").or(template.text_of("data_dir")).unwrap_or_default();
-        let ending = template.text_of("file_pattern_out").unwrap_or_default();
+    fn outputs(folder: &str, ending: &str) -> [Self; 2] {
         Self::inputs(folder, ending).map(|reach| Self { is_output: true, ..reach })
+    }
+
+    fn outputs_of(template: &Template) -> [Self; 2] {
+        Self::outputs(template.output_dir.as_ref().unwrap_or(&template.data_dir), &template.file_pattern_out)
     }
 
     /// Where it leads, and those of its inputs that are hidden or lead elsewhere.
@@ -53,16 +55,22 @@ impl Reach {
         Self::inputs(&template.data_dir, &template.file_pattern_in).into_iter().chain(maps)
     }
 
-    /// Read from the tree: a template with errors has no model, and whoever mends it did not write its paths.
+    /// Read from the tree too: a template with errors has no model, and whoever mends it did not write its paths.
     fn of_draft(draft: &Draft) -> HashSet<Self> {
         let Some(document) = &draft.loaded.document else { return HashSet::new() };
         let templates = document.root().entries_of(TEMPLATES);
-        let inputs = templates.iter().flat_map(|template| {
+        let written = templates.iter().flat_map(|template| {
             let text = |key| template.text_of(key).unwrap_or_default();
-            Self::inputs(text("data_dir"), text("file_pattern_in")).into_iter().chain(Self::outputs(template))
+            let output_dir = template.text_of("output_dir").unwrap_or(text("data_dir"));
+            let outputs = Self::outputs(output_dir, text("file_pattern_out"));
+            Self::inputs(text("data_dir"), text("file_pattern_in")).into_iter().chain(outputs)
         });
         let maps = templates.iter().chain([document.root()]).flat_map(|owner| owner.entries_of("maps"));
-        inputs.chain(maps.filter_map(Node::as_str).map(Self::file)).collect()
+        // The model has what a template inherits, and its defaults.
+        let models = draft.loaded.config.templates.iter();
+        let resolved =
+            models.flat_map(|template| Self::of_template(template).chain(Self::outputs_of(template)));
+        written.chain(maps.filter_map(Node::as_str).map(Self::file)).chain(resolved).collect()
     }
 }
 
@@ -128,14 +136,9 @@ impl Snapshot {
         places
     }
 
-    fn outputs_of(&self, template: &Template) -> impl Iterator<Item = Reach> + use<> {
-        let node = self.document().and_then(|document| document.node(&[TEMPLATES, &template.id]));
-        node.map(Reach::outputs).into_iter().flatten()
-    }
-
     /// Whether an agent has chosen where `template` writes, or under which names.
     pub fn has_unapproved_outputs(&self, template: &Template) -> bool {
-        self.outputs_of(template).any(|reach| !self.vetted.contains(&reach))
+        Reach::outputs_of(template).iter().any(|reach| !self.vetted.contains(reach))
     }
 
     pub(super) fn awaits_approval(&self, template: &Template) -> Option<Diagnostic> {
@@ -160,7 +163,7 @@ impl Workspace {
 
     /// The person has allowed where these templates write.
     pub fn approve_writes(&self, shown: &Snapshot, templates: &[&Arc<Template>]) {
-        self.approve(shown, templates.iter().flat_map(|template| shown.outputs_of(template)));
+        self.approve(shown, templates.iter().flat_map(|template| Reach::outputs_of(template)));
     }
 
     fn approve(&self, shown: &Snapshot, allowed: impl Iterator<Item = Reach>) {
