@@ -39,12 +39,12 @@ impl Command for StartFromHeader {
         let pass = preview.first().await.ok_or_else(no_need)?;
         let keys = copying_keys(pass.unread.as_ref().ok_or_else(no_need)?);
         let path = [TEMPLATES.to_owned(), self.template];
-        call.edit_with(&path, |document| {
+        call.edit_with(&path, |document, path| {
             let mut fitted = document.clone();
             for (key, value) in keys {
                 fitted = put(&fitted, &path, key, value)?;
             }
-            Ok(Edited { text: fitted.text().to_owned(), path: path.to_vec() })
+            Ok(Edited { text: fitted.text().to_owned(), path })
         })?;
         Ok(Done {})
     }

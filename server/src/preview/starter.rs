@@ -4,14 +4,15 @@ use std::fs;
 use std::path::Path;
 
 use bxp_engine::config::{InputFormat, schema};
-use bxp_engine::library::{self, Options, Outline};
+use bxp_engine::library::{self, Options, Outline, Settings};
 use bxp_engine::number::DecimalMark;
 use bxp_engine::source::Input;
 use serde_json::{Map, Value};
 
 pub(super) fn outline_of(file: &Path, format: &InputFormat) -> Option<Outline> {
     let input = Input::file(file.file_name()?.to_string_lossy().into_owned(), file.to_owned());
-    library::outline(&input, &Options { encoding: Some(format.encoding), ..Options::default() }).ok()
+    let settings = Settings { encoding: Some(format.encoding), ..Settings::default() };
+    library::outline(&input, &Options { settings, ..Options::default() }).ok()
 }
 
 /// The schema's starter, fitted to the newest of its inputs in the config's folder.
