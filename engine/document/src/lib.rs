@@ -11,6 +11,7 @@ mod position;
 mod splice;
 mod style;
 mod unclosed;
+mod tabs;
 
 pub use changes::{Changes, Followed};
 pub use comments::{Comment, Side};
@@ -36,7 +37,7 @@ impl Document {
     /// A syntax error comes with its position. Repeated keys pass: see [`Self::duplicate_keys`].
     pub fn parse(text: &str) -> Fallible<Self> {
         let lines = position::LineIndex::new(text);
-        match parse::parse(text) {
+        match tabs::parse(text) {
             Ok((root, comments)) => Ok(Self { text: text.to_owned(), root, comments, lines }),
             Err((span, mut error)) => {
                 error.position = Some(lines.position(text, span));

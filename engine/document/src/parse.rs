@@ -97,7 +97,7 @@ fn explain(text: &str, error: &ParseError) -> (Span, Box<Diagnostic>) {
         Kind::String(InString::UnexpectedControlCharacter) if text[start..].starts_with(['\r', '\n']) => {
             return refusal(span, "this string is not closed on its line", "add the closing quote");
         }
-        Kind::String(InString::UnexpectedControlCharacter) => r"write a tab as \t",
+        Kind::String(InString::UnexpectedControlCharacter) => r"write it as an escape, such as \u001f",
         Kind::String(InString::UnterminatedStringLiteral) => "add the closing quote",
         Kind::String(_) => r"write a backslash as \\",
         Kind::ExpectedComma => r#"put a comma between entries, and write a quote inside a string as \""#,

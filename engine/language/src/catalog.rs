@@ -44,7 +44,7 @@ pub fn function(name: &str) -> Option<&'static Builtin> {
 
 impl Builtin {
     /// What the argument at `index` is for, in a call with `count` arguments.
-    pub fn param_kind(&self, index: usize, count: usize) -> ParamKind {
+    pub(crate) fn param_kind(&self, index: usize, count: usize) -> ParamKind {
         // A table name is the one parameter that is left out at the front.
         let left_out = matches!(self.params, [(_, ParamKind::TableName), ..]) && count < self.params.len();
         match self.params.get(index + usize::from(left_out)).or(self.params.last()) {

@@ -38,4 +38,5 @@ impl From<&Failure<'_>> for ExprError {
     }
 }
 
-pub type Outcome<'a, T> = Result<T, &'a Failure<'a>>;
+/// What an expression gives on one record.
+pub type Evaluated<'a, T> = Result<T, &'a Failure<'a>>;

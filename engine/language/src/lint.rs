@@ -6,7 +6,8 @@ use bxp_values::number::Decimal;
 
 use super::catalog::{self, ParamKind};
 use super::pattern::Pattern;
-use super::{Arithmetic, Call, ErrorKind, Expr, ExprError, ExprKind, Expression};
+use super::syntax::Arithmetic;
+use super::{Call, ErrorKind, Expr, ExprError, ExprKind, Expression};
 
 /// The first mistake that keeps a well-formed expression from being evaluated at all.
 pub(super) fn refusal(expression: &Expression) -> Option<ExprError> {

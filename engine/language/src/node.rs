@@ -5,13 +5,13 @@ use bxp_values::Record;
 use bxp_values::diagnostic::Span;
 use bxp_values::number::Decimal;
 
-use super::{ErrorKind, Failure, Outcome, Output, Scope, Scopes, Value, column, stack};
+use super::{ErrorKind, Evaluated, Failure, Output, Scope, Scopes, Value, column, stack};
 
 /// A node is written once, as `value`. The other entry points are compiled from it for each kind of
 /// node, so a caller that wants text or a number pays for no [`Value`] in between.
 /// They leave a failure in the scope, so that their results come back in registers.
 trait Evaluate {
-    fn value<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, Value<'a>>;
+    fn value<'a>(&'a self, scope: &Scope<'a>) -> Evaluated<'a, Value<'a>>;
 
     fn text<'a>(&'a self, scope: &Scope<'a>) -> Option<&'a str> {
         Some(set_aside(self.value(scope), scope)?.to_text(scope.arena))
@@ -32,7 +32,7 @@ trait Evaluate {
 }
 
 #[inline(always)]
-fn set_aside<'a, T>(outcome: Outcome<'a, T>, scope: &Scope<'a>) -> Option<T> {
+fn set_aside<'a, T>(outcome: Evaluated<'a, T>, scope: &Scope<'a>) -> Option<T> {
     outcome.map_err(|failure| scope.failure.set(Some(failure))).ok()
 }
 
@@ -45,10 +45,10 @@ struct Computed<D, F>(D, F);
 
 impl<D, F> Evaluate for Computed<D, F>
 where
-    F: for<'a> Fn(&'a D, &Scope<'a>) -> Outcome<'a, Value<'a>>,
+    F: for<'a> Fn(&'a D, &Scope<'a>) -> Evaluated<'a, Value<'a>>,
 {
     #[inline(always)]
-    fn value<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, Value<'a>> {
+    fn value<'a>(&'a self, scope: &Scope<'a>) -> Evaluated<'a, Value<'a>> {
         (self.1)(&self.0, scope)
     }
 }
@@ -58,10 +58,10 @@ struct Printing<D, F, P>(Computed<D, F>, P);
 
 impl<D, F, P> Evaluate for Printing<D, F, P>
 where
-    F: for<'a> Fn(&'a D, &Scope<'a>) -> Outcome<'a, Value<'a>>,
-    P: for<'a> Fn(&'a D, &Scope<'a>) -> Outcome<'a, &'a str>,
+    F: for<'a> Fn(&'a D, &Scope<'a>) -> Evaluated<'a, Value<'a>>,
+    P: for<'a> Fn(&'a D, &Scope<'a>) -> Evaluated<'a, &'a str>,
 {
-    fn value<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, Value<'a>> {
+    fn value<'a>(&'a self, scope: &Scope<'a>) -> Evaluated<'a, Value<'a>> {
         self.0.value(scope)
     }
 
@@ -97,7 +97,7 @@ impl Constant {
 
 impl Evaluate for Constant {
     #[inline]
-    fn value<'a>(&'a self, _: &Scope<'a>) -> Outcome<'a, Value<'a>> {
+    fn value<'a>(&'a self, _: &Scope<'a>) -> Evaluated<'a, Value<'a>> {
         Ok(self.get())
     }
 
@@ -127,9 +127,9 @@ pub struct Node {
 
 impl Node {
     /// A node that runs `compute` on what was settled at bind time, usually the arguments' nodes.
-    pub fn new<D: 'static>(
+    pub(crate) fn new<D: 'static>(
         settled: D,
-        compute: impl for<'a> Fn(&'a D, &Scope<'a>) -> Outcome<'a, Value<'a>> + 'static,
+        compute: impl for<'a> Fn(&'a D, &Scope<'a>) -> Evaluated<'a, Value<'a>> + 'static,
     ) -> Self {
         Self::of(Computed(settled, compute))
     }
@@ -137,8 +137,8 @@ impl Node {
     /// Like [`Self::new`]. `print` gives the value's text, which is never tidied.
     pub(super) fn printing<D: 'static>(
         settled: D,
-        compute: impl for<'a> Fn(&'a D, &Scope<'a>) -> Outcome<'a, Value<'a>> + 'static,
-        print: impl for<'a> Fn(&'a D, &Scope<'a>) -> Outcome<'a, &'a str> + 'static,
+        compute: impl for<'a> Fn(&'a D, &Scope<'a>) -> Evaluated<'a, Value<'a>> + 'static,
+        print: impl for<'a> Fn(&'a D, &Scope<'a>) -> Evaluated<'a, &'a str> + 'static,
     ) -> Self {
         Self::of(Printing(Computed(settled, compute), print))
     }
@@ -156,9 +156,9 @@ impl Node {
     }
 
     /// A node that answers a question, and so deals with any blank in what it examines.
-    pub fn test<D: 'static>(
+    pub(crate) fn test<D: 'static>(
         settled: D,
-        holds: impl for<'a> Fn(&'a D, &Scope<'a>) -> Outcome<'a, bool> + 'static,
+        holds: impl for<'a> Fn(&'a D, &Scope<'a>) -> Evaluated<'a, bool> + 'static,
     ) -> Self {
         Self::new(
             settled,
@@ -168,7 +168,7 @@ impl Node {
     }
 
     /// A node that tests whether the subject's text is one of the words.
-    pub fn one_of(subject: Self, words: Vec<String>) -> Self {
+    pub(crate) fn one_of(subject: Self, words: Vec<String>) -> Self {
         let choice = subject.column.map(|column| (column, words.clone().into()));
         let test = Self::test(
             (subject, words),
@@ -196,7 +196,7 @@ impl Node {
     }
 
     /// A node that fails whenever it is reached.
-    pub fn failing(kind: ErrorKind, detail: String) -> Self {
+    pub(crate) fn failing(kind: ErrorKind, detail: String) -> Self {
         Self::new(detail, move |detail, scope| Err(scope.fail(kind, detail)))
     }
 
@@ -224,16 +224,16 @@ impl Node {
     }
 
     /// Its value, if that is the same for every record.
-    pub fn as_constant(&self) -> Option<Value<'_>> {
+    pub(crate) fn as_constant(&self) -> Option<Value<'_>> {
         self.constant.as_ref().map(Constant::get)
     }
 
-    pub fn constant_text(&self) -> Option<&str> {
+    pub(crate) fn constant_text(&self) -> Option<&str> {
         self.constant.as_ref().map(|constant| constant.text.as_str())
     }
 
     #[inline(always)]
-    pub fn value<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, Value<'a>> {
+    pub fn value<'a>(&'a self, scope: &Scope<'a>) -> Evaluated<'a, Value<'a>> {
         if let Some(index) = self.column {
             return Ok(column::value(index, scope));
         }
@@ -247,7 +247,7 @@ impl Node {
 
     /// A number or boolean is converted.
     #[inline(always)]
-    pub fn text<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, &'a str> {
+    pub fn text<'a>(&'a self, scope: &Scope<'a>) -> Evaluated<'a, &'a str> {
         if let Some(index) = self.column {
             return Ok(column::text(index, scope));
         }
@@ -256,7 +256,7 @@ impl Node {
 
     /// As the result of a whole expression. If it `tidies`, text that is a number loses its trailing zeros.
     #[inline(always)]
-    pub fn output<'a>(&'a self, scope: &Scope<'a>, tidies: bool) -> Outcome<'a, Output<'a>> {
+    pub fn output<'a>(&'a self, scope: &Scope<'a>, tidies: bool) -> Evaluated<'a, Output<'a>> {
         if let Some(index) = self.column {
             return Ok(Value::Text(column::text(index, scope)).to_output(tidies, scope.arena));
         }
@@ -265,7 +265,7 @@ impl Node {
     }
 
     #[inline(always)]
-    pub fn final_text<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, &'a str> {
+    pub fn final_text<'a>(&'a self, scope: &Scope<'a>) -> Evaluated<'a, &'a str> {
         Ok(self.output(scope, true)?.to_text(scope.arena))
     }
 
@@ -279,14 +279,14 @@ impl Node {
 
     /// As an operand of arithmetic.
     #[inline(always)]
-    pub fn operand<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, Decimal> {
+    pub fn operand<'a>(&'a self, scope: &Scope<'a>) -> Evaluated<'a, Decimal> {
         let number = self.number_or_failure(scope);
         if scope.failure.get().is_none() { Ok(number) } else { Err(self.failure(scope)) }
     }
 
     /// As a function's numeric argument, for which text that is out of range is no number.
     #[inline(always)]
-    pub fn number<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, Decimal> {
+    pub(crate) fn number<'a>(&'a self, scope: &Scope<'a>) -> Evaluated<'a, Decimal> {
         let number = self.number_or_failure(scope);
         if scope.failure.get().is_none() { Ok(number) } else { Err(self.argument_failure(scope)) }
     }
@@ -303,7 +303,7 @@ impl Node {
 
     /// A numeric argument, cut toward zero and held within `i64`.
     #[inline]
-    pub fn integer<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, i64> {
+    pub(crate) fn integer<'a>(&'a self, scope: &Scope<'a>) -> Evaluated<'a, i64> {
         match &self.constant {
             Some(Constant { shape: Value::Number(number), .. }) => Ok(number.to_integer()),
             _ => Ok(self.number(scope)?.to_integer()),
@@ -312,7 +312,7 @@ impl Node {
 
     /// A position from 1, as an index from 0. `None` below 1.
     #[inline]
-    pub fn index<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, Option<usize>> {
+    pub(crate) fn index<'a>(&'a self, scope: &Scope<'a>) -> Evaluated<'a, Option<usize>> {
         Ok(usize::try_from(self.integer(scope)?).ok().and_then(|position| position.checked_sub(1)))
     }
 
@@ -322,7 +322,7 @@ impl Node {
         &'a self,
         scope: &Scope<'a>,
         last: &mut Option<(usize, &'a str)>,
-    ) -> Outcome<'a, bool> {
+    ) -> Evaluated<'a, bool> {
         let Some((index, words)) = &self.choice else { return self.truth(scope) };
         let (_, text) = match *last {
             Some(known) if known.0 == *index => known,
@@ -333,7 +333,7 @@ impl Node {
 
     /// As a condition, which deals with any blank in it.
     #[inline]
-    pub fn truth<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, bool> {
+    pub fn truth<'a>(&'a self, scope: &Scope<'a>) -> Evaluated<'a, bool> {
         self.evaluate.truth(scope).ok_or_else(|| self.failure(scope))
     }
 }

@@ -6,7 +6,7 @@ use bxp_values::diagnostic::quoted;
 use bxp_values::number::{Decimal, DecimalMark};
 
 use super::syntax::{Arithmetic, Comparison, Logic};
-use super::{ErrorKind, Node, Outcome, Scope, Value, column};
+use super::{ErrorKind, Evaluated, Node, Scope, Value, column};
 
 pub fn negate(operand: Node) -> Node {
     Node::new(operand, |operand, scope| Ok(scope.in_range(operand.operand(scope)?.checked_neg())?.into()))
@@ -137,14 +137,14 @@ fn numbers<'a>(left: Value<'a>, right: Value<'a>, scope: &Scope<'a>) -> Option<(
 }
 
 #[inline(always)]
-fn order<'a>(left: Value<'a>, right: Value<'a>, scope: &Scope<'a>) -> Outcome<'a, Ordering> {
+fn order<'a>(left: Value<'a>, right: Value<'a>, scope: &Scope<'a>) -> Evaluated<'a, Ordering> {
     match numbers(left, right, scope) {
         Some((left, right)) => Ok(left.cmp(&right)),
         None => order_dates(left, right, scope),
     }
 }
 
-fn order_dates<'a>(left: Value<'a>, right: Value<'a>, scope: &Scope<'a>) -> Outcome<'a, Ordering> {
+fn order_dates<'a>(left: Value<'a>, right: Value<'a>, scope: &Scope<'a>) -> Evaluated<'a, Ordering> {
     left.to_datetime().zip(right.to_datetime()).map(|(left, right)| left.cmp(&right)).ok_or_else(|| {
         let (left, right) = (quoted(left.to_text(scope.arena)), quoted(right.to_text(scope.arena)));
         let detail =

@@ -7,12 +7,12 @@ const KEPT_BYTES: usize = 64 << 20;
 const KEPT_ENTRIES: usize = 1024;
 
 /// The last few things that were costly to build, for all threads: each binds every file's expressions anew.
-pub struct Recent<T> {
+pub struct RecentCache<T> {
     entries: Mutex<VecDeque<Arc<T>>>,
     bytes: fn(&T) -> usize,
 }
 
-impl<T> Recent<T> {
+impl<T> RecentCache<T> {
     pub const fn new(bytes: fn(&T) -> usize) -> Self {
         Self { entries: Mutex::new(VecDeque::new()), bytes }
     }

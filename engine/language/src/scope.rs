@@ -12,7 +12,7 @@ use bxp_values::number::{self, Decimal, DecimalMark, NumberError};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{ErrorKind, Failure, Outcome, Scopes, Value};
+use super::{ErrorKind, Evaluated, Failure, Scopes, Value};
 use crate::table::Stored;
 
 /// What one call returned.
@@ -40,14 +40,14 @@ struct MissingRead<'a> {
 }
 
 /// A typed column's or a `$variable`'s result, and the failure behind any blank in it.
-pub(super) type Remembered<'a> = (Outcome<'a, Value<'a>>, Option<&'a Failure<'a>>);
+pub(super) type SharedResult<'a> = (Evaluated<'a, Value<'a>>, Option<&'a Failure<'a>>);
 
 pub struct Scope<'a> {
     pub record: Record<'a>,
     pub arena: &'a Bump,
     pub decimal_mark: DecimalMark,
     pub(super) matches_any_space: bool,
-    pub(super) variables: &'a [Cell<Option<&'a Remembered<'a>>>],
+    pub(super) variables: &'a [Cell<Option<&'a SharedResult<'a>>>],
     /// A failure that gave `""` and that nothing has dealt with yet.
     pub(super) blank: Cell<Option<&'a Failure<'a>>>,
     /// The last table row that `LOOKUP` found, since a record usually reads several of its fields.
@@ -89,7 +89,7 @@ impl<'a> Scope<'a> {
 
     /// The enclosing call or operator adds the place.
     #[cold]
-    pub fn fail(&self, kind: ErrorKind, detail: impl Display) -> &'a Failure<'a> {
+    pub(crate) fn fail(&self, kind: ErrorKind, detail: impl Display) -> &'a Failure<'a> {
         self.arena.alloc(Failure { kind, detail: self.format(detail), span: Span::default() })
     }
 
@@ -100,7 +100,7 @@ impl<'a> Scope<'a> {
 
     /// Gives `""` for a failure that is no error, but that an enclosing `IFERROR` catches.
     #[cold]
-    pub fn blank(&self, kind: ErrorKind, detail: impl Display) -> Value<'a> {
+    pub(crate) fn blank(&self, kind: ErrorKind, detail: impl Display) -> Value<'a> {
         // An unreadable date is the one kind that gets reported, so it is never displaced.
         if self.blank.get().is_none_or(|earlier| earlier.kind != ErrorKind::InvalidDate) {
             self.blank.set(Some(self.fail(kind, detail)));
@@ -128,7 +128,7 @@ impl<'a> Scope<'a> {
 
     /// Passes on a blank that [`Self::isolate`] held back.
     #[inline]
-    pub fn pass_on(&self, blank: Option<&'a Failure<'a>>) {
+    pub(crate) fn pass_on(&self, blank: Option<&'a Failure<'a>>) {
         if blank.is_some() {
             self.blank.set(blank);
         }
@@ -146,20 +146,20 @@ impl<'a> Scope<'a> {
 
     /// `None` is a result beyond the range of a number.
     #[inline]
-    pub fn in_range(&self, result: Option<Decimal>) -> Outcome<'a, Decimal> {
+    pub(crate) fn in_range(&self, result: Option<Decimal>) -> Evaluated<'a, Decimal> {
         result.ok_or_else(|| self.fail(ErrorKind::NumberOverflow, "the result is too large for a number"))
     }
 
     /// The value as arithmetic reads it.
     #[inline(always)]
-    pub fn number(&self, value: Value<'a>) -> Outcome<'a, Decimal> {
+    pub fn number(&self, value: Value<'a>) -> Evaluated<'a, Decimal> {
         value
             .to_number(self.decimal_mark)
             .or_else(|error| self.unreadable_number(value.to_text(self.arena), error))
     }
 
     #[cold]
-    fn unreadable_number(&self, text: &str, error: NumberError) -> Outcome<'a, Decimal> {
+    fn unreadable_number(&self, text: &str, error: NumberError) -> Evaluated<'a, Decimal> {
         let (kind, what) = match error {
             NumberError::NotANumber if number::is_nan(text) => return Ok(Decimal::ZERO),
             NumberError::NotANumber => (ErrorKind::NotANumber, "not a number"),
@@ -169,7 +169,7 @@ impl<'a> Scope<'a> {
     }
 
     /// Short text of a bounded length, in the arena.
-    pub fn format(&self, text: impl Display) -> &'a str {
+    pub(crate) fn format(&self, text: impl Display) -> &'a str {
         let mut formatted = ArenaString::with_capacity_in(96, self.arena);
         write!(formatted, "{text}").expect("writing to a string cannot fail");
         formatted.into_bump_str()
@@ -177,7 +177,7 @@ impl<'a> Scope<'a> {
 
     /// Counts `bytes` of text that is about to be built against the record's limit.
     #[inline]
-    pub fn spend(&self, bytes: usize) -> Outcome<'a, ()> {
+    pub(crate) fn spend(&self, bytes: usize) -> Evaluated<'a, ()> {
         let left = self.text_allowance.get().checked_sub(bytes).ok_or_else(|| {
             let mib = limits::BUILT_TEXT_BYTES >> 20;
             self.fail(
@@ -191,13 +191,13 @@ impl<'a> Scope<'a> {
 
     /// Room in the arena for `bytes` of text. Whoever grows it further must [`Self::spend`] that too.
     #[inline]
-    pub fn buffer(&self, bytes: usize) -> Outcome<'a, ArenaString<'a>> {
+    pub(crate) fn buffer(&self, bytes: usize) -> Evaluated<'a, ArenaString<'a>> {
         self.spend(bytes)?;
         Ok(ArenaString::with_capacity_in(bytes, self.arena))
     }
 
     #[inline]
-    pub fn join(&self, parts: &[&str]) -> Outcome<'a, &'a str> {
+    pub(crate) fn join(&self, parts: &[&str]) -> Evaluated<'a, &'a str> {
         let mut joined = self.buffer(parts.iter().map(|part| part.len()).sum())?;
         parts.iter().for_each(|part| joined.push_str(part));
         Ok(joined.into_bump_str())

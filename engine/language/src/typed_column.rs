@@ -5,7 +5,7 @@ use bxp_values::number;
 use jiff::civil::Time;
 
 use crate::functions::{date_value, read_date, read_money};
-use crate::{ColumnType, Node, Outcome, Scope, Value, column};
+use crate::{ColumnType, Evaluated, Node, Scope, Value, column};
 
 /// An empty cell is `''` under every type. `order` is the file's, which wins over that of the formats.
 pub fn typed_column(index: usize, kind: ColumnType, formats: &[Format], order: Option<Order>) -> Node {
@@ -41,7 +41,7 @@ fn date<'a>(
     formats: &[Format],
     order: Option<Order>,
     scope: &Scope<'a>,
-) -> Outcome<'a, Value<'a>> {
+) -> Evaluated<'a, Value<'a>> {
     let at = match formats.iter().find_map(|format| format.parse_whole(cell)) {
         Some(stated) => Some(stated.datetime),
         None => read_date(cell, order, scope)?,

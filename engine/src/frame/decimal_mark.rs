@@ -10,14 +10,14 @@ use crate::number::{self, DecimalMark};
 
 /// The first cell of each kind, with its line.
 #[derive(Default)]
-struct Evidence {
+struct MarkEvidence {
     point: Option<(String, u64)>,
     comma: Option<(String, u64)>,
     /// Such as `1,234`, which is a number under either mark.
     ambiguous: Option<(String, u64)>,
 }
 
-impl Evidence {
+impl MarkEvidence {
     fn add(&mut self, cell: &str, line: u64) {
         if memchr::memchr2(b'.', b',', cell.as_bytes()).is_none() {
             return;
@@ -56,9 +56,9 @@ fn is_ambiguous(cell: &str) -> bool {
 
 impl Frame {
     /// In the columns that the template reads, and in the others.
-    fn evidence(&self, pace: &Pace) -> Fallible<[Evidence; 2]> {
+    fn evidence(&self, pace: &Pace) -> Fallible<[MarkEvidence; 2]> {
         let reads_any = self.reads_by_position;
-        let examine = |batch: &Batch<'_>, evidence: &mut [Evidence; 2]| {
+        let examine = |batch: &Batch<'_>, evidence: &mut [MarkEvidence; 2]| {
             let arena = Bump::new();
             for (columns, records) in batch.sections() {
                 let unread: Vec<_> =
@@ -73,11 +73,11 @@ impl Frame {
             }
             Ok(())
         };
-        let mut all = <[Evidence; 2]>::default();
+        let mut all = <[MarkEvidence; 2]>::default();
         self.sweep(
             pace,
             || examine,
-            |later: &mut [Evidence; 2]| {
+            |later: &mut [MarkEvidence; 2]| {
                 all.iter_mut().zip(std::mem::take(later)).for_each(|(all, later)| all.append(later));
                 Ok(())
             },
@@ -137,8 +137,8 @@ impl Frame {
         )?;
         let Some((cell, line)) = first else { return Ok(None) };
         let proof = match self.evidence(&pace.first_rows())? {
-            [Evidence { point: None, comma: Some(proof), .. }, _] if other == DecimalMark::COMMA => proof,
-            [Evidence { point: Some(proof), comma: None, .. }, _] if other == DecimalMark::POINT => proof,
+            [MarkEvidence { point: None, comma: Some(proof), .. }, _] if other == DecimalMark::COMMA => proof,
+            [MarkEvidence { point: Some(proof), comma: None, .. }, _] if other == DecimalMark::POINT => proof,
             _ => return Ok(None),
         };
         let (cell, proof, other) = (quoted(&cell), quoted(&proof.0), char::from(other.0));

@@ -13,20 +13,19 @@ use crate::diagnostic::{Code, Diagnostic, Fallible, Remedy, Severity, quoted};
 
 const NO_DAY_SHOWS: &str = "swapped day and month; no day past the 12th shows whether it has";
 
-/// A cell, and its line.
-type Witness = Option<(String, u64)>;
+type CellAndLine = Option<(String, u64)>;
 
 /// The first dates of each kind among those of one way of writing.
 #[derive(Default)]
-struct Days {
-    past_twelfth: Witness,
+struct ExampleDates {
+    past_twelfth: CellAndLine,
     /// It would be another date with day and month swapped.
-    swappable: Witness,
+    swappable: CellAndLine,
     /// The same, and not in the source's own spelling.
-    respelled: Witness,
+    respelled: CellAndLine,
 }
 
-impl Days {
+impl ExampleDates {
     fn append(&mut self, later: Self) {
         self.past_twelfth = self.past_twelfth.take().or(later.past_twelfth);
         self.swappable = self.swappable.take().or(later.swappable);
@@ -66,21 +65,21 @@ impl Course {
 }
 
 #[derive(Default)]
-struct Evidence {
+struct SpellingEvidence {
     /// Such as `03/06/2024`, which is read in the order that the template gives.
-    by_position: Days,
+    by_position: ExampleDates,
     /// Such as `2024-06-03`, `3 Jun 2024` or `03.06.2024`, where the order is the spreadsheet's.
-    explicit: Days,
+    explicit: ExampleDates,
     /// Any date that is not in the source's own spelling.
-    foreign: Witness,
+    foreign: CellAndLine,
     /// Among the dates by position, the first whose year has two digits, and the first with four.
-    short_year: Witness,
-    long_year: Witness,
+    short_year: CellAndLine,
+    long_year: CellAndLine,
     as_read: Course,
     swapped_back: Course,
 }
 
-impl Evidence {
+impl SpellingEvidence {
     fn add(&mut self, cell: &str, line: u64, formats: &[Format], order: Order) {
         let [day_first, month_first] =
             [Order::DayFirst, Order::MonthFirst].map(|order| read_any(cell, Some(order)).ok());
@@ -90,7 +89,7 @@ impl Evidence {
         let (year, month, day) = (date.year(), date.month(), date.day());
         self.as_read.add((year, month, day));
         self.swapped_back.add(if day > 12 { (year, month, day) } else { (year, day, month) });
-        let note = |witness: &mut Witness| _ = witness.get_or_insert_with(|| (cell.to_owned(), line));
+        let note = |witness: &mut CellAndLine| _ = witness.get_or_insert_with(|| (cell.to_owned(), line));
         let is_own = formats.iter().any(|format| format.parse(cell, ShortMonths::UpToFourLetters).is_some());
         if !is_own {
             note(&mut self.foreign);
@@ -152,8 +151,8 @@ impl Evidence {
         };
         let (finding, line) = match self {
             Self {
-                by_position: Days { past_twelfth: Some((kept, _)), swappable: None, .. },
-                explicit: Days { past_twelfth: None, swappable: Some((cell, line)), .. },
+                by_position: ExampleDates { past_twelfth: Some((kept, _)), swappable: None, .. },
+                explicit: ExampleDates { past_twelfth: None, swappable: Some((cell, line)), .. },
                 ..
             } => {
                 let (cell, kept) = (quoted(cell), quoted(kept));
@@ -215,10 +214,10 @@ impl Frame {
     }
 
     /// Also tells whether it saw the whole file.
-    fn dates(&self, column: &str, formats: &[Format], pace: &Pace) -> Fallible<(Evidence, bool)> {
+    fn dates(&self, column: &str, formats: &[Format], pace: &Pace) -> Fallible<(SpellingEvidence, bool)> {
         let own = if formats[0].source().starts_with('M') { Order::MonthFirst } else { Order::DayFirst };
         let order = self.template.date_order.unwrap_or(own);
-        let examine = |batch: &Batch<'_>, evidence: &mut Evidence| {
+        let examine = |batch: &Batch<'_>, evidence: &mut SpellingEvidence| {
             let arena = Bump::new();
             for (columns, records) in batch.sections() {
                 let Some(column) = columns.index(column) else { continue };
@@ -228,11 +227,11 @@ impl Frame {
             }
             Ok(())
         };
-        let mut all = Evidence::default();
+        let mut all = SpellingEvidence::default();
         let swept = self.sweep(
             pace,
             || examine,
-            |later: &mut Evidence| {
+            |later: &mut SpellingEvidence| {
                 all.append(std::mem::take(later));
                 Ok(())
             },

@@ -16,7 +16,7 @@ use crate::config::{Formula, Formulas, KIND};
 use crate::diagnostic::{Code, Diagnostic, Fallible, Span, quoted};
 use crate::expression::catalog::{Needs, ParamKind};
 use crate::expression::{
-    Binder, Environment, ErrorKind, ExprKind, Failure, Node, Outcome, Output, Scope, Scopes,
+    Binder, Environment, ErrorKind, Evaluated, ExprKind, Failure, Node, Output, Scope, Scopes,
 };
 use crate::frame::{Batch, Columns, Frame};
 use crate::limits;
@@ -306,7 +306,7 @@ impl<'t> Plan<'t> {
     }
 
     /// `None` if the date is no ISO date; with its text, or why it has none.
-    fn in_range<'a>(&self, date: &'a Bound<'_>, scope: &Scope<'a>) -> (Option<bool>, Outcome<'a, &'a str>) {
+    fn in_range<'a>(&self, date: &'a Bound<'_>, scope: &Scope<'a>) -> (Option<bool>, Evaluated<'a, &'a str>) {
         let (text, blank) = scope.isolate(|| date.node.text(scope));
         let holds = self.range.zip(text.ok()).and_then(|(range, text)| range.holds(text));
         (holds, blank.map_or(text, Err))

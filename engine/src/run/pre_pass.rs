@@ -9,7 +9,7 @@ use super::tally::{Consequence, Tally, Topic};
 use crate::config::{Formula, GROUP_FIELDS, Group, Keep, PrePass, Template};
 use crate::diagnostic::{Code, Diagnostic, Fallible, quoted};
 use crate::expression::catalog::ParamKind;
-use crate::expression::{Binder, ErrorKind, Node, Outcome, Scope, Value};
+use crate::expression::{Binder, ErrorKind, Evaluated, Node, Scope, Value};
 use crate::frame::{Batch, Columns, Frame, Pace, PerSection, Record};
 use crate::table::{Candidate, Clash, Members, Pending, Position, Table};
 
@@ -139,7 +139,7 @@ impl<'t> BoundBlock<'t> {
 }
 
 #[inline]
-fn reported<T>(outcome: Outcome<'_, T>, formula: &Formula, line: u64, tally: &mut Tally) -> Option<T> {
+fn reported<T>(outcome: Evaluated<'_, T>, formula: &Formula, line: u64, tally: &mut Tally) -> Option<T> {
     outcome.inspect_err(|failure| tally.failure(formula, failure, Consequence::NotStored, line)).ok()
 }
 

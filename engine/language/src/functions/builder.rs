@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bumpalo::collections::String as ArenaString;
 
-use crate::{Outcome, Scope};
+use crate::{Evaluated, Scope};
 
 pub struct Builder<'s, 'a> {
     scope: &'s Scope<'a>,
@@ -13,17 +13,17 @@ pub struct Builder<'s, 'a> {
 
 impl<'s, 'a> Builder<'s, 'a> {
     #[inline]
-    pub fn new(scope: &'s Scope<'a>, expected_bytes: usize) -> Outcome<'a, Self> {
+    pub fn new(scope: &'s Scope<'a>, expected_bytes: usize) -> Evaluated<'a, Self> {
         Ok(Self { scope, text: scope.buffer(expected_bytes)? })
     }
 
     #[inline]
-    fn reserve(&mut self, bytes: usize) -> Outcome<'a, ()> {
+    fn reserve(&mut self, bytes: usize) -> Evaluated<'a, ()> {
         if bytes > self.text.capacity() - self.text.len() { self.grow(bytes) } else { Ok(()) }
     }
 
     #[cold]
-    fn grow(&mut self, bytes: usize) -> Outcome<'a, ()> {
+    fn grow(&mut self, bytes: usize) -> Evaluated<'a, ()> {
         let more = bytes.max(self.text.capacity() / 2);
         self.scope.spend(more)?;
         self.text.reserve_exact(self.text.capacity() - self.text.len() + more);
@@ -31,14 +31,14 @@ impl<'s, 'a> Builder<'s, 'a> {
     }
 
     #[inline(always)]
-    pub fn push(&mut self, character: char) -> Outcome<'a, ()> {
+    pub fn push(&mut self, character: char) -> Evaluated<'a, ()> {
         self.reserve(character.len_utf8())?;
         self.text.push(character);
         Ok(())
     }
 
     #[inline]
-    pub fn push_str(&mut self, part: &str) -> Outcome<'a, ()> {
+    pub fn push_str(&mut self, part: &str) -> Evaluated<'a, ()> {
         self.reserve(part.len())?;
         self.text.push_str(part);
         Ok(())
@@ -67,7 +67,7 @@ impl<'s, 'a> Splicer<'s, 'a> {
 
     /// Cuts a part out. What is pushed next takes its place.
     #[inline(always)]
-    pub fn cut(&mut self, part: Range<usize>) -> Outcome<'a, &mut Builder<'s, 'a>> {
+    pub fn cut(&mut self, part: Range<usize>) -> Evaluated<'a, &mut Builder<'s, 'a>> {
         const USUAL_GROWTH: usize = 16;
         let built = match &mut self.built {
             Some(built) => built,
@@ -79,7 +79,7 @@ impl<'s, 'a> Splicer<'s, 'a> {
     }
 
     #[inline(always)]
-    pub fn finish(self) -> Outcome<'a, &'a str> {
+    pub fn finish(self) -> Evaluated<'a, &'a str> {
         let Some(mut built) = self.built else { return Ok(self.text) };
         built.push_str(&self.text[self.position..])?;
         Ok(built.finish())

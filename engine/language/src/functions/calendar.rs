@@ -6,7 +6,7 @@ use jiff::civil::{Date, DateTime};
 use super::prepared::Choice;
 use crate::catalog::ParamKind::{self, Bounded, Integer};
 use crate::catalog::{Arguments, Arity, Builtin, DATE_UNITS, Needs};
-use crate::{ErrorKind, Node, Outcome, Scope, Value};
+use crate::{ErrorKind, Evaluated, Node, Scope, Value};
 
 /// Ten thousand years.
 const MAX_DAYS: i64 = 3_652_500;
@@ -194,13 +194,13 @@ pub fn not_iso(text: &str) -> impl std::fmt::Display {
 }
 
 #[inline]
-fn read<'a>(date: Value<'a>, scope: &Scope<'a>) -> Outcome<'a, DateTime> {
+fn read<'a>(date: Value<'a>, scope: &Scope<'a>) -> Evaluated<'a, DateTime> {
     date.to_datetime().ok_or_else(|| scope.fail(ErrorKind::InvalidDate, not_iso(date.to_text(scope.arena))))
 }
 
 /// A function's result. After the year 9999 it is only text.
 #[inline]
-pub fn date_value<'a>(moment: Moment, shows_time: bool, scope: &Scope<'a>) -> Outcome<'a, Value<'a>> {
+pub fn date_value<'a>(moment: Moment, shows_time: bool, scope: &Scope<'a>) -> Evaluated<'a, Value<'a>> {
     match moment.to_value(shows_time) {
         Some(date) => Ok(Value::Date(date)),
         None if moment.year() < 0 => Err(scope.fail(ErrorKind::InvalidDate, "the result is before year 0")),
@@ -213,7 +213,7 @@ pub fn date_value<'a>(moment: Moment, shows_time: bool, scope: &Scope<'a>) -> Ou
 
 /// The day that `find` gives for a date. `''` stays.
 #[inline]
-fn derive<'a>(date: Value<'a>, scope: &Scope<'a>, find: impl Fn(Date) -> Moment) -> Outcome<'a, Value<'a>> {
+fn derive<'a>(date: Value<'a>, scope: &Scope<'a>, find: impl Fn(Date) -> Moment) -> Evaluated<'a, Value<'a>> {
     if date.is_empty() { Ok(Value::EMPTY) } else { date_value(find(read(date, scope)?.date()), false, scope) }
 }
 

@@ -7,7 +7,7 @@ use super::calendar::date_value;
 use super::prepared::{Choice, Prepared};
 use crate::catalog::ParamKind::{self, Any, DateFormat, Text};
 use crate::catalog::{Arguments, Arity, Builtin, Needs};
-use crate::{ErrorKind, Node, Outcome, Scope, Value};
+use crate::{ErrorKind, Evaluated, Node, Scope, Value};
 
 pub const FUNCTIONS: &[Builtin] = &[
     Builtin {
@@ -95,7 +95,7 @@ fn parse_date(mut args: Arguments<'_>) -> Node {
 
 /// A date in any ordinary spelling. `None` for blank text.
 #[inline]
-pub fn read_date<'a>(text: &str, order: Option<Order>, scope: &Scope<'a>) -> Outcome<'a, Option<DateTime>> {
+pub fn read_date<'a>(text: &str, order: Option<Order>, scope: &Scope<'a>) -> Evaluated<'a, Option<DateTime>> {
     match date::read_any(text, order) {
         Ok(stated) => Ok(Some(stated.datetime)),
         Err(_) if text.trim().is_empty() => Ok(None),
@@ -113,7 +113,7 @@ fn misfit<'a>(text: &str, format: &Format, scope: &Scope<'a>) -> Value<'a> {
 
 /// The date as `to` prints it. In ISO form it stays a date.
 #[inline]
-fn printed<'a>(stated: Stated, to: &Format, scope: &Scope<'a>) -> Outcome<'a, Value<'a>> {
+fn printed<'a>(stated: Stated, to: &Format, scope: &Scope<'a>) -> Evaluated<'a, Value<'a>> {
     match to.source() {
         "YYYY-MM-DD" if stated.datetime.year() >= 0 => date_value(stated.datetime.into(), false, scope),
         "YYYY-MM-DD hh:mm:ss" if stated.datetime.year() >= 0 => {
@@ -131,7 +131,7 @@ fn printed<'a>(stated: Stated, to: &Format, scope: &Scope<'a>) -> Outcome<'a, Va
 }
 
 #[inline]
-fn converted<'a>(text: &str, from: &Format, to: &Format, scope: &Scope<'a>) -> Outcome<'a, Value<'a>> {
+fn converted<'a>(text: &str, from: &Format, to: &Format, scope: &Scope<'a>) -> Evaluated<'a, Value<'a>> {
     match from.parse(text, ShortMonths::UpToFourLetters) {
         Some(parsed) => printed(parsed.stated, to, scope),
         None => Ok(misfit(text, from, scope)),

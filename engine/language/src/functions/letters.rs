@@ -5,7 +5,7 @@ use unicode_normalization::char::{decompose_canonical, decompose_compatible, is_
 use super::builder::Builder;
 use crate::catalog::ParamKind::Text;
 use crate::catalog::{Arity, Builtin, Needs};
-use crate::{Node, Outcome, Scope};
+use crate::{Evaluated, Node, Scope};
 
 pub const FUNCTIONS: &[Builtin] = &[
     Builtin {
@@ -76,7 +76,7 @@ fn change_case<'a, I: Iterator<Item = char>>(
     table: &CaseTable,
     change: fn(char) -> I,
     scope: &Scope<'a>,
-) -> Outcome<'a, &'a str> {
+) -> Evaluated<'a, &'a str> {
     let mut changed = Builder::new(scope, text.len())?;
     for character in text.chars() {
         match table.get(character as usize) {
@@ -88,7 +88,7 @@ fn change_case<'a, I: Iterator<Item = char>>(
 }
 
 #[inline]
-fn change_ascii<'a>(text: &str, change: impl Fn(&mut str), scope: &Scope<'a>) -> Outcome<'a, &'a str> {
+fn change_ascii<'a>(text: &str, change: impl Fn(&mut str), scope: &Scope<'a>) -> Evaluated<'a, &'a str> {
     scope.spend(text.len())?;
     let copy = scope.arena.alloc_str(text);
     change(copy);
@@ -96,7 +96,7 @@ fn change_ascii<'a>(text: &str, change: impl Fn(&mut str), scope: &Scope<'a>) ->
 }
 
 #[inline]
-fn upper<'a>(text: &'a str, scope: &Scope<'a>) -> Outcome<'a, &'a str> {
+fn upper<'a>(text: &'a str, scope: &Scope<'a>) -> Evaluated<'a, &'a str> {
     if text.is_ascii() {
         change_ascii(text, str::make_ascii_uppercase, scope)
     } else {
@@ -105,7 +105,7 @@ fn upper<'a>(text: &'a str, scope: &Scope<'a>) -> Outcome<'a, &'a str> {
 }
 
 #[inline]
-fn lower<'a>(text: &'a str, scope: &Scope<'a>) -> Outcome<'a, &'a str> {
+fn lower<'a>(text: &'a str, scope: &Scope<'a>) -> Evaluated<'a, &'a str> {
     if text.is_ascii() {
         change_ascii(text, str::make_ascii_lowercase, scope)
     } else if text.contains('Σ') {
@@ -117,7 +117,7 @@ fn lower<'a>(text: &'a str, scope: &Scope<'a>) -> Outcome<'a, &'a str> {
     }
 }
 
-fn proper<'a>(text: &'a str, scope: &Scope<'a>) -> Outcome<'a, &'a str> {
+fn proper<'a>(text: &'a str, scope: &Scope<'a>) -> Evaluated<'a, &'a str> {
     let (mut proper, mut in_word) = (Builder::new(scope, text.len())?, false);
     for character in lower(text, scope)?.chars() {
         let is_letter = character.is_alphabetic();
@@ -131,7 +131,7 @@ fn proper<'a>(text: &'a str, scope: &Scope<'a>) -> Outcome<'a, &'a str> {
     Ok(proper.finish())
 }
 
-fn unaccent<'a>(text: &'a str, scope: &Scope<'a>) -> Outcome<'a, &'a str> {
+fn unaccent<'a>(text: &'a str, scope: &Scope<'a>) -> Evaluated<'a, &'a str> {
     if text.is_ascii() {
         return Ok(text);
     }

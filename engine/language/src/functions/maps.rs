@@ -8,8 +8,8 @@ use super::needle::Needle;
 use super::prepared::Prepared;
 use crate::catalog::ParamKind::{MapName, Text};
 use crate::catalog::{Arguments, Arity, Builtin, Needs};
-use crate::recent::Recent;
-use crate::{ErrorKind, Node, Outcome, Scope};
+use crate::recent::RecentCache;
+use crate::{ErrorKind, Evaluated, Node, Scope};
 
 pub const FUNCTIONS: &[Builtin] = &[
     Builtin {
@@ -152,7 +152,7 @@ struct Replacer {
 
 impl Replacer {
     fn shared(map: Arc<Map>) -> Result<Arc<Self>, BuildError> {
-        static BUILT: Recent<Replacer> = Recent::new(|built| {
+        static BUILT: RecentCache<Replacer> = RecentCache::new(|built| {
             built.automaton.memory_usage() + built.map.values().map(String::len).sum::<usize>()
         });
         let is_same = |built: &Self| Arc::ptr_eq(&built.map, &map) || built.map.iter().eq(map.iter());
@@ -169,7 +169,7 @@ impl Replacer {
         })
     }
 
-    fn apply<'a>(&self, text: &'a str, scope: &Scope<'a>) -> Outcome<'a, &'a str> {
+    fn apply<'a>(&self, text: &'a str, scope: &Scope<'a>) -> Evaluated<'a, &'a str> {
         // A single word may well be found where the phrase that holds it is not.
         let has_phrase =
             |text: &str| self.automaton.find_iter(text).any(|found| text[found.range()].contains(' '));

@@ -2,7 +2,7 @@
 
 use memchr::memmem::{self, Finder};
 
-use crate::{Node, Outcome, Scope};
+use crate::{Evaluated, Node, Scope};
 
 pub enum Needle {
     Constant(String, Box<Finder<'static>>),
@@ -11,7 +11,7 @@ pub enum Needle {
 
 /// A needle's text on one record.
 #[derive(Clone, Copy)]
-pub struct Sought<'a> {
+pub struct NeedleText<'a> {
     pub text: &'a str,
     finder: Option<&'a Finder<'static>>,
 }
@@ -25,15 +25,15 @@ impl Needle {
     }
 
     #[inline(always)]
-    pub fn get<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, Sought<'a>> {
+    pub fn get<'a>(&'a self, scope: &Scope<'a>) -> Evaluated<'a, NeedleText<'a>> {
         Ok(match self {
-            Self::Constant(text, finder) => Sought { text, finder: Some(finder) },
-            Self::Computed(node) => Sought { text: node.text(scope)?, finder: None },
+            Self::Constant(text, finder) => NeedleText { text, finder: Some(finder) },
+            Self::Computed(node) => NeedleText { text: node.text(scope)?, finder: None },
         })
     }
 }
 
-impl Sought<'_> {
+impl NeedleText<'_> {
     #[inline(always)]
     pub fn searchable<'a>(self, haystack: &'a str, scope: &Scope<'a>) -> &'a str {
         scope.searchable(haystack, |haystack| haystack.contains(self.text))

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use crate::{ErrorKind, Node, Outcome, Scope, catalog};
+use crate::{ErrorKind, Evaluated, Node, Scope, catalog};
 
 const REMEMBERED: usize = 64;
 
@@ -26,7 +26,7 @@ impl<T> Prepared<T> {
     }
 
     #[inline(always)]
-    pub fn get<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, Rc<T>> {
+    pub fn get<'a>(&'a self, scope: &Scope<'a>) -> Evaluated<'a, Rc<T>> {
         match self {
             Self::Constant(prepared) => Ok(prepared.clone()),
             Self::Computed { node, prepare, recent } => Ok(recall(node.text(scope)?, prepare, recent)),
@@ -60,7 +60,7 @@ impl<T: Copy + 'static> Choice<T> {
     }
 
     #[inline]
-    pub fn get<'a>(&'a self, scope: &Scope<'a>) -> Outcome<'a, T> {
+    pub fn get<'a>(&'a self, scope: &Scope<'a>) -> Evaluated<'a, T> {
         match &*self.0.get(scope)? {
             Ok(meaning) => Ok(*meaning),
             Err((kind, detail)) => Err(scope.fail(*kind, detail)),

@@ -5,7 +5,7 @@ use bxp_values::number::{DecimalMark, currency};
 use super::prepared::Choice;
 use crate::catalog::ParamKind::{self, Text};
 use crate::catalog::{Arguments, Arity, Builtin, Needs};
-use crate::{ErrorKind, Node, Outcome, Scope, Value};
+use crate::{ErrorKind, Evaluated, Node, Scope, Value};
 
 const MARKS: &[&str] = &[".", ","];
 
@@ -65,7 +65,7 @@ fn bind_money(mut args: Arguments<'_>) -> Node {
 }
 
 #[inline]
-pub fn read_money<'a>(text: &str, mark: DecimalMark, scope: &Scope<'a>) -> Outcome<'a, Value<'a>> {
+pub fn read_money<'a>(text: &str, mark: DecimalMark, scope: &Scope<'a>) -> Evaluated<'a, Value<'a>> {
     match money::read(text, mark) {
         Ok(number) => Ok(number.map_or(Value::EMPTY, Value::Number)),
         Err(_) => {
@@ -98,7 +98,7 @@ fn halves(text: &str) -> (&str, &str) {
     (value, code.unwrap_or(after))
 }
 
-fn price_value<'a>(text: &'a str, scope: &Scope<'a>) -> Outcome<'a, &'a str> {
+fn price_value<'a>(text: &'a str, scope: &Scope<'a>) -> Evaluated<'a, &'a str> {
     let Some(Amount { sign, digits, .. }) = price(text) else { return Ok(halves(text).0) };
     if sign.is_empty() && !digits.contains(GROUP_SPACES) {
         return Ok(digits);

@@ -3,7 +3,7 @@ use super::prepared::Prepared;
 use crate::catalog::ParamKind::{Pattern, Text};
 use crate::catalog::{Arguments, Arity, Builtin, Needs};
 use crate::pattern::Matcher;
-use crate::{ErrorKind, Node, Outcome, Scope};
+use crate::{ErrorKind, Evaluated, Node, Scope};
 
 pub const FUNCTIONS: &[Builtin] = &[
     Builtin {
@@ -65,7 +65,7 @@ fn text_and_pattern(args: &mut Arguments<'_>) -> (Node, Prepared<Compiled>) {
 }
 
 #[inline]
-fn valid<'m, 'a>(compiled: &'m Compiled, scope: &Scope<'a>) -> Outcome<'a, &'m Matcher> {
+fn valid<'m, 'a>(compiled: &'m Compiled, scope: &Scope<'a>) -> Evaluated<'a, &'m Matcher> {
     compiled.as_ref().map_err(|detail| scope.fail(ErrorKind::BadRegexPattern, detail))
 }
 

@@ -1,4 +1,4 @@
-use super::needle::{Needle, Sought};
+use super::needle::{Needle, NeedleText};
 use super::text::length;
 use crate::catalog::ParamKind::{Position, Text};
 use crate::catalog::{Arity, Builtin, Needs};
@@ -96,7 +96,12 @@ pub const FUNCTIONS: &[Builtin] = &[
 ];
 
 #[inline]
-fn piece<'a>(mut text: &'a str, separator: Sought<'_>, index: usize, scope: &Scope<'_>) -> Option<&'a str> {
+fn piece<'a>(
+    mut text: &'a str,
+    separator: NeedleText<'_>,
+    index: usize,
+    scope: &Scope<'_>,
+) -> Option<&'a str> {
     if separator.text.is_empty() {
         return None;
     }

@@ -62,13 +62,13 @@ pub const FUNCTIONS: &[Builtin] = &[
 ];
 
 /// A zone, or the name that is none.
-type Found = Result<TimeZone, String>;
+type ZoneOrName = Result<TimeZone, String>;
 
-fn zone_argument(node: Node, find: fn(&str) -> Option<TimeZone>) -> Prepared<Found> {
+fn zone_argument(node: Node, find: fn(&str) -> Option<TimeZone>) -> Prepared<ZoneOrName> {
     Prepared::new(node, move |name| find(name).ok_or_else(|| name.to_owned()))
 }
 
-fn time_and_zone(args: &mut Arguments<'_>) -> (Node, Prepared<Found>) {
+fn time_and_zone(args: &mut Arguments<'_>) -> (Node, Prepared<ZoneOrName>) {
     let [time, zone] = args.take();
     (time, zone_argument(zone, zone::named))
 }
@@ -84,7 +84,7 @@ fn read<'a>(value: Value<'a>, scope: &Scope<'a>) -> Option<DateTime> {
 }
 
 /// A time that is lost for want of its zone is reported like an unreadable one.
-fn known<'z>(zone: &'z Found, scope: &Scope<'_>) -> Option<&'z TimeZone> {
+fn known<'z>(zone: &'z ZoneOrName, scope: &Scope<'_>) -> Option<&'z TimeZone> {
     let report =
         |name| scope.blank(ErrorKind::InvalidDate, format_args!("unknown time zone {}", quoted(name)));
     zone.as_ref().map_err(|name| report(name)).ok()

@@ -15,7 +15,7 @@ use regex_automata::util::iter::Searcher;
 use regex_automata::{Anchored, Input, PatternID};
 use regex_syntax::hir::{Hir, HirKind};
 
-use super::recent::Recent;
+use super::recent::RecentCache;
 
 /// The compiler recurses for each of the 250 levels that a pattern may nest.
 const COMPILER_STACK_BYTES: usize = 8 << 20;
@@ -33,7 +33,7 @@ pub struct Pattern {
 impl Pattern {
     /// The error is a whole message.
     pub fn compile(source: &str) -> Result<Arc<Self>, String> {
-        static COMPILED: Recent<Pattern> = Recent::new(|pattern| pattern.bytes);
+        static COMPILED: RecentCache<Pattern> = RecentCache::new(|pattern| pattern.bytes);
         (COMPILED.find_or_build(
             |pattern| pattern.source == source,
             || stacker::grow(COMPILER_STACK_BYTES, || Self::build(source)),

@@ -68,8 +68,14 @@ fn each_of_the_repeated_keys_can_be_named() {
 }
 
 #[test]
+fn a_string_may_hold_a_raw_tab() {
+    let document = Document::parse("{\n\t'a\tb':\t\"\t \\\t\\\\\t\\t\", // \t\n}").unwrap();
+    assert_eq!(document.root().text_of("a\tb"), Some("\t \t\\\t\t"));
+}
+
+#[test]
 fn a_token_is_found_behind_any_escapes() {
-    for before in ["", r"\\\'", r"\u00e9é", r"\ud83d\ude00", r"\xe9\n", "a\\\r\nb", "\\\n", r"\é"] {
+    for before in ["", "\t", r"\\\'", r"\u00e9é", r"\ud83d\ude00", r"\xe9\n", "a\\\r\nb", "\\\n", r"\é"] {
         let text = format!("{{ e: '{before}TOKEN\\t' }}");
         let document = Document::parse(&text).unwrap();
         let start = document.root().text_of("e").unwrap().find("TOKEN").unwrap();

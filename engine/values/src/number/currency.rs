@@ -42,7 +42,7 @@ pub fn is_known(unit: &str) -> bool {
 }
 
 /// After a number, a coin's ticker will do too. Before one it could be the start of a code: `INV-2024`.
-pub fn may_follow(unit: &str) -> bool {
+pub(crate) fn may_follow(unit: &str) -> bool {
     let is_ticker = (3..=5).contains(&unit.len()) && unit.bytes().all(|byte| byte.is_ascii_uppercase());
     (is_ticker && !MODIFIERS.contains(&unit)) || is_known(unit)
 }

@@ -17,7 +17,7 @@ pub struct Printed {
 
 /// The three ASCII digits of a number below 1000, and a zero byte.
 #[inline(always)]
-pub fn three_digits(number: usize) -> [u8; 4] {
+pub(crate) fn three_digits(number: usize) -> [u8; 4] {
     static DIGITS: [[u8; 4]; 1024] = {
         let (mut all, mut number) = ([[0; 4]; 1024], 0);
         while number < 1000 {
