@@ -10,8 +10,8 @@ mod parse;
 mod position;
 mod splice;
 mod style;
-mod unclosed;
 mod tabs;
+mod unclosed;
 
 pub use changes::{Changes, Followed};
 pub use comments::{Comment, Side};

@@ -13,7 +13,7 @@ use bxp_values::map::Maps;
 use bxp_values::number::DecimalMark;
 
 use super::catalog::{Arguments, Needs, ParamKind};
-use super::syntax::{Call, Expr, ExprKind, Expression};
+use super::syntax::{Call, Comparison, Expr, ExprKind, Expression};
 use super::typed_column::typed_column;
 use super::usage::{Usage, tests_for_blank, writes_point};
 use super::{CallValue, ErrorKind, Failure, MissingColumn, Node, Scope, Value, column, operators, stack};
@@ -221,7 +221,18 @@ impl<'a> Binder<'a> {
                 parts[0].literal() == Some(""),
             ),
             ExprKind::Compare(comparison, sides) => {
-                operators::compare(*comparison, sides.each_ref().map(operand), mark)
+                let mut nodes = sides.each_ref().map(operand);
+                // The number 0 equals `''`, but giving a column a type must not make `0.00` an empty cell.
+                for (at, other) in [(0, 1), (1, 0)] {
+                    if matches!(sides[at].kind, ExprKind::Column(_))
+                        && sides[other].literal() == Some("")
+                        && matches!(comparison, Comparison::Equal | Comparison::NotEqual)
+                        && let Some(index) = nodes[at].field
+                    {
+                        nodes[at] = column::column(index);
+                    }
+                }
+                operators::compare(*comparison, nodes, mark)
             }
             ExprKind::Logic(logic, sides) => operators::logic(*logic, sides.iter().map(operand).collect()),
             ExprKind::Call(call) => {

@@ -1,4 +1,4 @@
-use super::convert;
+use super::{convert, convert_with};
 
 /// The rows that `expression` gives for the cells of one column, which is declared with `keys`.
 fn read(keys: &str, expression: &str, cells: &[&str]) -> Vec<String> {
@@ -32,6 +32,26 @@ fn a_date_is_read_by_its_format_or_in_any_spelling() {
     assert_eq!(read("type: 'date', date_format: 'YYYY|DD|MM'", "[A]", &["2024|03|06"]), ["2024-06-03"]);
     assert_eq!(read("type: 'date'", "WEEKDAY([A])", &["June 3, 2024"]), ["1"]);
     assert_eq!(read("type: 'date'", "[A] > '2024-06-02' AND IS_DATE([A])", &["June 3, 2024"]), ["true"]);
+}
+
+#[test]
+fn a_type_does_not_make_zero_an_empty_cell() {
+    let expression = "([A] = '') & ' ' & ('' != [A]) & ' ' & ISEMPTY([A]) & ' ' & ([A] = 0)";
+    assert_eq!(
+        read("type: 'money'", expression, &["0.00", ""]),
+        ["false true false true", "true false true true"]
+    );
+}
+
+#[test]
+fn a_trace_shows_what_a_cell_was_read_as() {
+    let keys =
+        "columns: { A: { type: 'money' } }, input_schema: { $a: 'ABS([A])' }, output_schema: { a: '$a' }";
+    let converted = convert_with(keys, &[("a.in", b"A\n($5.50)\n")], |run| run.keep_rows = true);
+    let detail = converted.file.replay.unwrap().detail(0).unwrap().unwrap();
+    let calls = &detail.variables[0].evaluation.calls;
+    let calls: Vec<_> = calls.iter().map(|call| (&*call.name, &*call.value)).collect();
+    assert_eq!(calls, [("[A] as money", "-5.5"), ("ABS", "5.5")]);
 }
 
 #[test]
