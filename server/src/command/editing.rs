@@ -56,6 +56,13 @@ pub(super) fn find_node<'a>(snapshot: &'a Snapshot, path: &[String]) -> Result<&
 }
 
 impl Call {
+    /// The same call, whose edits hold only for the draft as `shown`.
+    pub(super) fn made_on(&self, shown: &Snapshot) -> Self {
+        let mut call = self.clone();
+        call.revision = Some(shown.revision);
+        call
+    }
+
     /// Where the node is now that the caller's page showed at `path`. It is refused if the node has changed.
     pub(super) fn place_to_edit(&self, now: &Snapshot, path: &[String]) -> Result<Vec<String>, Refusal> {
         let Some(revision) = self.revision else { return Ok(path.to_vec()) };

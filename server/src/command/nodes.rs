@@ -247,7 +247,7 @@ impl DeleteNode {
             let question = call.question("delete an entry", "Delete", text);
             call.reveal(Place::Node(self.path.clone()));
             if call.confirm(&shown, question.showing(Detail::diff(&shown.draft.text, &after.text))).await? {
-                let as_shown = Call { revision: Some(shown.revision), ..call.clone() };
+                let as_shown = call.made_on(&shown);
                 let rewrite = |now: &Snapshot| as_shown.place_to_edit(now, &[]).map(|_| after.text);
                 // The only refusal left is that the draft has moved on.
                 if let Ok(snapshot) = call.app.workspace.edit(call.caller, rewrite) {

@@ -95,7 +95,7 @@ impl Command for ApplyText {
             let text = "Your text lacks what was changed elsewhere. The config will be changed as shown.";
             let question = call.question("replace the config with your text", "Replace", text);
             if call.confirm(&shown, question.showing(Detail::diff(&shown.draft.text, &typed.text))).await? {
-                let as_shown = Call { revision: Some(shown.revision), ..call.clone() };
+                let as_shown = call.made_on(&shown);
                 return replace_text(&as_shown, |_| Ok(typed.text.clone()));
             }
         }
