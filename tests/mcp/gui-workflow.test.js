@@ -40,7 +40,7 @@ for (const revision of REVISIONS) {
     assert.deepEqual(await call("dry_run"), { status: "done", exitCode: 2, runError: "bxp-cli exited 2" });
     const { trace } = await call("get_trace");
     const [file] = trace.files;
-    assert.deepEqual(file.stats, { rows: 4, written: 2, errors: 1, warnings: 1 });
+    assert.deepEqual(file.stats, { rows: 4, written: 2, errors: 1, warnings: 2 });
     assert.deepEqual(file.unmatchedRows, [{ fileRow: 4, line: 5, fields: ["gift", "cap", "1"] }]);
     assert.equal(file.failedRows[0].fileRow, 3);
     assert.match(trace.issues[0], /^warning @ locator 36: NotANumber /);

@@ -85,12 +85,15 @@ pub fn subjects(template: &Template) -> Vec<Formula> {
         tested.retain(|_, (as_kind, _)| *as_kind > 0);
     }
     tested.sort_by_cached_key(|_, counts| std::cmp::Reverse(*counts));
-    // `$kind` is empty for a phrase that is not known, so the phrase speaks for it.
+    // `$kind` is empty for a phrase that is not known, so the cells that hold the phrase speak for it.
     let phrase = template.variables.get(KIND).and_then(|Formula { expression, .. }| {
         let (call, _) = expression.calls().find(|(call, _)| call.builtin.name == "KIND")?;
-        Some(&expression.source[call.args[0].span.range()])
+        let cells = call.args[0].parts().filter(|part| is_subject(part));
+        Some(cells.map(|part| &expression.source[part.span.range()]).collect::<Vec<_>>())
     });
-    let sources: IndexSet<_> = tested.keys().map(|&it| phrase.filter(|_| it == KIND).unwrap_or(it)).collect();
+    let sources: IndexSet<_> = (tested.keys())
+        .flat_map(|&subject| phrase.clone().filter(|_| subject == KIND).unwrap_or_else(|| vec![subject]))
+        .collect();
     let formula =
         |source| Some(Formula { path: Vec::new(), expression: Expression::parse(source).ok()?.into() });
     sources.into_iter().take(KEPT_SUBJECTS).filter_map(formula).collect()
