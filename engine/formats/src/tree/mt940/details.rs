@@ -25,7 +25,10 @@ pub struct Details {
 }
 
 pub fn read(lines: &[&str]) -> Details {
-    let unwrapped = lines.concat();
+    // Only a full line's last spaces are part of the text.
+    let unpadded =
+        lines.iter().map(|line| if line.chars().count() == LINE_LENGTH { line } else { line.trim_end() });
+    let unwrapped: String = unpadded.collect();
     let mut details = numbered(&unwrapped).or_else(|| coded(&unwrapped)).unwrap_or_else(|| {
         let ended =
             |line: &&str| format!("{line}{}", if line.chars().count() == LINE_LENGTH { "" } else { " " });
