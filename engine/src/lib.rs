@@ -3,11 +3,17 @@
 
 pub mod assist;
 pub mod config;
-pub mod frame;
+mod frame;
 pub mod library;
 pub mod run;
 
+/// Reading a small CSV text whole, as a conversion would.
+pub mod csv {
+    pub use crate::frame::DELIMITERS;
+    pub use crate::frame::csv::Dialect;
+}
+
 pub use bxp_formats::{sink, source};
-pub use bxp_language::table;
+use bxp_language::table;
 pub use bxp_values::{date, diagnostic, limits, map, number};
 pub use {bxp_document as document, bxp_language as expression, bxp_ledger as ledger};

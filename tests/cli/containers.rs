@@ -127,3 +127,21 @@ fn a_damaged_member_writes_nothing() {
         .reports("error", &["in.csv", "CRC-32"])
         .reports("error", &["cut.zip"]);
 }
+
+#[test]
+fn every_visible_sheet_that_fits_is_read() {
+    let read = |name: &str| {
+        let folder = Folder::with("file_pattern_in: '.xlsx'", &[("name", "[Name]")]);
+        folder.file("in.xlsx", fixture(name)).run(&[])
+    };
+    read("two-sheets.xlsx").is_clean().wrote("name\n2023\n2024\n").prints("(2 rows)");
+    read("hidden-first-sheet.xlsx").is_clean().wrote("name\nnew\n");
+}
+
+#[test]
+fn a_member_is_read_in_any_letter_case_and_the_attributes_of_macos_are_not() {
+    let attributes = b"\0\x05\x16\x07\xff";
+    let members = zip(&[("in.CSV", b"A\n1\n"), ("._in.csv", attributes), ("__MACOSX/._in.csv", attributes)]);
+    let folder = Folder::with("zip_input: {}", A).file("all.zip", members).file("._all.zip", attributes);
+    folder.file("._other.csv", attributes).run(&[]).is_clean().wrote("a\n1\n");
+}

@@ -5,15 +5,13 @@ import { test } from "node:test";
 
 import { root } from "../support/app.js";
 
-const SOURCE = join(root, "server/src");
-
-/** For each top-level module of the server, the others that it names. */
-function dependencies() {
-  const files = readdirSync(SOURCE, { recursive: true }).filter((file) => file.endsWith(".rs"));
+/** For each top-level module of a crate, the others that it names. */
+function dependencies(source) {
+  const files = readdirSync(source, { recursive: true }).filter((file) => file.endsWith(".rs"));
   const moduleOf = (file) => file.match(/^\w+/)[0];
   const found = new Map(files.map((file) => [moduleOf(file), new Set()]));
   for (const file of files) {
-    for (const [, one, group] of readFileSync(join(SOURCE, file), "utf8").matchAll(/\bcrate::(?:(\w+)|\{([^;]*)\};)/g)) {
+    for (const [, one, group] of readFileSync(join(source, file), "utf8").matchAll(/\bcrate::(?:(\w+)|\{([^;]*)\};)/g)) {
       const names = (one ?? group).match(/\w+/g).map((name) => (name === "App" ? "app" : name));
       for (const name of names) if (found.has(name) && name !== moduleOf(file)) found.get(moduleOf(file)).add(name);
     }
@@ -21,9 +19,7 @@ function dependencies() {
   return found;
 }
 
-test("the server's modules form no cycle", () => {
-  const uses = dependencies();
-  assert.ok(uses.get("command").has("workspace"));
+function assertNoCycle(uses) {
   const cleared = new Set();
   const visit = (module, way) => {
     assert.ok(!way.includes(module), `a cycle: ${[...way, module].join(" → ")}`);
@@ -31,4 +27,15 @@ test("the server's modules form no cycle", () => {
     cleared.add(module);
   };
   for (const module of uses.keys()) visit(module, []);
-});
+}
+
+for (const [crate, user, used] of [
+  ["server", "command", "workspace"],
+  ["engine", "library", "run"],
+]) {
+  test(`the ${crate}'s modules form no cycle`, () => {
+    const uses = dependencies(join(root, crate, "src"));
+    assert.ok(uses.get(user).has(used));
+    assertNoCycle(uses);
+  });
+}

@@ -14,8 +14,8 @@ pub use rename::rename;
 use crate::config::{self, Names};
 use crate::diagnostic::{Code, Diagnostic, closest};
 use crate::document::Document;
+use crate::expression::Columns;
 use crate::expression::Expression;
-use crate::frame::Columns;
 
 /// Where an expression stands. The default is outside any template.
 #[derive(Clone, Copy, Debug, Default)]

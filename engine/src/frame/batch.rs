@@ -30,10 +30,6 @@ impl<'a> Batch<'a> {
         self.rows.spans.len()
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.rows.spans.is_empty()
-    }
-
     /// The length of its text.
     pub fn bytes(&self) -> usize {
         self.rows.consumed

@@ -20,9 +20,9 @@ mod tree;
 
 pub use batch::{Batch, Checkpoint, PerSection};
 pub use bxp_language::{Columns, loosely};
-pub use bxp_values::{NO_QUOTE, Record, RecordBuf};
+pub use bxp_values::{NO_QUOTE, Record};
 pub use damage::{holds_whole_row, second_header};
 pub use header::{DELIMITERS, Head};
 pub use open::Frame;
 pub use rows::Irregularity;
-pub use sweep::{Pace, Swept};
+pub use sweep::Pace;

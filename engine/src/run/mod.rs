@@ -35,12 +35,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-pub use conversion::Job;
+pub(crate) use conversion::Job;
 pub use date_range::DateRange;
-pub use encoder::Encoder;
+use encoder::Encoder;
 pub use events::{Control, Detail, Event, Observer, Progress, Stage};
 pub use explain::{OverrideDetail, RowDetail, RowFailure, RuleDetail, VariableDetail};
-pub use folders::{Storage, unwritable};
+pub use folders::Storage;
+pub(crate) use folders::unwritable;
 pub use group_detail::{GroupDetail, GroupField};
 pub use maps::read_map;
 pub use replay::{Replay, RowFilter, RowValue, RowView};
@@ -54,7 +55,7 @@ pub(crate) use self::parts::{files, parts, tables};
 use crate::config::{Config, Template};
 use crate::diagnostic::{Code, Diagnostic, closest};
 use crate::expression::Clock;
-use crate::frame::Pace;
+pub use crate::frame::Pace;
 
 pub struct Run<'a> {
     pub config: &'a Config,

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use bxp_engine::diagnostic::quoted;
 use bxp_engine::expression::catalog::ParamKind;
+use bxp_engine::expression::table::Table;
 use bxp_engine::expression::{CallValue, Environment, ErrorKind, ExprError, Expression, Standalone, lint};
 use bxp_engine::map::Map;
 use bxp_engine::number::DecimalMark;
-use bxp_engine::table::Table;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::de::Error;

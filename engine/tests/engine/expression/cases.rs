@@ -4,7 +4,8 @@ use bumpalo::Bump;
 use bxp_engine::config::Formula;
 use bxp_engine::expression::lexer::{self, TokenKind};
 use bxp_engine::expression::{Binder, Evaluation, Standalone};
-use bxp_engine::frame::{Columns, RecordBuf};
+use bxp_language::Columns;
+use bxp_values::RecordBuf;
 use serde::Deserialize;
 
 use super::shown;

@@ -4,7 +4,8 @@ use bumpalo::Bump;
 use bxp_engine::config::Formula;
 use bxp_engine::expression::lexer::literal;
 use bxp_engine::expression::{Binder, Environment, Evaluation, Expression, Standalone, catalog, lint};
-use bxp_engine::frame::{Columns, Record};
+use bxp_language::Columns;
+use bxp_values::Record;
 use proptest::prelude::*;
 
 use super::cases::{computed, folded};

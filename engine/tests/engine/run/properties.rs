@@ -1,6 +1,6 @@
 use std::num::NonZero;
 
-use bxp_engine::frame::csv::Dialect;
+use bxp_engine::csv::Dialect;
 use bxp_engine::run::Verdict;
 use proptest::prelude::*;
 

@@ -1,6 +1,6 @@
 use bxp_engine::config;
 use bxp_engine::expression::Expression;
-use bxp_engine::frame::Pace;
+use bxp_engine::run::Pace;
 use bxp_engine::run::{RowFilter, Run, Storage, Verdict};
 
 use super::{Converted, convert_with};

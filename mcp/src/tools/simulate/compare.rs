@@ -5,8 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use bxp_engine::config::{FileType, Template};
-use bxp_engine::frame::DELIMITERS;
-use bxp_engine::frame::csv::Dialect;
+use bxp_engine::csv::{DELIMITERS, Dialect};
 use bxp_engine::run::Report;
 use indexmap::{IndexMap, IndexSet};
 use schemars::JsonSchema;

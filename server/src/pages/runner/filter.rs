@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use bxp_engine::diagnostic::Fallible;
-use bxp_engine::frame::Pace;
+use bxp_engine::run::Pace;
 use bxp_engine::run::{Replay, RowFilter};
 use parking_lot::Mutex;
 

@@ -8,7 +8,7 @@ use axum::Extension;
 use axum::extract::{Query, State};
 use axum::response::{IntoResponse, NoContent, Response};
 use bxp_engine::diagnostic::Fallible;
-use bxp_engine::frame::Pace;
+use bxp_engine::run::Pace;
 use bxp_engine::run::{Replay, RowFilter, RowView};
 use bxp_mcp::text::shortened;
 use serde::Deserialize;
