@@ -132,6 +132,18 @@ test("a missing currency or a wrong encoding blocks the download until it is giv
   await verdict(page, "Not ready yet");
 });
 
+test("dates that do not show their order block the download until one is chosen", async (t) => {
+  const { page } = await browser.open(t);
+  await drop(page, { "saved.csv": HEADER + DEPOSIT.replace("2025-01-02", "02/01/2025") });
+  await verdict(page, "Not ready yet");
+  await page.getByText("choose it under Date order").waitFor();
+  assert.equal(await page.getByLabel("Date order").getAttribute("aria-invalid"), "true");
+  if (process.env.SHOT) await page.screenshot({ path: process.env.SHOT });
+  await page.getByLabel("Date order").selectOption("DMY");
+  await verdict(page, "Ready for Wealthfolio");
+  assert.match((await download(page)).text, /2025-01-02/);
+});
+
 test("activities are paged and listed by kind, and an unknown kind of row needs attention", async (t) => {
   const { page } = await browser.open(t);
   const deposits = Array.from({ length: 120 }, (_, at) => `Deposit,2024-01-02 09:00:00,,,,,,,${at + 1},EUR,d${at}\n`);
