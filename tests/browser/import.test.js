@@ -138,7 +138,6 @@ test("dates that do not show their order block the download until one is chosen"
   await verdict(page, "Not ready yet");
   await page.getByText("choose it under Date order").waitFor();
   assert.equal(await page.getByLabel("Date order").getAttribute("aria-invalid"), "true");
-  if (process.env.SHOT) await page.screenshot({ path: process.env.SHOT });
   await page.getByLabel("Date order").selectOption("DMY");
   await verdict(page, "Ready for Wealthfolio");
   assert.match((await download(page)).text, /2025-01-02/);

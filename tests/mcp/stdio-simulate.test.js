@@ -26,6 +26,7 @@ test("the answer accounts for every row", () => {
     input: { records: 4, csv: ORDERS },
     output_records: 2,
     outputs: [{ file: "input.csvx", records: 2, csv: "action,item,qty\nSELL,PEN,4\nSELL,INK,\n" }],
+    remedies: ["teach_kind"],
     workspace: "w",
   });
   assert.match(summary, /4 read = 2 written \+ 1 skipped by a rule \+ 1 matched no rule/);
