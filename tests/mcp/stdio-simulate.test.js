@@ -37,7 +37,7 @@ test("the answer accounts for every row", () => {
     source_rows: 4,
     written_rows: 2,
     errors: 1,
-    warnings: 0,
+    warnings: 1,
     filtered: { count: 2, sample: [{ ...at(3), reason: "rule_skip" }, { ...at(5), reason: "no_rule_match" }] },
     row_errors: { count: 1, sample: [{ ...at(4), variable: "$qty", kind: "NotANumber", detail: 'not a number: "many"', origin: "input_schema" }] },
     output_rows: { count: 2, sample: [2, 4].map((line, output_idx) => ({ ...at(line), output_idx, rule: 0, action: "SELL" })) },
