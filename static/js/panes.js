@@ -58,5 +58,8 @@ on("dblclick", ".divider", (divider) => {
   restore(divider);
 });
 
+// In a small window a pane may be scrolled out of sight, and a code input takes the focus without scrolling.
+on("focusin", "#expression-editor", (editor) => editor.scrollIntoView({ block: "nearest" }));
+
 on("htmx:after:settle", "*", (target) => elements(".divider", target).forEach(restore));
 elements(".divider").forEach(restore);

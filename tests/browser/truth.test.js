@@ -48,7 +48,7 @@ test("the previews and the search show cells as the file holds them", async (t) 
 test("a failed file shows its rows up to the fatal one, none as written, and feeds no later template", async (t) => {
   const name = "a_2026-01-01_2026-01-31";
   const templates = { first: { ...DAYS, date_filter_from_filename: true }, second: { ...DAYS, file_pattern_in: ".mid", file_pattern_out: ".out" } };
-  const { page, folder } = await openTemplates(t, templates, { [`${name}.csv`]: "Day\n2026-01-02\n2026-01-03\nsoon\n", [`${name}.mid`]: "Day\nstale\n" });
+  const { page, app, folder } = await openTemplates(t, templates, { [`${name}.csv`]: "Day\n2026-01-02\n2026-01-03\nsoon\n", [`${name}.mid`]: "Day\nstale\n" });
   await shows(page.locator("#output .pane-head"), /2 rows in, 0 out\s+1 file not written/);
   assert.equal(await page.locator("#output tr.unwritten").count(), 2);
 
@@ -65,6 +65,11 @@ test("a failed file shows its rows up to the fatal one, none as written, and fee
   await page.locator("#run-file-1").click();
   await shows(page.locator("#run-report"), /template 'first' failed to write it/);
   assert.ok(!existsSync(join(folder, `${name}.out`)));
+
+  await app.command("edit_node", { path: ["conversion_templates", "first", "input_schema", "$date"], value: "ABS(" });
+  await button(page, "dry-run").click();
+  await shows(page.locator("#run-report"), /left from an earlier run, because template 'first' has errors/);
+  assert.deepEqual(await texts(page, "#run-files .badge"), ["1 warning"]);
 });
 
 test("the rows of a cancelled file are not called written", async (t) => {
@@ -90,9 +95,9 @@ test("the activity log gives a refusal's reason, and says what was auto-approved
   t.after(() => agent.client.close());
   await agent.call("save");
   await app.command("set_agent_control", { auto_approve: true });
-  await agent.call("full_run");
+  await agent.call("delete_node", { path: shop("description") });
   await page.locator("#settings-toggle").click();
-  await shows(page.getByRole("list", { name: "Activity" }), /full_run[^]*auto-approved\s+ok[^]*save\s+blocked\s+no unsaved changes/);
+  await shows(page.getByRole("list", { name: "Activity" }), /delete_node[^]*auto-approved\s+ok[^]*save\s+blocked\s+no unsaved changes/);
   await checkAccessibility(page);
 });
 
@@ -164,4 +169,18 @@ test("a tab from before a restart says so, drops its dialogs, and leaves the lis
 
   await button(old, "Reload this tab").click();
   await old.getByText("modified").waitFor();
+});
+
+test("an agent's open_config of a missing path leaves the person's config and tab alone", async (t) => {
+  const config = shopConfig();
+  const { page, app } = await browser.open(t, { config });
+  await tab(page, "IMPORT").click();
+  const agent = await connectAgent(app);
+  t.after(() => agent.client.close());
+  assert.equal((await agent.call("open_config", { path: join(dirname(config), "missing.json") })).opened, false);
+  // Events come in order, so whatever that call sent has been acted on once this one shows.
+  await app.command("set_agent_control", { auto_approve: true });
+  await page.getByText("devel-auto-approve-mode").waitFor();
+  await settled(page);
+  assert.deepEqual(await texts(page, "#config-state, [role=tab][aria-selected=true]"), ["IMPORT", "LOADED"]);
 });

@@ -130,11 +130,17 @@ impl Call {
         self.is_agent() && self.app.agent_control().auto_approve
     }
 
+    /// For the moment at which the person would be asked. The activity log tells that they were not.
+    pub fn skips_approval(&self) -> bool {
+        let skips = self.is_auto_approved();
+        self.remarks.lock().auto_approved |= skips;
+        skips
+    }
+
     /// Asks about the draft as `shown`. False means that the draft has changed before an answer came, so
     /// that the caller has to look again: what is approved is what is done.
     pub async fn confirm(&self, shown: &Snapshot, question: Question) -> Result<bool, Refusal> {
-        if self.is_auto_approved() {
-            self.remarks.lock().auto_approved = true;
+        if self.skips_approval() {
             return Ok(true);
         }
         self.app.screen.tell_window(WindowRequest::Attention);

@@ -272,7 +272,7 @@ impl Command for DeleteNode {
     async fn run(self, call: &Call) -> Result<Deleted, Refusal> {
         not_the_root(&self.path)?;
         let edit = |path| Edit::Delete { path };
-        let asks = call.is_agent() && !call.is_auto_approved();
+        let asks = call.is_agent() && !call.skips_approval();
         let applied = if asks {
             self.approved(call, &edit(self.path.clone())).await?
         } else {

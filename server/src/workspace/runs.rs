@@ -1,19 +1,20 @@
 //! Runs work on a snapshot, on a thread of their own, so the draft stays open to everyone meanwhile.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use bxp_engine::config::Template;
-use bxp_engine::diagnostic::Diagnostic;
+use bxp_engine::config::{TEMPLATES, Template};
+use bxp_engine::diagnostic::{Code, Diagnostic};
+use bxp_engine::document::Node;
 use bxp_engine::run::{self, Control, FileReport, Report, Run, Storage};
 use parking_lot::{Mutex, RwLock};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Draft, Snapshot, Workspace};
+use super::{Draft, Snapshot, Workspace, resolve};
 use crate::events::Event;
 use crate::refusal::Refusal;
 
@@ -112,6 +113,9 @@ impl Trace {
             Run { keep_rows: true, control, observer: Some(&observer), ..snapshot.run_on(storage) }.execute()
         };
         report.diagnostics.splice(..0, loaded.for_run(snapshot.selected_template()).cloned());
+        if snapshot.selected_template().is_none() {
+            snapshot.doubt_left_overs(&mut report);
+        }
         // A template may add to its files' reports when it has seen them all.
         let templates = report.templates.iter();
         *self.files.write() = templates
@@ -129,6 +133,37 @@ impl Snapshot {
         let is_selected = |template: &Template| self.selected_template().is_none_or(|id| template.id == id);
         let may_run = mode != RunMode::Full || !loaded.has_errors();
         loaded.config.templates.iter().filter(|template| may_run && is_selected(template)).collect()
+    }
+
+    /// A dry run leaves out the templates with errors, so those after them read what an earlier run wrote.
+    fn doubt_left_overs(&self, report: &mut Report) {
+        let nodes = self.document().into_iter().flat_map(|all| all.root().entries_of(TEMPLATES));
+        let mut left_out: Vec<&Node> = Vec::new();
+        for node in nodes {
+            let Some(template) = report.templates.iter_mut().find(|own| own.id == node.name()) else {
+                left_out.extend(self.draft.loaded.config.template(node.name()).is_none().then_some(node));
+                continue;
+            };
+            for file in &mut template.files {
+                let Some(writer) = left_out.iter().find(|writer| self.writes(writer, &file.input)) else {
+                    continue;
+                };
+                let message = format!(
+                    "it is left from an earlier run, because template '{}' has errors",
+                    writer.name()
+                );
+                file.diagnostics.push(Diagnostic::warning(Code::InputLeftOver, message).in_file(&file.input));
+            }
+        }
+    }
+
+    /// Read from the tree, since a template with errors has no model.
+    fn writes(&self, template: &Node, file: &str) -> bool {
+        let folder = template.text_of("output_dir").or(template.text_of("data_dir")).unwrap_or(".");
+        let by_target = || template.text_of("target").map(|target| format!("_{target}.csv"));
+        let ending = template.text_of("file_pattern_out").map(str::to_owned).or_else(by_target);
+        ending.is_some_and(|ending| file.ends_with(&ending))
+            && Path::new(file).parent().map(resolve) == Some(resolve(&self.folder().join(folder)))
     }
 
     pub fn run_on(&self, storage: Storage) -> Run<'_> {
