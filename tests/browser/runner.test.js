@@ -319,3 +319,30 @@ test("a file that cannot be read, a folder without files and no config each say 
   await bare.page.getByText("Open a config to run it").waitFor();
   assert.ok(await bare.page.getByRole("button", { name: "dry-run" }).isDisabled());
 });
+
+test("a merged row names its lead and shows its group, in a template that extends another", async (t) => {
+  const broker = {
+    data_dir: "none",
+    file_pattern_in: ".csv",
+    file_pattern_out: ".csvx",
+    kinds: { buy: ["Buy"], fee: ["Commission"], deposit: ["Deposit"] },
+    groups: { order: { when: "[Order] != ''", key: "[Order]", lead: "$kind = 'buy'", sums: { cash: "$amount" } } },
+    input_schema: { $kind: "KIND([Text])", $amount: "[Sum]" },
+    row_rules: [
+      { when: "$kind = 'fee'", merge_into: "order" },
+      { when: "$kind = 'buy'", rows: [{ $type: "'buy'", $amount: "GROUP('order', 'cash')" }] },
+    ],
+    output_schema: { type: "$type", amount: "$amount" },
+  };
+  const mine = { extends: "broker", data_dir: "mine", kinds: { fee: ["Kosten"] }, description: null };
+  const files = { "mine/a.csv": "Text,Order,Sum\nKosten,A1,-2\nBuy,A1,-300\nCommission,B2,-5\nGift,,1\n", "none/.keep": "" };
+  const { page } = await openRunner(t, { mine, broker }, files);
+  await dryRun(page);
+  assert.deepEqual(await texts(page, "#record-fates dd"), ["2", "0", "1", "0", "1"]);
+  assert.deepEqual(await texts(page, "#row-rules .transform-note"), ["Merged: rule [0] merges it into line 3."]);
+  assert.deepEqual(await texts(page, "#row-groups .step-code"), ["2 with the key A1 · cash = -302"]);
+  await checkAccessibility(page);
+  await selectRow(page, 3);
+  assert.deepEqual(await texts(page, "#row-rules .badge"), ["matched kind 'fee'"]);
+  await page.locator("#row-rules").getByText("no other lead").waitFor();
+});

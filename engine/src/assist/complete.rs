@@ -3,7 +3,7 @@ use serde::Serialize;
 
 use super::Context;
 use super::call::{self, OpenCall};
-use crate::config::{DEFAULT_PRE_PASS, Names, Place, template_node};
+use crate::config::{DEFAULT_PRE_PASS, KIND, Names, Place, template_node};
 use crate::date::zone;
 use crate::diagnostic::Span;
 use crate::expression::ColumnType;
@@ -70,7 +70,10 @@ impl Context<'_> {
         let (before, names) = (&source[..caret], self.names());
         let tokens = lexer::tokens(before);
         let last = tokens.iter().rev().nth(1).copied();
-        let literals = || call::innermost(before).map(|call| literals(&call, &names)).unwrap_or_default();
+        let literals = || match call::innermost(before) {
+            _ if tests_kind(before, &tokens) => quoted(CompletionKind::Value, &names.kinds),
+            call => call.map(|call| literals(&call, &names)).unwrap_or_default(),
+        };
         let Some(word) = last.filter(|last| last.span.end == caret && can_go_on(last.kind)) else {
             let items = match last.map(|last| last.kind).is_some_and(ends_operand) {
                 // A word would run into the operand.
@@ -195,7 +198,7 @@ fn snippet(builtin: &Builtin, names: &Names<'_>) -> String {
         // Placeholders of one name would be edited together.
         let name =
             if index < builtin.params.len() { name.to_owned() } else { format!("{name}{}", index + 1) };
-        Some(match (kind, names.only_table()) {
+        Some(match (kind, names.only_table().filter(|_| builtin.name == "LOOKUP")) {
             (TableName, Some(table)) if table == DEFAULT_PRE_PASS || table.contains(['{', '}', '\\']) => {
                 return None;
             }
@@ -212,24 +215,46 @@ fn snippet(builtin: &Builtin, names: &Names<'_>) -> String {
     format!("{}({})", builtin.name, arguments.collect::<Vec<_>>().join(", "))
 }
 
+fn quoted<S: AsRef<str>>(kind: CompletionKind, labels: impl IntoIterator<Item = S>) -> Vec<Completion> {
+    labels
+        .into_iter()
+        .map(|label| Completion::new(kind, label.as_ref(), lexer::literal(label.as_ref())))
+        .collect()
+}
+
+/// Whether the caret is where a kind belongs: after `$kind =`, or in the list of `IN($kind, …`.
+fn tests_kind(before: &str, tokens: &[Token]) -> bool {
+    let words = tokens.iter().rev().skip(1).skip_while(|token| token.kind == TokenKind::UnclosedText);
+    let mut words = words.map(|token| (token.kind, &before[token.span.range()]));
+    match words.next() {
+        Some((_, "=" | "!=")) => words.next().is_some_and(|(_, word)| word == KIND),
+        Some((TokenKind::Comma, _)) => {
+            let mut opening =
+                words.skip_while(|(kind, _)| matches!(kind, TokenKind::Text | TokenKind::Comma));
+            [KIND, "(", "IN"]
+                .iter()
+                .all(|it| opening.next().is_some_and(|(_, word)| word.eq_ignore_ascii_case(it)))
+        }
+        _ => false,
+    }
+}
+
 /// The text literals that the argument at the caret is known to take.
 fn literals(call: &OpenCall, names: &Names<'_>) -> Vec<Completion> {
-    fn quoted<S: AsRef<str>>(kind: CompletionKind, labels: impl IntoIterator<Item = S>) -> Vec<Completion> {
-        labels
-            .into_iter()
-            .map(|label| Completion::new(kind, label.as_ref(), lexer::literal(label.as_ref())))
-            .collect()
-    }
     match call.kind() {
         ParamKind::MapName => quoted(CompletionKind::Map, &names.maps),
         ParamKind::TableName => {
-            quoted(CompletionKind::PrePass, names.tables.keys().filter(|name| **name != DEFAULT_PRE_PASS))
+            let tables = names.readable_by(call.builtin.name).map(|(name, _)| name);
+            quoted(CompletionKind::PrePass, tables.filter(|name| *name != DEFAULT_PRE_PASS))
         }
         ParamKind::TableField => {
             let table = call.first_literal.as_deref().or(names.only_table());
             quoted(
                 CompletionKind::Field,
-                table.and_then(|table| names.tables.get(table)).into_iter().flatten(),
+                names
+                    .readable_by(call.builtin.name)
+                    .filter(|(name, _)| Some(*name) == table)
+                    .flat_map(|(_, fields)| fields),
             )
         }
         ParamKind::Zone | ParamKind::ZoneOrOffset => quoted(CompletionKind::Value, zone::names()),

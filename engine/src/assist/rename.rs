@@ -2,14 +2,15 @@
 
 use super::complete::is_readable;
 use crate::config::schema::{self, Shape};
-use crate::config::{DEFAULT_PRE_PASS, Names, TEMPLATES, template_node};
+use crate::config::{DEFAULT_PRE_PASS, Names, TEMPLATES, template_node, tested_kinds};
 use crate::diagnostic::{Span, quoted};
 use crate::document::{Document, Edited, Node, Refusal, Splices};
 use crate::expression::catalog::ParamKind;
 use crate::expression::lexer::{self, TokenKind};
 use crate::expression::{Call, Expression};
 
-/// Renames the key at `path`. The uses of a variable, map, pre-pass, pre-pass field or column alias follow.
+/// Renames the key at `path`. The uses of a variable, map, table, field, kind, column alias or
+/// extended template follow.
 pub fn rename(document: &Document, path: &[String], key: &str) -> Result<Edited, Refusal> {
     let root = document.root();
     let steps: Vec<_> = path.iter().map(String::as_str).collect();
@@ -29,6 +30,12 @@ pub fn rename(document: &Document, path: &[String], key: &str) -> Result<Edited,
             let mut users = root.entries_of(TEMPLATES).iter().filter(|template| !hides(template, old));
             return users.try_for_each(|template| renamer.map(template, hides(template, key)));
         }
+        if let [TEMPLATES, old] = steps[..] {
+            // Its own `extends` of that id names a built-in template, which keeps its name.
+            let others = parent.entries().iter().filter(|template| template.name() != old);
+            others.filter_map(|template| template.get("extends")).for_each(|base| renamer.text(base));
+            return Ok(());
+        }
         let Some(template) = template_node(root, path) else { return Ok(()) };
         match (&steps[2..], has_named_blocks) {
             (["input_schema", _], _) => renamer.variable(template, parent),
@@ -39,6 +46,10 @@ pub fn rename(document: &Document, path: &[String], key: &str) -> Result<Edited,
             (["maps", _], _) => renamer.map(template, false),
             (["pre_pass", _], true) => renamer.literals(template, ParamKind::TableName, |_| true).map(drop),
             (&["pre_pass", table, _, _], true) => renamer.field(&Names::of(root, template), template, table),
+            (["kinds", _], _) => renamer.kind(template),
+            (["groups", _], _) => renamer.group(template),
+            (&["groups", group, "previous", _], _) => renamer.previous(group, template),
+            (&["groups", group, _, _], _) => renamer.field(&Names::of(root, template), template, group),
             (["pre_pass", _, _], false) => {
                 renamer.field(&Names::of(root, template), template, DEFAULT_PRE_PASS)
             }
@@ -81,11 +92,7 @@ impl Renamer<'_, '_> {
                 self.splices.rename(entry, setter, self.new);
             }
         }
-        for column in
-            template.entries_of("output_schema").iter().filter(|column| column.as_str() == Some(self.old))
-        {
-            self.splices.replace_token(column, Span::new(0, self.old.len()), self.new);
-        }
+        template.entries_of("output_schema").iter().for_each(|column| self.text(column));
         Ok(())
     }
 
@@ -124,10 +131,46 @@ impl Renamer<'_, '_> {
 
     fn field(&mut self, names: &Names<'_>, template: &Node, table: &str) -> Result<(), Refusal> {
         if names.tables.get(table).is_some_and(|fields| fields.contains(self.new)) {
-            return Err(self.taken("a field of this pre-pass"));
+            return Err(self.taken(if names.groups.contains_key(table) {
+                "a field of this group"
+            } else {
+                "a field of this pre-pass"
+            }));
         }
-        let reads_it = |call: &Call| names.table_of(call).is_none_or(|read| read == table);
+        let reads_it = |call: &Call| {
+            call.builtin.name != "PREVIOUS" && names.table_of(call).is_none_or(|read| read == table)
+        };
         self.literals(template, ParamKind::TableField, reads_it).map(drop)
+    }
+
+    fn previous(&mut self, group: &str, template: &Node) -> Result<(), Refusal> {
+        let reads_it = |call: &Call| {
+            call.builtin.name == "PREVIOUS" && call.args[0].literal().is_none_or(|read| read == group)
+        };
+        self.literals(template, ParamKind::TableField, reads_it).map(drop)
+    }
+
+    fn group(&mut self, template: &Node) -> Result<(), Refusal> {
+        let rules = template.get("row_rules").map_or(&[][..], Node::elements);
+        rules.iter().filter_map(|rule| rule.get("merge_into")).for_each(|group| self.text(group));
+        self.literals(template, ParamKind::TableName, |_| true).map(drop)
+    }
+
+    fn kind(&mut self, template: &Node) -> Result<(), Refusal> {
+        for (node, source) in expressions(template) {
+            let Ok(expression) = Expression::parse(source) else { continue };
+            for (_, span) in tested_kinds(&expression).filter(|(kind, _)| *kind == self.old) {
+                self.splices.replace_token(node, span, &lexer::literal(self.new));
+            }
+        }
+        Ok(())
+    }
+
+    /// Renames a string that is the name itself.
+    fn text(&mut self, node: &Node) {
+        if node.as_str() == Some(self.old) {
+            self.splices.replace_token(node, Span::new(0, self.old.len()), self.new);
+        }
     }
 
     /// Renames the arguments of one kind in the calls that `applies` to, and counts them.

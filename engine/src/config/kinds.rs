@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::findings::Findings;
 use super::{Formula, KIND, Rule, Template};
-use crate::diagnostic::{Code, Diagnostic, quoted};
+use crate::diagnostic::{Code, Diagnostic, Span, quoted};
 use crate::document::Node;
 use crate::expression::{Expr, ExprKind, Expression, Kinds, lexer};
 use crate::ledger::{Field, Kind};
@@ -70,24 +70,28 @@ fn check_tested_kinds(template: &Template, kinds: &[Node], findings: &mut Findin
     }
     let names = || kinds.iter().map(Node::name);
     for formula in template.formulas() {
-        for part in formula.expression.parts() {
-            let operands = match &part.kind {
-                ExprKind::Compare(_, sides) => &sides[..],
-                ExprKind::Call(call) if call.builtin.name == "IN" => &call.args,
-                _ => continue,
-            };
-            if !matches!(&operands[0].kind, ExprKind::Variable(name) if name == KIND) {
-                continue;
-            }
-            for (text, span) in operands.iter().filter_map(|operand| Some((operand.literal()?, operand.span)))
-            {
-                if !text.is_empty() && !names().any(|name| name == text) {
-                    let message = format!("there is no kind {}", quoted(text));
-                    let warning = Diagnostic::warning(Code::ConfigUnknownKind, message)
-                        .with_hint(findings.hint(text, names(), "add it to `kinds`, with its phrases"));
-                    findings.push(warning.at_path(&formula.path).at_token(span));
-                }
+        for (text, span) in tested_kinds(&formula.expression) {
+            if !text.is_empty() && !names().any(|name| name == text) {
+                let message = format!("there is no kind {}", quoted(text));
+                let warning = Diagnostic::warning(Code::ConfigUnknownKind, message).with_hint(findings.hint(
+                    text,
+                    names(),
+                    "add it to `kinds`, with its phrases",
+                ));
+                findings.push(warning.at_path(&formula.path).at_token(span));
             }
         }
     }
+}
+
+/// The texts that the expression compares `$kind` with, as in `$kind = 'fee'` or `IN($kind, 'fee', 'tax')`.
+pub fn tested_kinds(expression: &Expression) -> impl Iterator<Item = (&str, Span)> {
+    let tests = expression.parts().filter_map(|part| match &part.kind {
+        ExprKind::Compare(_, sides) => Some(&sides[..]),
+        ExprKind::Call(call) if call.builtin.name == "IN" => Some(&call.args[..]),
+        _ => None,
+    });
+    (tests.filter(|operands| matches!(&operands[0].kind, ExprKind::Variable(name) if name == KIND)))
+        .flatten()
+        .filter_map(|operand| Some((operand.literal()?, operand.span)))
 }

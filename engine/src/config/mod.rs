@@ -24,6 +24,7 @@ pub(crate) use candidate::check_candidate;
 pub use edit::{apply, usual_slot};
 pub use encoding_rs::Encoding;
 pub use files::check_files;
+pub use kinds::tested_kinds;
 pub use load::{Loaded, is_validator_only, load, template_of};
 pub use model::*;
 pub use names::{GROUP_FIELDS, Names, Place, template_node};

@@ -30,6 +30,7 @@ pub struct Names<'a> {
     pub tables: IndexMap<&'a str, IndexSet<&'a str>>,
     /// Each group, with its fields under `previous`.
     pub groups: IndexMap<&'a str, IndexSet<&'a str>>,
+    pub kinds: IndexSet<&'a str>,
     /// The keys of `columns`.
     pub aliases: IndexSet<&'a str>,
 }
@@ -48,9 +49,12 @@ impl<'a> Names<'a> {
     fn add(&mut self, template: &'a Node) {
         let keys = |node: &'a Node, key: &str| node.entries_of(key).iter().map(Node::name);
         let fields = |block| FIELD_LISTS.iter().flat_map(move |(list, _)| keys(block, list));
-        for (names, key) in
-            [(&mut self.variables, "input_schema"), (&mut self.maps, "maps"), (&mut self.aliases, "columns")]
-        {
+        for (names, key) in [
+            (&mut self.variables, "input_schema"),
+            (&mut self.maps, "maps"),
+            (&mut self.aliases, "columns"),
+            (&mut self.kinds, "kinds"),
+        ] {
             for entry in template.entries_of(key) {
                 match entry.value {
                     Value::Null => names.shift_remove(entry.name()),

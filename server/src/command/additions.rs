@@ -98,8 +98,21 @@ impl Command for StartRule {
                 Some(name) => (json!({ "when": self.when, "rows": [row] }), vec!["rows", "0", name]),
                 None => (json!({ "when": self.when, "rows": [row] }), vec!["when"]),
             };
-            let insert = Edit::Insert { path, key: None, slot: Slot::Last, value };
+            // A template may have only inherited rules so far, or those of its kinds.
+            let is_first = document.node(&path).is_none();
+            let insert = if is_first {
+                let slot = bxp_engine::config::usual_slot(document, &path[..2], &path[2]);
+                Edit::Insert {
+                    path: path[..2].to_vec(),
+                    key: Some(path[2].clone()),
+                    slot,
+                    value: json!([value]),
+                }
+            } else {
+                Edit::Insert { path, key: None, slot: Slot::Last, value }
+            };
             let mut edited = document.apply(&insert)?;
+            edited.path.extend(is_first.then(|| "0".to_owned()));
             edited.path.extend(first_blank.into_iter().map(str::to_owned));
             Ok(edited)
         })?;

@@ -56,11 +56,14 @@ impl<'a> Lines<'a> {
     fn pre_pass_failure(&self, finding: &Diagnostic, template: &Template) -> Option<()> {
         let bxp_engine::diagnostic::Code::Expr(kind) = finding.code else { return None };
         let formula = template.formulas().find(|formula| formula.path == finding.path)?;
-        let ["pre_pass", keys @ ..] = &within_template(&finding.path)[..] else { return None };
-        let is_named = template.pre_passes.iter().any(|block| block.name != DEFAULT_PRE_PASS);
+        let [section @ ("pre_pass" | "groups"), keys @ ..] = &within_template(&finding.path)[..] else {
+            return None;
+        };
+        let is_named =
+            *section == "groups" || template.pre_passes.iter().any(|block| block.name != DEFAULT_PRE_PASS);
         let (block, keys) = if is_named { keys.split_first()? } else { (&DEFAULT_PRE_PASS, keys) };
         let (key, source) = (keys.join("."), &formula.expression.source);
-        self.console.say(format_args!("[pre_pass {block} error] {key} = \"{source}\": {kind}"));
+        self.console.say(format_args!("[{section} {block} error] {key} = \"{source}\": {kind}"));
         Some(())
     }
 

@@ -178,7 +178,7 @@ impl<'a> Reach<'a> {
         let is_beside =
             |when: &config::Formula| path != when.path && path.starts_with(&when.path[..when.path.len() - 1]);
         let rule = template.rules.iter().position(|rule| is_beside(&rule.when)).map(Self::Rule);
-        let block = template.pre_passes.iter().find(|block| is_beside(&block.when));
+        let block = template.tables().find(|block| is_beside(&block.when));
         rule.or(block.map(|block| Self::PrePass(&block.when))).unwrap_or(Self::All)
     }
 
@@ -200,6 +200,7 @@ impl<'a> Reach<'a> {
         match self {
             Self::All => String::new(),
             Self::Rule(rule) => format!("that rule [{rule}] takes"),
+            Self::PrePass(when) if when.path[2] == "groups" => "that the group takes".to_owned(),
             Self::PrePass(_) => "that the pre-pass takes".to_owned(),
         }
     }
@@ -238,7 +239,7 @@ impl Values {
         let template = &outcome.template;
         let reach = Reach::of(path, template);
         let rule = template.rules.iter().position(|rule| rule.when.path == *path);
-        let is_block_condition = template.pre_passes.iter().any(|block| block.when.path == *path);
+        let is_block_condition = template.tables().any(|block| block.when.path == *path);
         let mut values = Self {
             scope: reach.described(),
             source: source.clone(),

@@ -113,7 +113,11 @@ impl Folds {
     pub fn is_open(&self, path: &[String], node: &Node, index: usize) -> bool {
         let by_default = match path {
             [first, _] if first == TEMPLATES => return self.shows_template(path),
-            [_, _, section, _] if section == "row_rules" || section == "columns" => false,
+            [_, _, section, _]
+                if matches!(section.as_str(), "row_rules" | "columns" | "kinds" | "groups") =>
+            {
+                false
+            }
             [.., section, _] if section == "maps" => node.children().len() <= SMALL_MAP && index < SMALL_MAP,
             _ => true,
         };

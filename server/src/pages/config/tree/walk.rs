@@ -265,6 +265,11 @@ impl<'a> Walk<'a> {
         &wanted[start..end]
     }
 
+    /// The index of the rule that this entry of `kinds` stands for.
+    fn rule_of_kind(&self, template: &bxp_engine::config::Template) -> Option<usize> {
+        template.rules.iter().position(|rule| rule.kind.is_some() && rule.when.path == self.path)
+    }
+
     fn rule_index(&self) -> Option<usize> {
         match &self.path[..] {
             [_, _, section, index] if section == "row_rules" => index.parse().ok(),
@@ -276,7 +281,9 @@ impl<'a> Walk<'a> {
     fn coverage(&self) -> Option<(String, &'static str, &'static str)> {
         let outcome = self.outcomes.get(template_at(&self.path)?)?;
         let (counts, at_least) = (outcome.report.counts(), if outcome.is_sample() { "≥ " } else { "" });
-        if let Some(rule) = self.rule_index().filter(|_| counts.records > 0) {
+        if let Some(rule) =
+            self.rule_index().or_else(|| self.rule_of_kind(&outcome.template)).filter(|_| counts.records > 0)
+        {
             let taken = outcome.taken_by_rule(rule);
             let words = format!("{at_least}{}", counted(taken, "row"));
             return Some((
@@ -285,7 +292,7 @@ impl<'a> Walk<'a> {
                 "The rows of your exports that this rule takes",
             ));
         }
-        let is_list = self.path.len() == 3 && self.path[2] == "row_rules";
+        let is_list = self.path.len() == 3 && matches!(self.path[2].as_str(), "row_rules" | "kinds");
         (is_list && counts.unmatched > 0).then(|| {
             (
                 format!("{at_least}{} unmatched", count(counts.unmatched)),
