@@ -9,6 +9,7 @@ use clap::Args;
 
 use crate::console::Console;
 use crate::convert;
+use crate::number_format::NumberFormatFlag;
 use crate::settings::{SettingFlags, as_flag};
 
 #[derive(Args)]
@@ -22,6 +23,8 @@ pub struct LibraryFlags {
     /// The tracker that the config writes for
     #[arg(long, value_name = "TARGET", value_parser = convert::target())]
     to: Option<Target>,
+    #[command(flatten)]
+    format: NumberFormatFlag,
     #[command(flatten)]
     settings: SettingFlags,
 }
@@ -41,7 +44,8 @@ pub fn run(flags: &LibraryFlags, console: &Console) -> u8 {
 
 fn config(flags: &LibraryFlags) -> Fallible<Option<String>> {
     let options = Options::from(flags.settings.settings(None, &[], &[])?);
-    let tailoring = Tailoring { target: flags.to, ..options.settings.tailoring() };
+    let number_format = flags.format.for_target(flags.to)?;
+    let tailoring = Tailoring { target: flags.to, number_format, ..options.settings.tailoring() };
     if let Some(path) = &flags.draft {
         return library::draft(&convert::open(path)?, &options, tailoring).map(Some);
     }

@@ -7,6 +7,7 @@ mod generate;
 mod interrupt;
 mod library;
 mod metrics;
+mod number_format;
 mod run;
 mod settings;
 

@@ -42,8 +42,8 @@ pub use summary::{
     AccountSummary, BrokerBalance, Cash, Check, Gap, Holding, KindCount, Merged, Period, Summary, Tally,
     Unmapped,
 };
-pub use targets::{Output, Written, with_suffix};
-pub use vocabulary::{Field, Instrument, Kind, Target};
+pub use targets::{Output, Target, TargetOptions, Written, with_suffix};
+pub use vocabulary::{Field, Instrument, Kind, NumberFormat};
 
 use bxp_values::diagnostic::Diagnostic;
 use bxp_values::map::Map;

@@ -33,6 +33,8 @@ pub struct Summary {
     pub left_out: Vec<Tally>,
     /// What the tracker gets in another form.
     pub adapted: Vec<Tally>,
+    /// How to import the files in the tracker, in order.
+    pub steps: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -152,6 +154,8 @@ impl Summary {
         lines.extend(
             (self.unreadable > 0).then(|| format!("left out: {} that could not be read", self.unreadable)),
         );
+        lines
+            .extend(self.steps.iter().zip(1..).map(|(step, number)| format!("import step {number}: {step}")));
         let holdings = |account: &str| {
             let holdings =
                 self.holdings_of(account).map(|holding| format!("{} {}", holding.quantity, holding.security));

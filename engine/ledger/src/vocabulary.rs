@@ -113,27 +113,10 @@ words! {
 }
 
 words! {
-    /// The values of `target`.
-    Target {
-        Wealthfolio "wealthfolio" "Wealthfolio's activity import.",
-        Ghostfolio "ghostfolio" "Ghostfolio's activity import.",
-        PortfolioPerformance "portfolio-performance" "Portfolio Performance in English: commas between cells, decimal points.",
-        PortfolioPerformanceDe "portfolio-performance-de" "Portfolio Performance in German: semicolons between cells, decimal commas.",
-        Brychtapp "brychtapp" "brycht.app's trade import.",
-        Activities "activities" "The neutral table itself, with every detail.",
-    }
-}
-
-impl Target {
-    /// The name that people know it by.
-    pub const fn title(self) -> &'static str {
-        match self {
-            Self::Wealthfolio => "Wealthfolio",
-            Self::Ghostfolio => "Ghostfolio",
-            Self::PortfolioPerformance => "Portfolio Performance",
-            Self::PortfolioPerformanceDe => "Portfolio Performance (German)",
-            Self::Brychtapp => "brycht.app",
-            Self::Activities => "Activity table",
-        }
+    /// The values of `number_format`: how the region that the tracker is set to writes numbers and lists.
+    NumberFormat {
+        Point "point" "1234.56, with commas between cells: the United States, Britain and Ireland.",
+        Comma "comma" "1234,56, with semicolons between cells: most of Europe.",
+        Swiss "swiss" "1234.56, with semicolons between cells: Switzerland.",
     }
 }

@@ -9,7 +9,7 @@ use super::{ColumnAlias, Formula, Formulas, InputFormat, Keep, OutputFormat, Zip
 use crate::date::Order;
 use crate::expression::catalog::Needs;
 use crate::expression::{Call, Kinds};
-use crate::ledger::Target;
+use crate::ledger::{NumberFormat, Target};
 use crate::map::Map;
 
 #[derive(Clone, Debug, Default)]
@@ -63,6 +63,7 @@ pub struct Template {
     pub accepts_unmatched: bool,
     /// The tracker whose format is written, in place of an `output_schema`.
     pub target: Option<Target>,
+    pub number_format: Option<NumberFormat>,
     /// For the activities that set no `$account`, and no `$currency`.
     pub account: String,
     pub account_currency: String,

@@ -17,7 +17,7 @@ use crate::date::{Format, Order};
 use crate::diagnostic::{Code, Diagnostic, quoted};
 use crate::document::{Node, Value};
 use crate::expression::{ColumnType, ExprError, Expression, lint};
-use crate::ledger::Target;
+use crate::ledger::{NumberFormat, Target};
 use crate::number::DecimalMark;
 
 /// Each distinct source with its findings, since templates repeat themselves and one another.
@@ -178,6 +178,7 @@ impl<'a> Reader<'a, '_> {
             row_rules_debug_missing: flag(node, "row_rules_debug_missing"),
             accepts_unmatched: node.get("row_rules_debug_missing").and_then(Node::as_bool) == Some(false),
             target: node.text_of("target").and_then(Target::from_name),
+            number_format: node.text_of("number_format").and_then(NumberFormat::from_name),
             account: text(node, "account"),
             account_currency: text(node, "account_currency"),
             output_schema: texts(node.entries_of("output_schema")).collect(),

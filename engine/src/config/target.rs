@@ -4,7 +4,7 @@ use super::findings::Findings;
 use super::{Formulas, Template};
 use crate::diagnostic::{Code, Diagnostic, quoted};
 use crate::document::Node;
-use crate::ledger::{Currency, Field, Kind};
+use crate::ledger::{Currency, Field, Kind, Target};
 
 pub const OUTPUT_KEYS: [&str; 6] = [
     "output_schema",
@@ -25,13 +25,18 @@ pub fn apply(template: &mut Template, node: &Node, findings: &mut Findings) {
         let error = Diagnostic::error(Code::ConfigConflict, message).with_hint(format!("remove {key}"));
         findings.push(error.at_path(template.path(key)));
     }
+    if template.number_format.is_some() && template.target.and_then(Target::number_format).is_none() {
+        let error =
+            Diagnostic::error(Code::ConfigConflict, "this template's output has no number format to choose");
+        findings.push(error.with_hint("remove number_format").at_path(template.path("number_format")));
+    }
     let Some(target) = template.target else { return };
 
     template.output_schema = Field::NAMES.iter().map(|name| (name.to_string(), name.to_string())).collect();
     // A row kind that the template does not know may move money.
     template.row_rules_debug_missing |= !template.rules.is_empty() && !template.accepts_unmatched;
     if template.file_pattern_out.is_empty() {
-        template.file_pattern_out = format!("_{target}.csv");
+        template.file_pattern_out = format!("_{target}.{}", target.extension());
     }
 
     let currency = &template.account_currency;

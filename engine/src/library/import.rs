@@ -11,7 +11,7 @@ use super::{Layout, Options, Settings};
 use crate::config::{MapSource, Template};
 use crate::diagnostic::{Code, Diagnostic, Fallible, Remedy, Severity};
 use crate::frame::Pace;
-use crate::ledger::{Export, Ledger, SYMBOL_MAP, Target, Written};
+use crate::ledger::{Export, Ledger, SYMBOL_MAP, Target, TargetOptions, Written};
 use crate::limits;
 use crate::map::Map;
 use crate::run::{Counts, Job, parts};
@@ -116,7 +116,11 @@ impl Import {
 
     /// With all the diagnostics. After an error there are no outputs, since they would lack rows.
     pub fn write(&self, target: Target) -> Written {
-        let mut written = self.ledger.write(target);
+        self.write_with(target, &TargetOptions::default())
+    }
+
+    pub fn write_with(&self, target: Target, options: &TargetOptions) -> Written {
+        let mut written = self.ledger.write_with(target, options);
         written.diagnostics.splice(..0, self.diagnostics.iter().cloned());
         if self.failed() {
             written.outputs.clear();

@@ -7,7 +7,7 @@ use super::{Import, Layout, Options, Tailoring, draft};
 use crate::config::TEMPLATES;
 use crate::diagnostic::Fallible;
 use crate::document::Document;
-use crate::ledger::{SYMBOL_MAP, Target};
+use crate::ledger::{NumberFormat, SYMBOL_MAP, Target};
 use crate::map::Map;
 use crate::run::{files, tables};
 use crate::source::Input;
@@ -21,6 +21,9 @@ pub struct Project {
     pub extension: String,
 }
 
+/// A target, and the number format that was chosen for those that offer one.
+type Tracker = (Target, Option<NumberFormat>);
+
 impl Project {
     pub const DATA_DIR: &str = "exports";
 
@@ -29,7 +32,7 @@ impl Project {
         layout: &Layout,
         (import, inputs): (&Import, &[Input]),
         options: &Options,
-        target: Target,
+        target: Tracker,
     ) -> Fallible<Self> {
         let read = || {
             import
@@ -59,7 +62,7 @@ impl Project {
     }
 
     /// A drafted template, for a file that no source knows.
-    pub fn drafted(input: &Input, options: &Options, target: Target) -> Fallible<Self> {
+    pub fn drafted(input: &Input, options: &Options, target: Tracker) -> Fallible<Self> {
         let mut project = Self::new(draft::ID, files(input, options.spill)?);
         project.config = draft(input, options, project.tailoring(options, target))?;
         Ok(project.completed(&Map::default()))
@@ -72,9 +75,10 @@ impl Project {
         Self { template: template.to_owned(), config: String::new(), files, extension }
     }
 
-    fn tailoring<'a>(&'a self, options: &'a Options, target: Target) -> Tailoring<'a> {
+    fn tailoring<'a>(&'a self, options: &'a Options, (target, number_format): Tracker) -> Tailoring<'a> {
         Tailoring {
             target: Some(target),
+            number_format: target.number_format().and(number_format),
             file_pattern: Some(&self.extension),
             ..options.settings.tailoring()
         }

@@ -3,12 +3,13 @@
 use crate::config;
 use crate::date::Order;
 use crate::document::{Document, Edit};
-use crate::ledger::Target;
+use crate::ledger::{NumberFormat, Target};
 
 /// What to change in a source's config for one user. What is `None` stays as the library has it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tailoring<'a> {
     pub target: Option<Target>,
+    pub number_format: Option<NumberFormat>,
     pub account: Option<&'a str>,
     pub account_currency: Option<&'a str>,
     pub encoding: Option<&'a str>,
@@ -25,6 +26,7 @@ impl Tailoring<'_> {
         let knows_currency = self.account_currency.is_some() && Document::parse(text).is_ok_and(is_known);
         let settings = [
             ("target", self.target.map(Target::name)),
+            ("number_format", self.number_format.map(NumberFormat::name)),
             ("account", self.account),
             ("account_currency", self.account_currency.filter(|_| !knows_currency)),
             ("csv_input_encoding", self.encoding),

@@ -11,7 +11,9 @@ use super::{Delivery, Detail, Encoder, FileReport, Job, Output as OutputFile, Te
 use crate::config::Template;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::expression::{Output, Scope};
-use crate::ledger::{Batch, Defaults, Export, Field, Ledger, Row, SYMBOL_MAP, Summary, Target};
+use crate::ledger::{
+    Batch, Defaults, Export, Field, Ledger, Row, SYMBOL_MAP, Summary, Target, TargetOptions,
+};
 use crate::map::Map;
 use crate::source::Input;
 
@@ -103,7 +105,9 @@ impl LedgerWriter {
         outputs: &mut Outputs<'_>,
         findings: &mut Vec<Diagnostic>,
     ) -> Fallible<(Vec<OutputFile>, Summary)> {
-        let mut written = Ledger::new(exports, &self.symbols).write(self.target);
+        let options =
+            TargetOptions { file_name: name.to_owned(), number_format: self.template.number_format };
+        let mut written = Ledger::new(exports, &self.symbols).write_with(self.target, &options);
         findings.append(&mut written.diagnostics);
         let further = self.target.further_files().iter();
         let delivery = match Delivery::plan(&written.outputs, name, further, |name| outputs.earlier(name)) {

@@ -2,7 +2,7 @@
 
 use bxp_engine::config::TEMPLATES;
 use bxp_engine::diagnostic::{Diagnostic, quoted};
-use bxp_engine::ledger::{Field, Target};
+use bxp_engine::ledger::{Field, NumberFormat, Target};
 use bxp_engine::library::Project;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -18,6 +18,8 @@ fn declined(error: Box<Diagnostic>) -> Refusal {
 #[derive(Deserialize, JsonSchema)]
 pub struct SetImportChoices {
     pub target: Target,
+    /// `point`, `comma` or `swiss`, or empty for the usual one of the tracker's language. Without it, it stays.
+    pub number_format: Option<String>,
     #[serde(flatten)]
     pub choices: Choices,
 }
@@ -45,6 +47,13 @@ impl Command for SetImportChoices {
             )));
         }
         settings.check(&call.app.imports.state().options().catalog).map_err(declined)?;
+        if let Some(name) = &self.number_format {
+            let format = NumberFormat::from_name(name);
+            if format.is_none() && !name.is_empty() {
+                return Err(Refusal::bad_call(format!("There is no number format {}.", quoted(name))));
+            }
+            call.app.imports.set_number_format(format)?;
+        }
         call.app.imports.choose(choices)?;
         call.app.imports.set_target(self.target)?;
         Ok(Done {})
@@ -113,8 +122,10 @@ impl Command for Customize {
         let file = import.files.iter().find(|file| file.label == self.label);
         let file = file.ok_or_else(|| Refusal::declined("that file is no longer in the import"))?;
         let project = match &file.layout {
-            Some(layout) => Project::of_layout(layout, (import, &inputs), &options, target),
-            None => Project::drafted(&inputs[file.input], &options, target),
+            Some(layout) => {
+                Project::of_layout(layout, (import, &inputs), &options, (target, state.number_format))
+            }
+            None => Project::drafted(&inputs[file.input], &options, (target, state.number_format)),
         };
         let project = project.map_err(declined)?;
         let path = create_project(&project)?;

@@ -10,7 +10,7 @@ use std::sync::{Arc, OnceLock};
 
 use bxp_engine::config::encoding_named;
 use bxp_engine::date::Order;
-use bxp_engine::ledger::Target;
+use bxp_engine::ledger::{NumberFormat, Target};
 use bxp_engine::library::{self, Import, Options, Settings};
 use bxp_engine::map::Map;
 use bxp_engine::source::Input;
@@ -27,6 +27,7 @@ use crate::preferences::{Preferences, Stored};
 use crate::refusal::Refusal;
 
 const TARGET_PREFERENCE: &str = "bxp-gui.importTarget";
+const NUMBER_FORMAT_PREFERENCE: &str = "bxp-gui.importNumberFormat";
 
 /// What the files may not say about themselves. Empty is not chosen.
 #[derive(Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -61,6 +62,8 @@ pub struct ImportState {
     pub revision: u64,
     pub uploads: Vec<Upload>,
     pub choices: Choices,
+    /// For the trackers that offer a choice. Without one, their language decides.
+    pub number_format: Option<NumberFormat>,
     pub symbols: Map,
     /// Why the remembered symbols could not be read.
     pub symbols_error: Option<String>,
@@ -114,6 +117,7 @@ impl Imports {
         if next.uploads.is_empty() {
             next.choices = Choices::default();
         }
+        next.number_format = self.preferences.get().value(NUMBER_FORMAT_PREFERENCE);
         match self.symbols.read() {
             Ok(symbols) => next.symbols = symbols,
             Err(refusal) => next.symbols_error = Some(refusal.to_string()),
@@ -154,6 +158,16 @@ impl Imports {
     /// The tracker that was chosen last.
     pub fn target(&self) -> Target {
         self.preferences.get().value(TARGET_PREFERENCE).unwrap_or(Target::Wealthfolio)
+    }
+
+    /// It goes with the person's country, and so is remembered like the tracker.
+    pub fn set_number_format(&self, format: Option<NumberFormat>) -> Result<(), Refusal> {
+        if format == self.state().number_format {
+            return Ok(());
+        }
+        let name = format.map_or("", NumberFormat::name);
+        self.preferences.update(|stored: &mut Stored| stored.set(NUMBER_FORMAT_PREFERENCE, name))?;
+        self.change(|_| Ok(()))
     }
 
     pub fn set_target(&self, target: Target) -> Result<(), Refusal> {

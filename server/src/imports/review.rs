@@ -1,10 +1,10 @@
 //! An import as one tracker gets it, and what the person should look at first.
 
 use std::collections::BTreeMap;
-use std::hash::{DefaultHasher, Hasher};
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use bxp_engine::diagnostic::{Code, Diagnostic, Remedy};
-use bxp_engine::ledger::{Output, Summary, Target, Unmapped, Written};
+use bxp_engine::ledger::{Output, Summary, Target, TargetOptions, Unmapped, Written};
 
 use super::ImportState;
 
@@ -31,7 +31,10 @@ pub struct Review {
 
 impl Review {
     pub(super) fn of(state: &ImportState, target: Target) -> Self {
-        let Written { outputs, summary, diagnostics: mut findings } = state.import().write(target);
+        let first_name = first_name(state, target);
+        let options = TargetOptions { file_name: first_name.clone(), number_format: state.number_format };
+        let Written { outputs, summary, diagnostics: mut findings } =
+            state.import().write_with(target, &options);
         // The page has a part of its own for those.
         findings.retain(|finding| finding.remedy != Some(Remedy::GiveTicker));
         findings
@@ -39,13 +42,6 @@ impl Review {
         findings.iter_mut().for_each(|finding| finding.word_remedy(as_control));
         findings.sort_by_key(|finding| finding.severity);
 
-        let mut sources =
-            state.import().files.iter().filter_map(|file| Some(file.layout.as_ref()?.source.id.as_str()));
-        let source = sources.next().filter(|first| sources.all(|other| other == *first)).unwrap_or("import");
-        // The id of a user's own source is free text.
-        let source = source.replace(|next: char| !next.is_ascii_alphanumeric(), "-");
-        let mark = batch_mark(target, &outputs);
-        let first_name = format!("{source}_{target}_{}{mark}.csv", summary.last_day).replace("_.", ".");
         Self { symbols: symbol_entries(state, &summary), outputs, summary, findings, first_name }
     }
 
@@ -55,14 +51,31 @@ impl Review {
     }
 }
 
+fn first_name(state: &ImportState, target: Target) -> String {
+    let import = state.import();
+    let mut sources = import.files.iter().filter_map(|file| Some(file.layout.as_ref()?.source.id.as_str()));
+    let source = sources.next().filter(|first| sources.all(|other| other == *first)).unwrap_or("import");
+    // The id of a user's own source is free text.
+    let source = source.replace(|next: char| !next.is_ascii_alphanumeric(), "-");
+    let last_day =
+        import.ledger.entries().next_back().map(|entry| entry.moment.day.to_string()).unwrap_or_default();
+    let (mark, extension) = (batch_mark(state, target), target.extension());
+    format!("{source}_{target}_{last_day}{mark}.{extension}").replace("_.", ".")
+}
+
 /// Downloads replace nothing, so an earlier import's further file stays in their folder. This mark, in the
 /// names of all the files of one import, keeps it from being taken for part of a later one.
-fn batch_mark(target: Target, outputs: &[Output]) -> String {
+fn batch_mark(state: &ImportState, target: Target) -> String {
     if target.further_files().is_empty() {
         return String::new();
     }
-    let mut hasher = DefaultHasher::new();
-    outputs.iter().flat_map(|output| &output.pieces).for_each(|piece| hasher.write(piece));
+    let (mut hasher, mut id) = (DefaultHasher::new(), String::new());
+    state.number_format.hash(&mut hasher);
+    for entry in state.import().ledger.entries() {
+        id.clear();
+        entry.push_id(&mut id);
+        (&id, entry.account(), entry.currency, &entry.listing().symbol).hash(&mut hasher);
+    }
     format!("_{:04x}", hasher.finish() as u16)
 }
 

@@ -18,7 +18,9 @@ pub fn with_transfers<'a>(builder: WebViewBuilder<'a>, app: &App) -> WebViewBuil
             if path.parent() == env::current_dir().ok().as_deref()
                 && let Some(home) = env::home_dir()
             {
-                *path = unused_name(&home, &path.file_stem().unwrap_or_default().to_string_lossy(), ".csv");
+                let extension = format!(".{}", path.extension().unwrap_or_default().display());
+                *path =
+                    unused_name(&home, &path.file_stem().unwrap_or_default().to_string_lossy(), &extension);
             }
             true
         })

@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use bxp_engine::diagnostic::{Code, Diagnostic, Fallible, exit_code};
-use bxp_engine::ledger::{self, Summary, Target, Written};
+use bxp_engine::ledger::{self, Summary, Target, TargetOptions, Written};
 use bxp_engine::library::{self, ImportedFile, Options, Originals};
 use bxp_engine::run::{self, Counts, read_map};
 use bxp_engine::source::{Content, Input, unreadable};
@@ -14,6 +14,7 @@ use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use crate::console::Console;
+use crate::number_format::NumberFormatFlag;
 use crate::settings::{SettingFlags, as_flag};
 
 const FOR_ONE_FILE: &str = "--source, --encoding, --date-order, --account and --account-currency hold for all files. \
@@ -28,6 +29,8 @@ pub struct ConvertFlags {
     /// The tracker to write for
     #[arg(long, value_name = "TARGET", value_parser = target())]
     to: Target,
+    #[command(flatten)]
+    format: NumberFormatFlag,
     /// Write to this file, or into this folder, and not to standard output
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
@@ -107,7 +110,7 @@ pub fn run(flags: &ConvertFlags, console: &Console) -> u8 {
 }
 
 fn default_name(target: Target) -> String {
-    format!("{target}.csv")
+    format!("{target}.{}", target.extension())
 }
 
 fn convert(flags: &ConvertFlags, console: &Console, converted: &mut Converted) -> Fallible<()> {
@@ -119,9 +122,16 @@ fn convert(flags: &ConvertFlags, console: &Console, converted: &mut Converted) -
         let symbols = open(path)?.bytes().and_then(read_map);
         options.symbols = symbols.map_err(|error| error.in_file(path.display().to_string()))?;
     }
+    let first = flags
+        .output
+        .as_ref()
+        .map(|out| if out.is_dir() { out.join(default_name(flags.to)) } else { out.clone() });
+    let file_name =
+        first.as_deref().and_then(Path::file_name).unwrap_or_default().to_string_lossy().into_owned();
+    let (target, number_format) = (flags.to.for_file(&file_name), flags.format.for_target(Some(flags.to))?);
     let Written { outputs, summary, diagnostics } = console.watch(&options.control, !flags.quiet, || {
         let import = library::import_each(&inputs, &options);
-        let written = import.write(flags.to);
+        let written = import.write_with(target, &TargetOptions { file_name, number_format });
         converted.files = import.files;
         written
     });
@@ -129,32 +139,34 @@ fn convert(flags: &ConvertFlags, console: &Console, converted: &mut Converted) -
     if outputs.is_empty() || options.control.is_cancelled() {
         return Ok(());
     }
-    match &flags.output {
+    match first {
         None => converted.unsaved = outputs,
-        Some(out) => {
-            let first = if out.is_dir() { out.join(default_name(flags.to)) } else { out.to_owned() };
+        Some(first) => {
             let inputs: Vec<_> = inputs.into_iter().map(|(input, _)| input).collect();
             let paths: Vec<_> = flags.files.iter().chain(&flags.symbols).cloned().collect();
             let originals = Originals { inputs: &inputs, paths: &paths, options: &options };
             converted.saved = library::save(&outputs, &first, &originals, &mut converted.findings)?;
-            converted.findings.extend(odd_extension(&first));
+            converted.findings.extend(odd_extension(&first, target));
         }
     }
     converted.summary = Some(summary);
     Ok(())
 }
 
-fn odd_extension(path: &Path) -> Option<Diagnostic> {
-    let is_usual = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"));
-    let note =
-        Diagnostic::note(Code::OutputExtension, "trackers offer only files that end in .csv for import");
+fn odd_extension(path: &Path, target: Target) -> Option<Diagnostic> {
+    let usual = target.extension();
+    let is_usual = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(usual));
+    let note = Diagnostic::note(
+        Code::OutputExtension,
+        format!("the tracker reads this only from a file that ends in .{usual}"),
+    );
     (!is_usual).then(|| note.in_file(path.display().to_string()))
 }
 
 fn needs_second_file(target: Target, output: &ledger::Output) -> Diagnostic {
-    let (title, rows) = (target.title(), output.rows);
+    let (title, rows, what) = (target.title(), output.rows, output.suffix.trim_start_matches('_'));
     let message =
-        format!("{title} needs a second file for {rows} more rows, which standard output cannot hold");
+        format!("{title} needs a second file for its {what} ({rows}), which standard output cannot hold");
     let hint = format!("run it again with -o import.csv, which also writes {}", output.name("import.csv"));
     Diagnostic::warning(Code::OutputSecondFile, message).with_hint(hint)
 }

@@ -1,15 +1,28 @@
 //! The neutral table. Its columns are named after the variables.
 
-use super::Output;
-use super::sheet::{Locale, Sheet};
-use super::stretch::Stretches;
-use crate::Instrument;
+use super::sheet::Sheet;
+use super::{Declaration, Output, Tickers, Writing};
+use crate::{Instrument, NumberFormat};
+
+pub(super) const TARGET: Declaration = Declaration {
+    name: "activities",
+    title: "Activity table",
+    description: "The neutral table itself, with every detail.",
+    extension: "csv",
+    further_files: &[],
+    other_file_type: None,
+    number_format: None,
+    tickers: Tickers::PassedOn,
+    does_not_track: &[],
+    write,
+    steps: |_, _| Vec::new(),
+};
 
 const HEADERS: &str = "date,type,symbol,isin,name,instrument,quantity,price,price_currency,fx_rate,fee,tax,amount,currency,ratio,account,note,id";
 
-pub(super) fn write(stretches: &mut Stretches) -> Vec<Output> {
-    stretches.write(|stretch, _| {
-        let mut sheet = Sheet::new(HEADERS, Locale::English);
+fn write(writing: &mut Writing) -> Vec<Output> {
+    writing.write(|stretch, _| {
+        let mut sheet = Sheet::new(HEADERS, NumberFormat::Point);
         for entry in stretch.entries() {
             let listing = entry.listing();
             sheet.moment(entry.moment).word(entry.kind.name());

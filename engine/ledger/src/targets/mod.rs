@@ -2,22 +2,49 @@
 
 mod activities;
 mod brychtapp;
+mod declaration;
 mod ghostfolio;
+mod losses;
 mod portfolio_performance;
+mod restatement;
 mod sheet;
 mod stretch;
+mod survey;
 mod trade;
 mod wealthfolio;
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
-use bxp_values::diagnostic::{Code, Diagnostic, Remedy};
+use bxp_values::diagnostic::{Code, Diagnostic};
 
 use super::summary::some_of;
-use super::{Entry, Kind, Ledger, Summary, Tally, Target, Unmapped};
-use sheet::Locale;
-use stretch::Stretches;
+use super::{Ledger, NumberFormat, Summary, Unmapped};
+use declaration::{Declaration, Tickers, targets};
+use losses::Losses;
+use stretch::Writing;
+
+targets! {
+    Wealthfolio => wealthfolio::TARGET,
+    Ghostfolio => ghostfolio::CSV,
+    GhostfolioJson => ghostfolio::JSON,
+    PortfolioPerformance => portfolio_performance::ENGLISH,
+    PortfolioPerformanceDe => portfolio_performance::GERMAN,
+    PortfolioPerformanceEs => portfolio_performance::SPANISH,
+    PortfolioPerformanceFr => portfolio_performance::FRENCH,
+    PortfolioPerformanceIt => portfolio_performance::ITALIAN,
+    PortfolioPerformanceNl => portfolio_performance::DUTCH,
+    Brychtapp => brychtapp::TARGET,
+    Activities => activities::TARGET,
+}
+
+/// What a person chooses beside the target.
+#[derive(Clone, Debug, Default)]
+pub struct TargetOptions {
+    /// What the first file will be called, which the steps of the import repeat. Empty is `import.csv`.
+    pub file_name: String,
+    /// `None` is the target's usual one. A target that offers no choice ignores it.
+    pub number_format: Option<NumberFormat>,
+}
 
 /// One file for the tracker.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,16 +79,6 @@ pub fn with_suffix(name: &str, suffix: &str) -> String {
     [stem, suffix, extension].concat()
 }
 
-impl Target {
-    /// The suffixes of the files that it may write beside the first.
-    pub fn further_files(self) -> &'static [&'static str] {
-        match self {
-            Self::PortfolioPerformance | Self::PortfolioPerformanceDe => &[portfolio_performance::DELIVERIES],
-            _ => &[],
-        }
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct Written {
     /// At least one.
@@ -71,101 +88,42 @@ pub struct Written {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// What a target did not write as it stood.
-#[derive(Default)]
-struct Losses {
-    left_out: BTreeMap<(Kind, &'static str), u64>,
-    adapted: BTreeMap<(Kind, &'static str), u64>,
-    diagnostics: Vec<Diagnostic>,
-}
-
-const NO_SUCH_TYPE: &str = "the tracker has no such activity";
-const MOVES_NOTHING: &str = "it moves neither cash nor shares";
-
-impl Losses {
-    fn leave_out(&mut self, entry: Entry, reason: &'static str) {
-        *self.left_out.entry((entry.kind, reason)).or_default() += 1;
-    }
-
-    /// About a loss that leaves the tracker's figures wrong.
-    fn warn(&mut self, entry: Entry, message: String, hint: &str) {
-        let warning = Diagnostic::warning(Code::TargetLeftOut, message).with_hint(hint);
-        self.note(warning.in_file(entry.file()).on_line(entry.line()));
-    }
-
-    /// The first finding of a kind in a file speaks for its repeats.
-    fn note(&mut self, finding: Diagnostic) {
-        match self
-            .diagnostics
-            .iter_mut()
-            .find(|first| (&first.hint, &first.file) == (&finding.hint, &finding.file))
-        {
-            Some(first) => first.lines.append(&finding.lines),
-            None => self.diagnostics.push(finding),
-        }
-    }
-
-    fn append(&mut self, later: Self) {
-        for (all, later) in [(&mut self.left_out, later.left_out), (&mut self.adapted, later.adapted)] {
-            later.into_iter().for_each(|(reason, count)| *all.entry(reason).or_default() += count);
-        }
-        later.diagnostics.into_iter().for_each(|finding| self.note(finding));
-    }
-
-    fn adapt(&mut self, entry: Entry, how: &'static str) {
-        *self.adapted.entry((entry.kind, how)).or_default() += 1;
-    }
-}
-
-fn tallies(counts: BTreeMap<(Kind, &str), u64>) -> Vec<Tally> {
-    counts.into_iter().map(|((kind, reason), count)| Tally { kind, count, reason: reason.into() }).collect()
-}
-
 impl Ledger {
     pub fn write(&self, target: Target) -> Written {
+        self.write_with(target, &TargetOptions::default())
+    }
+
+    pub fn write_with(&self, target: Target, options: &TargetOptions) -> Written {
         const WORTH_A_THREAD: usize = 10_000;
-        self.write_in_stretches(
-            target,
-            (self.order.len() / WORTH_A_THREAD).clamp(1, bxp_values::cpu::threads()),
-        )
+        let count = (self.order.len() / WORTH_A_THREAD).clamp(1, bxp_values::cpu::threads());
+        self.write_in_stretches(target, options, count)
     }
 
     /// The result is the same for any `count` from 1.
-    pub fn write_in_stretches(&self, target: Target, count: usize) -> Written {
-        let mut stretches = Stretches { ledger: self, count, losses: Losses::default() };
-        let outputs = match target {
-            Target::Wealthfolio => wealthfolio::write(&mut stretches),
-            Target::Ghostfolio => ghostfolio::write(&mut stretches),
-            Target::PortfolioPerformance => portfolio_performance::write(&mut stretches, Locale::English),
-            Target::PortfolioPerformanceDe => portfolio_performance::write(&mut stretches, Locale::German),
-            Target::Brychtapp => brychtapp::write(&mut stretches),
-            Target::Activities => activities::write(&mut stretches),
-        };
-        let losses = stretches.losses;
-        let mut summary = Summary {
-            left_out: tallies(losses.left_out),
-            adapted: tallies(losses.adapted),
-            ..self.summary.clone()
-        };
-        let mut diagnostics = [self.diagnostics.clone(), losses.diagnostics].concat();
-
-        if matches!(target, Target::PortfolioPerformance | Target::PortfolioPerformanceDe) {
-            // It knows a security by its ISIN or its name just as well.
-            summary.unmapped.clear();
+    pub fn write_in_stretches(&self, target: Target, options: &TargetOptions, count: usize) -> Written {
+        let declaration = target.for_file(&options.file_name).declaration();
+        let mut writing = Writing::new(self, declaration, options, count);
+        let outputs = (declaration.write)(&mut writing);
+        let mut summary = self.summary.clone();
+        if outputs.iter().any(|output| output.rows > 0) {
+            summary.steps = (declaration.steps)(&writing, &outputs);
         }
-        let unmapped = some_of(summary.unmapped.iter().map(|Unmapped { key, symbol, .. }| {
-            if symbol.is_empty() || symbol == key { key.clone() } else { format!("{key} ({symbol})") }
-        }));
-        if let Some(keys) = unmapped.filter(|_| target != Target::Activities) {
-            let message = format!("the files give no ticker with its exchange for {keys}");
-            diagnostics
-                .push(Diagnostic::note(Code::ActivityUnmapped, message).with_remedy(Remedy::GiveTicker));
+        let mut diagnostics = self.diagnostics.clone();
+        diagnostics.extend(writing.losses.tell(&mut summary));
+        match declaration.tickers {
+            Tickers::LookedUp => diagnostics.extend(lacking_tickers(&summary.unmapped)),
+            Tickers::PassedOn => {}
+            Tickers::NotNeeded => summary.unmapped.clear(),
         }
         Written { outputs, summary, diagnostics }
     }
+}
 
-    /// Each listing's ticker, by the index that activities hold.
-    fn tickers(&self) -> Vec<String> {
-        self.listings.iter().map(|listing| listing.ticker("-USD")).collect()
-    }
+fn lacking_tickers(unmapped: &[Unmapped]) -> Option<Diagnostic> {
+    let keys = some_of(unmapped.iter().map(|Unmapped { key, symbol, .. }| {
+        if symbol.is_empty() || symbol == key { key.clone() } else { format!("{key} ({symbol})") }
+    }))?;
+    let message = format!("the files give no ticker with its exchange for {keys}");
+    let hint = "a symbol map can supply them; without one, check that the tracker finds the right security";
+    Some(Diagnostic::note(Code::ActivityUnmapped, message).with_hint(hint))
 }

@@ -5,15 +5,7 @@ use bxp_formats::sink::{Buffer, CsvWriter};
 use bxp_values::number::DecimalMark;
 
 use super::Output;
-use crate::{Entry, Figure, Moment};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Locale {
-    /// `,` between cells and `.` before decimals.
-    English,
-    /// `;` and `,`.
-    German,
-}
+use crate::{Entry, Figure, Moment, NumberFormat};
 
 pub(super) struct Sheet {
     headers: &'static str,
@@ -24,20 +16,15 @@ pub(super) struct Sheet {
 }
 
 impl Sheet {
-    pub fn new(headers: &'static str, locale: Locale) -> Self {
-        let format = match locale {
-            Locale::English => OutputFormat::default(),
-            Locale::German => {
-                OutputFormat { delimiter: b';', decimal_mark: DecimalMark::COMMA, ..Default::default() }
-            }
+    /// `headers` has commas between them, whatever the format.
+    pub fn new(headers: &'static str, format: NumberFormat) -> Self {
+        let (delimiter, decimal_mark) = match format {
+            NumberFormat::Point => (b',', DecimalMark::POINT),
+            NumberFormat::Comma => (b';', DecimalMark::COMMA),
+            NumberFormat::Swiss => (b';', DecimalMark::POINT),
         };
-        Self {
-            headers,
-            bytes: Buffer::default(),
-            rows: 0,
-            csv: CsvWriter::new(&format),
-            scratch: String::new(),
-        }
+        let csv = CsvWriter::new(&OutputFormat { delimiter, decimal_mark, ..OutputFormat::default() });
+        Self { headers, bytes: Buffer::default(), rows: 0, csv, scratch: String::new() }
     }
 
     #[inline]
@@ -74,12 +61,7 @@ impl Sheet {
 
     /// For a further row that holds a `part` of the activity, such as its fee.
     pub fn comment_on_part(&mut self, entry: Entry, part: &str) -> &mut Self {
-        let space = |text: &str| if text.is_empty() { "" } else { " " };
-        self.composed(|text| {
-            text.extend([entry.note(), space(entry.note()), "["]);
-            entry.push_id(text);
-            text.extend([space(part), part, "]"]);
-        })
+        self.composed(|text| push_comment(entry, part, text))
     }
 
     pub fn number(&mut self, figure: Figure) -> &mut Self {
@@ -113,7 +95,16 @@ impl Sheet {
     }
 
     pub fn into_output(self, suffix: &'static str) -> Output {
-        let pieces = vec![format!("{}\n", self.headers).into_bytes(), self.bytes.into_bytes()];
+        let delimited = |byte| if byte == b',' { self.csv.delimiter } else { byte };
+        let pieces =
+            vec![self.headers.bytes().map(delimited).chain([b'\n']).collect(), self.bytes.into_bytes()];
         Output { suffix, pieces, rows: self.rows }
     }
+}
+
+pub(super) fn push_comment(entry: Entry, part: &str, comment: &mut String) {
+    let space = |text: &str| if text.is_empty() { "" } else { " " };
+    comment.extend([entry.note(), space(entry.note()), "["]);
+    entry.push_id(comment);
+    comment.extend([space(part), part, "]"]);
 }

@@ -1,10 +1,13 @@
 //! Lets a target write a long ledger on all cores, a stretch of whole days on each.
 
+use std::cell::OnceCell;
 use std::ops::Range;
+use std::sync::Arc;
 use std::thread;
 
-use super::{Losses, Output};
-use crate::{Entry, Ledger};
+use super::survey::Survey;
+use super::{Declaration, Losses, Output, TargetOptions};
+use crate::{Entry, Ledger, NumberFormat};
 
 #[derive(Clone)]
 pub(super) struct Stretch<'a> {
@@ -17,22 +20,62 @@ impl<'a> Stretch<'a> {
     pub fn entries(&self) -> impl Iterator<Item = Entry<'a>> + Clone + use<'a> {
         self.ledger.entries_at(self.places.clone())
     }
+
+    /// Each with its place among the ledger's entries.
+    pub fn placed_entries(&self) -> impl Iterator<Item = (usize, Entry<'a>)> + Clone + use<'a> {
+        self.places.clone().zip(self.entries())
+    }
 }
 
 /// A ledger that is about to be written, and what its target has lost of it so far.
-pub(super) struct Stretches<'a> {
+pub(super) struct Writing<'a> {
     pub ledger: &'a Ledger,
-    pub count: usize,
+    pub target: &'static Declaration,
+    pub number_format: NumberFormat,
     pub losses: Losses,
+    file_name: String,
+    stretches: usize,
+    survey: OnceCell<Arc<Survey<'a>>>,
 }
 
-impl<'a> Stretches<'a> {
+impl<'a> Writing<'a> {
+    pub fn new(
+        ledger: &'a Ledger,
+        target: &'static Declaration,
+        options: &TargetOptions,
+        stretches: usize,
+    ) -> Self {
+        let number_format = target.number_format.map(|usual| options.number_format.unwrap_or(usual));
+        let file_name = match options.file_name.as_str() {
+            "" => format!("import.{}", target.extension),
+            name => name.to_owned(),
+        };
+        Self {
+            ledger,
+            target,
+            number_format: number_format.unwrap_or(NumberFormat::Point),
+            losses: Losses::default(),
+            file_name,
+            stretches,
+            survey: OnceCell::new(),
+        }
+    }
+
+    pub fn survey(&self) -> Arc<Survey<'a>> {
+        Arc::clone(self.survey.get_or_init(|| Arc::new(Survey::of(self.ledger))))
+    }
+
+    /// For a step: its name in quotes.
+    pub fn file(&self, output: &Output) -> String {
+        format!("'{}'", output.name(&self.file_name))
+    }
+
     /// `write` must give the same files for every stretch. Their rows are joined in order.
     pub fn write<const FILES: usize>(
         &mut self,
         write: impl Fn(Stretch<'a>, &mut Losses) -> [Output; FILES] + Sync,
     ) -> Vec<Output> {
-        let (ledger, count) = (self.ledger, self.count);
+        let (ledger, count) = (self.ledger, self.stretches);
         let write = |number: usize| {
             let (places, mut losses) =
                 (start(ledger, number, count)..start(ledger, number + 1, count), Losses::default());

@@ -1,22 +1,27 @@
 //! For the trackers that know no other way to change a holding than a purchase or a sale.
 
-use super::{Losses, MOVES_NOTHING};
-use crate::{Currency, Entry, Figure, Kind};
+use bxp_values::diagnostic::{Code, Diagnostic};
+
+use super::losses::{Losses, MOVES_NOTHING, described};
+use super::restatement::restatements;
+use crate::{Currency, Entry, Figure, Kind, Moment};
 
 /// In the currency that the security is quoted in, where the file gives a price in it.
 pub(super) struct Trade {
+    pub moment: Moment,
     pub buys: bool,
     pub quantity: Figure,
     pub price: Figure,
     pub fee: Figure,
-    currency: Currency,
-    in_pence: bool,
+    pub currency: Currency,
+    pub in_pence: bool,
+    /// What tells a further trade of an activity from its first.
+    pub part: &'static str,
 }
 
 impl Trade {
-    /// `None` for an activity that changes no holding.
-    pub fn of(entry: Entry, losses: &mut Losses) -> Option<Self> {
-        let shares = entry.shares().stated()?;
+    /// For an activity that changes a holding. Only a reverse split gives more than one.
+    pub fn all_of<'a>(entry: Entry<'a>, losses: &mut Losses) -> impl Iterator<Item = Self> + use<'a> {
         let (price, fee, currency) = match entry.fx_rate().and_then(Figure::stated) {
             Some(rate) => (entry.price, (entry.charges() / rate).round(6), entry.price_currency),
             None => (entry.unit_value(), entry.charges(), entry.currency_or_usual()),
@@ -24,34 +29,48 @@ impl Trade {
         match entry.kind {
             Kind::Buy | Kind::Sell => {}
             Kind::Split => losses.adapt(entry, "a trade, at no cost, of the shares that it adds or removes"),
-            _ if price.is_zero() => losses.adapt(entry, "a trade at no cost, since the file gives no value"),
+            _ if price.is_zero() => losses.adapt_unvalued(entry),
             _ => losses.adapt(entry, "a trade at its stated value"),
         }
-        let in_pence = entry.listing().in_pence && currency == Currency::GBP;
-        let scale = if in_pence { Figure::HUNDRED } else { Figure::ONE };
-        let (price, fee) = (price * scale, fee * scale);
-        Some(Self { buys: shares.is_positive(), quantity: shares.abs(), price, fee, currency, in_pence })
+        let further = restatements(entry, losses).map(move |row| {
+            let trade =
+                Self::new(entry, row.shares, [row.cost / row.shares.abs(), Figure::ZERO], row.currency);
+            Self { moment: row.moment, part: row.part, ..trade }
+        });
+        std::iter::once(Self::new(entry, entry.shares(), [price, fee], currency)).chain(further)
     }
 
-    pub fn currency(&self) -> &str {
-        if self.in_pence { "GBp" } else { self.currency.code() }
+    fn new(entry: Entry, shares: Figure, price_and_fee: [Figure; 2], currency: Currency) -> Self {
+        let in_pence = entry.listing().in_pence && currency == Currency::GBP;
+        let [price, fee] =
+            price_and_fee.map(|sum| sum * if in_pence { Figure::HUNDRED } else { Figure::ONE });
+        let (buys, quantity) = (shares.is_positive(), shares.abs());
+        Self { moment: entry.moment, buys, quantity, price, fee, currency, in_pence, part: "" }
     }
 }
 
 impl Losses {
+    fn adapt_unvalued(&mut self, entry: Entry) {
+        self.adapt(entry, "a trade at no cost, since the file gives no value");
+        if entry.shares().is_negative() {
+            let hint =
+                "unless they were lost or paid as a fee, set that sale's price in the tracker to their cost";
+            self.report(entry, hint, || {
+                let message = format!("{} becomes a sale for nothing, and so a loss", described(entry));
+                Diagnostic::warning(Code::TargetByHand, message)
+            });
+        }
+    }
+
     /// A split of shares that the files do not show, for a tracker that takes no ratio.
     pub(super) fn leave_out_split(&mut self, entry: Entry) {
-        if entry.ratio() == Some(Figure::ONE) {
+        if entry.ratio().is_none_or(|ratio| ratio == Figure::ONE) {
             return self.leave_out(entry, MOVES_NOTHING);
         }
-        let (label, ratio) = (entry.listing().label(), entry.ratio().unwrap_or_default());
-        let message =
-            format!("the split of {label} by {ratio} is left out: the files do not show the holding");
-        self.warn(
+        self.refuse(
             entry,
-            message,
-            "enter it in the tracker, or convert the earlier exports of this account with it",
+            "the tracker takes no ratio, and the files do not show the holding",
+            "enter the split in the tracker, or convert the earlier exports of this account with it",
         );
-        self.leave_out(entry, "the tracker takes no ratio, and the holding is not known");
     }
 }

@@ -5,7 +5,7 @@ use super::{Key, Naming, Presence, Shape};
 use crate::config::TEMPLATES;
 use crate::date::Order;
 use crate::expression::ColumnType;
-use crate::ledger::Target;
+use crate::ledger::{NumberFormat, Target};
 
 const fn key(name: &'static str, shape: Shape, description: &'static str) -> Key {
     Key {
@@ -198,6 +198,13 @@ const TEMPLATE_KEYS: &[Key] = &[
          tracker needs.",
     )
     .starts("'wealthfolio'"),
+    key(
+        "number_format",
+        Choice(NumberFormat::NAMES),
+        "With a `target` of Portfolio Performance: how the country that it is set to writes numbers. Without it, \
+         `point` for English and `comma` for the other languages.",
+    )
+    .starts("'comma'"),
     key("account", Text, "With a `target`: the account of the rows that set no `$account`.").or("''"),
     key("account_currency", Text, "With a `target`: the currency of the rows that set no `$currency`.").or("''"),
 ];

@@ -67,12 +67,12 @@ fn check_case(source: &Source, files: &str, case: &Case) -> Vec<String> {
         let outputs = import.write(target).outputs;
         let (books, what) = (trackers::import(target, &outputs), format!("{files} to {target}"));
         match target {
-            Target::Activities | Target::Wealthfolio => assert_sums(&books.cash, &case.cash, 1e-5, &what),
-            // Each row is rounded to cents.
-            Target::PortfolioPerformance | Target::PortfolioPerformanceDe => {
+            Target::Ghostfolio | Target::Brychtapp => {}
+            // Portfolio Performance rounds each row to cents.
+            _ if target.number_format().is_some() => {
                 assert_sums(&books.cash, &case.cash, 0.005 * neutral.summary.activities as f64, &what);
             }
-            Target::Ghostfolio | Target::Brychtapp => {}
+            _ => assert_sums(&books.cash, &case.cash, 1e-5, &what),
         }
         match target {
             Target::Activities => assert_sums(&books.holdings, &case.holdings, 1e-9, &what),

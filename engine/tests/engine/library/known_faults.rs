@@ -38,7 +38,7 @@ fn trading212_adds_the_conversion_fee_back_on_a_sale() {
 
 #[test]
 fn trading212_pairs_split_rows_that_are_milliseconds_apart() {
-    assert_eq!(rows(TRADING212, Wealthfolio, "SPLIT", "activityType,symbol,amount"), ["ORCH|4"]);
+    assert_eq!(rows(TRADING212, Wealthfolio, "SPLIT", "activityType,isin,amount"), ["US0000000010|4"]);
 }
 
 #[test]

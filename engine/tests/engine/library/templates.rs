@@ -136,7 +136,7 @@ fn the_manuals_template_converts() {
     let file = b"Date,Action,ISIN,Shares,Fee,Net\n02/01/2024,Purchase,IE0000000010,2,1.00,-21.00\n";
     let written = &outputs(&run(text, &[("a.csv", file)]))[0].1;
     assert!(
-        written.contains("2024-01-02,BUY,,IE0000000010,IE0000000010,,2,10,1,21,EUR,My broker,"),
+        written.contains("2024-01-02,BUY,,IE0000000010,IE0000000010,EQUITY,2,10,1,,21,EUR,,My broker,"),
         "{written}"
     );
 }

@@ -171,8 +171,11 @@ codes! {
     RunCancelled "run.cancelled",
     RunUnknownTemplate "run.unknown_template",
 
-    TargetCurrencies "target.currencies",
+    TargetByHand "target.by_hand",
+    TargetDuplicate "target.duplicate",
     TargetLeftOut "target.left_out",
+    TargetSecurity "target.security",
+    TargetShort "target.short",
 
     TraceUnwritable "trace.unwritable",
 

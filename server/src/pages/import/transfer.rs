@@ -53,8 +53,10 @@ pub async fn download(State(app): State<App>, Query(wanted): Query<Wanted>) -> R
         let review = state.review(wanted.target);
         let output = review.outputs.get(wanted.output);
         let output = output.ok_or_else(|| Refusal::declined("there is nothing to download"))?;
+        let kind =
+            if wanted.target.extension() == "json" { "application/json" } else { "text/csv; charset=utf-8" };
         let headers = [
-            (header::CONTENT_TYPE, "text/csv; charset=utf-8".to_owned()),
+            (header::CONTENT_TYPE, kind.to_owned()),
             (header::CONTENT_DISPOSITION, format!("attachment; filename=\"{}\"", review.file_name(output))),
         ];
         Ok((headers, output.bytes()).into_response())

@@ -6,7 +6,7 @@ use axum::response::Html;
 use bxp_engine::config::COMMON_ENCODINGS;
 use bxp_engine::date::Order;
 use bxp_engine::diagnostic::{self, Code, Diagnostic, Remedy, Severity};
-use bxp_engine::ledger::{Figure, Holding, Kind, Output, Summary, Target};
+use bxp_engine::ledger::{Figure, Holding, Kind, NumberFormat, Output, Summary, Target};
 use bxp_engine::library::{Catalog, ImportedFile, Source};
 use serde::Deserialize;
 use serde_json::json;
@@ -162,6 +162,14 @@ fn about(label: &str) -> String {
 /// An element's id for any text, by which a field keeps the focus when the page is drawn anew.
 fn id_for(key: &str) -> String {
     format!("symbol-{}", &private::digest(key)[..16])
+}
+
+fn number_format_label(format: &NumberFormat) -> &'static str {
+    match format {
+        NumberFormat::Point => "1234.56 (US, UK)",
+        NumberFormat::Comma => "1234,56 (most of Europe)",
+        NumberFormat::Swiss => "1234.56 (Switzerland)",
+    }
 }
 
 fn stated_money(figure: &Figure) -> String {
