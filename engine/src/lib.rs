@@ -2,6 +2,7 @@
 //! MCP or terminal. The layers below it are crates of their own, of which it passes on what programs need.
 
 pub mod assist;
+pub mod book;
 pub mod config;
 mod frame;
 pub mod library;

@@ -29,7 +29,7 @@ pub fn prepare() -> io::Result<PathBuf> {
         fs::create_dir_all(&folder)?;
         #[cfg(unix)]
         fs::set_permissions(&folder, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
-        atomic::clear_leftovers(&folder, DEPTH);
+        bxp_engine::sink::clear_leftovers(&folder, DEPTH);
         fs::canonicalize(&folder)
     };
     close().map_err(|error| io::Error::other(format!("cannot use '{}': {error}", folder.display())))

@@ -1,5 +1,6 @@
 //! `bxp-cli`, as a user runs it.
 
+mod book;
 mod cases;
 mod containers;
 mod convert;

@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
+use crate::book::{AddFlags, RemoveFlags, StatusFlags, SyncFlags};
 use crate::convert::ConvertFlags;
 use crate::generate::Generated;
 use crate::library::LibraryFlags;
@@ -35,6 +36,14 @@ pub struct Arguments {
 pub enum Command {
     /// Convert brokers' exports for a tracker, with no config
     Convert(ConvertFlags),
+    /// Keep exports in the book, which the first use creates
+    Add(AddFlags),
+    /// Take exports out of the book
+    Remove(RemoveFlags),
+    /// Write what a tracker has not had from the book, and record that
+    Sync(SyncFlags),
+    /// Show where each account of the book stands
+    Status(StatusFlags),
     /// List the sources that `convert` knows, or print one as a config to edit
     Library(LibraryFlags),
     /// Print a man page, shell completions or the reference of flags

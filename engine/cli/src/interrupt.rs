@@ -21,7 +21,10 @@ pub fn cancel_on_signals(control: &Control) {
         _ = flag::register_usize(signal, Arc::clone(&RECEIVED), signal as usize);
         _ = flag::register(signal, control.cancel_flag());
     }
-    // Past a limit on file size, a write then fails as it does on a full disk.
+}
+
+/// Past a limit on file size, a write then fails as it does on a full disk.
+pub fn survive_size_limit() {
     #[cfg(unix)]
     let _ = flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
 }

@@ -1,6 +1,7 @@
 //! `bxp-cli`: flags in, a report rendered out.
 
 mod arguments;
+mod book;
 mod console;
 mod convert;
 mod generate;
@@ -21,10 +22,15 @@ fn main() -> ExitCode {
         Ok(arguments) => arguments,
         Err(exit_code) => return exit_code,
     };
+    interrupt::survive_size_limit();
     let console = Console::new();
     let exit_code = match &arguments.command {
         None => run::run(&arguments.run, &console),
         Some(Command::Convert(flags)) => convert::run(flags, &console),
+        Some(Command::Add(flags)) => book::add(flags, &console),
+        Some(Command::Remove(flags)) => book::remove(flags, &console),
+        Some(Command::Sync(flags)) => book::sync(flags, &console),
+        Some(Command::Status(flags)) => book::status(flags, &console),
         Some(Command::Library(flags)) => library::run(flags, &console),
         Some(Command::Generate { what }) => generate::print(*what, &console),
     };

@@ -95,6 +95,10 @@ pub fn as_flag(remedy: Remedy) -> Option<&'static str> {
             "export it again with all its columns, or start a template from `bxp-cli library --draft FILE`"
         }
         Remedy::ChangeTemplate => "check that line of the file, or customise the source's template",
+        Remedy::SayWhatTrackerHas => "add --has-nothing, or --has-up-to with the last day that it has",
+        Remedy::AcceptChanges => {
+            "make the listed changes in the tracker, and then sync with --accept-changes"
+        }
         Remedy::ExportAgain => remedy.as_key(),
     })
 }

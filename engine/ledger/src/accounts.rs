@@ -15,6 +15,13 @@ pub struct Account {
     pub number: String,
 }
 
+impl Account {
+    /// Its name where another account has the same.
+    pub fn with_number(&self) -> String {
+        format!("{} {}", self.name, self.number).trim_end().to_owned()
+    }
+}
+
 impl indexmap::Equivalent<Account> for (&str, &str) {
     fn equivalent(&self, account: &Account) -> bool {
         *self == (&account.name, &account.number)
@@ -54,7 +61,7 @@ impl Ledger {
                 }
             }
             if namesakes.len() > 1 && !account.number.is_empty() && !origin.is_account_given {
-                account.name = format!("{} {}", account.name, account.number);
+                account.name = account.with_number();
             }
             settled.insert_full(account).0 as u32
         };

@@ -86,6 +86,15 @@ impl Batch {
         self.activities.push(activity);
     }
 
+    /// Makes the id of the activity at `place` from another name of its account.
+    pub(super) fn fingerprint_again(&mut self, place: usize, account: &str) {
+        let (activity, mut scratch) = (self.activities[place], std::mem::take(&mut self.scratch));
+        let security = self.securities[activity.security as usize].borrowed();
+        let labels = Labels { security, id: self.broker_id(&activity), ..Labels::default() };
+        self.activities[place].fingerprint = fingerprint(&activity, labels, account, &mut scratch);
+        self.scratch = scratch;
+    }
+
     /// Takes over rows that come later. That batch is left empty, and keeps its memory for the next rows.
     pub fn append(&mut self, later: &mut Self) {
         if self.accounts.is_empty() && self.findings.is_empty() && self.refused == 0 {

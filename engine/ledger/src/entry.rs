@@ -8,6 +8,8 @@ pub struct Entry<'a> {
     pub(super) ledger: &'a Ledger,
     pub(super) activity: &'a Activity,
     pub(super) index: u32,
+    /// It is written without its other leg.
+    pub(super) is_alone: bool,
 }
 
 impl Deref for Entry<'_> {
@@ -45,6 +47,15 @@ impl<'a> Entry<'a> {
         self.activity.account as usize
     }
 
+    pub fn listing_index(&self) -> usize {
+        self.security as usize
+    }
+
+    /// The number of its record in its file, from 1.
+    pub fn record(&self) -> u64 {
+        self.activity.record.into()
+    }
+
     /// The account's holding of its security before it.
     pub fn held_before(&self) -> Figure {
         self.ledger.holdings_before()[self.index as usize]
@@ -57,7 +68,11 @@ impl<'a> Entry<'a> {
 
     /// The other side of a currency exchange.
     pub fn other_leg(&self) -> Option<Self> {
-        self.ledger.partners.get(&self.index).map(|&index| self.ledger.entry(index))
+        self.ledger
+            .partners
+            .get(&self.index)
+            .filter(|_| !self.is_alone)
+            .map(|&index| self.ledger.entry(index))
     }
 
     pub fn broker_id(&self) -> &'a str {

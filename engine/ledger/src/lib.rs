@@ -11,6 +11,7 @@ mod entry;
 mod figure;
 mod findings;
 mod identity;
+mod keeping;
 mod legs;
 mod listing;
 mod merge;
@@ -34,6 +35,7 @@ pub use currency::Currency;
 pub use entry::Entry;
 pub use figure::Figure;
 use foldhash::HashMap;
+pub use keeping::{Assignment, Evidence};
 pub use listing::Listing;
 use merge::Double;
 pub use moment::{Day, Moment};
@@ -58,6 +60,8 @@ struct Origin {
     template: String,
     /// `None` without activities.
     days: Option<Period>,
+    /// A hash of its bytes, if a book keeps it.
+    identity: u64,
     /// Of two exports that end on one day, the one with the higher rank was made later.
     rank: u32,
     /// The user has named its account.
@@ -215,7 +219,7 @@ impl Ledger {
     }
 
     fn entry(&self, index: u32) -> Entry<'_> {
-        Entry { ledger: self, activity: &self.batch.activities[index as usize], index }
+        Entry { ledger: self, activity: &self.batch.activities[index as usize], index, is_alone: false }
     }
 
     fn activities(&self) -> impl ExactSizeIterator<Item = &Activity> + DoubleEndedIterator + Clone {

@@ -20,19 +20,21 @@ pub(crate) struct StatedPosition {
     pub is_opening: bool,
 }
 
+/// By security: what a file states, and what the rows up to there give.
+type Holdings = BTreeMap<u32, (Figure, Figure)>;
+
 /// One file's list of one account's holdings.
 struct Inventory {
     file: u32,
     account: u32,
     is_opening: bool,
-    /// By security: what the file states, and what the rows up to there give.
-    holdings: BTreeMap<u32, (Figure, Figure)>,
+    holdings: Holdings,
 }
 
 impl Ledger {
     /// In the order of time.
     fn inventories(&self) -> Vec<Inventory> {
-        let mut lists = BTreeMap::<_, BTreeMap<u32, (Figure, Figure)>>::new();
+        let mut lists = BTreeMap::<_, Holdings>::new();
         for &StatedPosition { file, account, security, quantity, is_opening } in &self.batch.positions {
             let Some(days) = self.origins[file as usize].days else { continue };
             let time = if is_opening { (days.first, false) } else { (days.last, true) };
@@ -40,19 +42,18 @@ impl Ledger {
         }
         let (mut held, mut rows) =
             (HashMap::<u32, BTreeMap<u32, Figure>>::default(), self.entries().peekable());
-        let inventory =
-            |((time, file, account), mut holdings): ((_, u32, u32), BTreeMap<u32, (Figure, Figure)>)| {
-                while let Some(row) = rows.next_if(|row| (row.moment.day, true) <= time) {
-                    *held.entry(row.activity.account).or_default().entry(row.security).or_default() +=
-                        row.shares();
-                }
-                for (&security, &quantity) in
-                    held.get(&account).into_iter().flatten().filter(|(_, it)| !it.is_zero())
-                {
-                    holdings.entry(security).or_default().1 = quantity;
-                }
-                Inventory { file, account, is_opening: !time.1, holdings }
-            };
+        let inventory = |((time, file, account), mut holdings): ((_, u32, u32), Holdings)| {
+            while let Some(row) = rows.next_if(|row| (row.moment.day, true) <= time) {
+                *held.entry(row.activity.account).or_default().entry(row.security).or_default() +=
+                    row.shares();
+            }
+            for (&security, &quantity) in
+                held.get(&account).into_iter().flatten().filter(|(_, it)| !it.is_zero())
+            {
+                holdings.entry(security).or_default().1 = quantity;
+            }
+            Inventory { file, account, is_opening: !time.1, holdings }
+        };
         lists.into_iter().map(inventory).collect()
     }
 

@@ -141,21 +141,7 @@ impl Summary {
         let list = |items: Vec<String>| if items.is_empty() { "none".to_owned() } else { items.join(", ") };
         let mut lines = Vec::new();
         lines.extend(self.merged_lines().into_iter().chain(self.checked_lines()));
-        lines.extend(
-            self.adapted
-                .iter()
-                .map(|Tally { kind, count, reason }| format!("adapted: {count} {kind}, as {reason}")),
-        );
-        lines.extend(
-            self.left_out
-                .iter()
-                .map(|Tally { kind, count, reason }| format!("left out: {count} {kind}: {reason}")),
-        );
-        lines.extend(
-            (self.unreadable > 0).then(|| format!("left out: {} that could not be read", self.unreadable)),
-        );
-        lines
-            .extend(self.steps.iter().zip(1..).map(|(step, number)| format!("import step {number}: {step}")));
+        lines.extend(self.import_lines());
         let holdings = |account: &str| {
             let holdings =
                 self.holdings_of(account).map(|holding| format!("{} {}", holding.quantity, holding.security));
@@ -184,6 +170,27 @@ impl Summary {
             ));
             lines.extend(holdings(name).into_iter().chain([cash(name)]).map(|line| format!("  {line}")));
         }
+        lines
+    }
+
+    /// What the tracker gets in another form or not at all, and the steps of the import.
+    pub fn import_lines(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        lines.extend(
+            self.adapted
+                .iter()
+                .map(|Tally { kind, count, reason }| format!("adapted: {count} {kind}, as {reason}")),
+        );
+        lines.extend(
+            self.left_out
+                .iter()
+                .map(|Tally { kind, count, reason }| format!("left out: {count} {kind}: {reason}")),
+        );
+        lines.extend(
+            (self.unreadable > 0).then(|| format!("left out: {} that could not be read", self.unreadable)),
+        );
+        lines
+            .extend(self.steps.iter().zip(1..).map(|(step, number)| format!("import step {number}: {step}")));
         lines
     }
 

@@ -68,7 +68,7 @@ fn read_config(document: &Document) -> (Config, Vec<Diagnostic>) {
     let mut outside = Findings::default();
     Conformer::run(document, Vec::new(), &schema::ROOT, &mut outside);
     let nodes = root.entries_of(TEMPLATES);
-    if nodes.is_empty() {
+    if nodes.is_empty() && root.get(super::ACCOUNTS).is_none() {
         let error = Diagnostic::error(Code::ConfigNoTemplates, "no conversion_templates defined");
         outside.push(error.with_hint("write { conversion_templates: { my_template: { … } } }"));
     }

@@ -33,5 +33,7 @@ pub use names::{GROUP_FIELDS, Names, Place, template_node};
 pub const TEMPLATES: &str = "conversion_templates";
 /// The variable whose value chooses among a template's `kinds`.
 pub const KIND: &str = "$kind";
+/// The top-level key that makes a config that of a book.
+pub const ACCOUNTS: &str = "accounts";
 /// The name of a pre-pass that is written without one.
 pub const DEFAULT_PRE_PASS: &str = "_default";

@@ -83,6 +83,11 @@ impl Catalog {
         self.own.iter().find(|own| has_id(own)).cloned().or_else(built_in)
     }
 
+    /// Whether a source or a template has this id.
+    pub fn has(&self, id: &str) -> bool {
+        self.sources().any(|source| source.id.eq_ignore_ascii_case(id)) || self.layout(id).is_some()
+    }
+
     /// All the layouts of the source with this id, or else the one whose template has it. Never none.
     pub fn select(&self, id: &str) -> Fallible<Vec<Layout>> {
         let has_id = |source: &&Arc<Source>| source.id.eq_ignore_ascii_case(id);

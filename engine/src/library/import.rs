@@ -51,25 +51,13 @@ pub fn import_each(inputs: &[(Input, Settings)], options: &Options) -> Import {
     if let Err(error) = options.settings.check(&options.catalog) {
         return Import { diagnostics: vec![*error], ..Import::default() };
     }
+    Import::of(read_each(inputs, options), options)
+}
+
+/// The first half of [`import_each`], for those who settle the accounts themselves.
+pub fn read_each(inputs: &[(Input, Settings)], options: &Options) -> Vec<FileReading> {
     let importer = Importer { options, templates: Mutex::default() };
-    let (mut import, mut exports) = (Import::default(), Vec::new());
-    for mut read in side_by_side(inputs, |index, (input, settings)| importer.read(index, input, settings)) {
-        import.files.append(&mut read.files);
-        import.diagnostics.append(&mut read.diagnostics);
-        exports.append(&mut read.exports);
-    }
-    if exports.iter().all(|export| export.activity_count() == 0) && !import.failed() {
-        import
-            .diagnostics
-            .push(Diagnostic::warning(Code::LibraryNoActivities, "the files hold nothing to import"));
-    }
-    // That note is for a template's author, and a source means what it does.
-    import.diagnostics.retain(|found| found.code != Code::PrePassRepeatedKey);
-    for found in import.diagnostics.iter_mut().filter(|found| found.hint.is_some() && !found.path.is_empty())
-    {
-        found.remedy.get_or_insert(Remedy::ChangeTemplate);
-    }
-    Import { ledger: Ledger::new(exports, &symbols(&import.files, options)), ..import }
+    side_by_side(inputs, |index, (input, settings)| importer.read(index, input, settings))
 }
 
 /// Those of the templates that were used, overlaid with the options'.
@@ -87,7 +75,7 @@ fn symbols(files: &[ImportedFile], options: &Options) -> Map {
 }
 
 /// The results are in the order of the items.
-fn side_by_side<T: Sync, R: Send>(items: &[T], work: impl Fn(usize, &T) -> R + Sync) -> Vec<R> {
+pub(crate) fn side_by_side<T: Sync, R: Send>(items: &[T], work: impl Fn(usize, &T) -> R + Sync) -> Vec<R> {
     let (next, results) = (AtomicUsize::new(0), Mutex::new(Vec::with_capacity(items.len())));
     let take_turns = || {
         while let index = next.fetch_add(1, Relaxed)
@@ -110,6 +98,33 @@ fn side_by_side<T: Sync, R: Send>(items: &[T], work: impl Fn(usize, &T) -> R + S
 }
 
 impl Import {
+    pub fn of(readings: Vec<FileReading>, options: &Options) -> Self {
+        let (mut import, mut exports) = (Import::default(), Vec::new());
+        for mut read in readings {
+            import.files.append(&mut read.files);
+            import.diagnostics.append(&mut read.diagnostics);
+            exports.append(&mut read.exports);
+        }
+        if exports.iter().all(|export| export.activity_count() == 0) && !import.failed() {
+            import
+                .diagnostics
+                .push(Diagnostic::warning(Code::LibraryNoActivities, "the files hold nothing to import"));
+        }
+        // That note is for a template's author, and a source means what it does.
+        import.diagnostics.retain(|found| found.code != Code::PrePassRepeatedKey);
+        for found in
+            import.diagnostics.iter_mut().filter(|found| found.hint.is_some() && !found.path.is_empty())
+        {
+            found.remedy.get_or_insert(Remedy::ChangeTemplate);
+        }
+        Import { ledger: Ledger::new(exports, &symbols(&import.files, options)), ..import }
+    }
+
+    /// About the single files. The ledger has those about the whole.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
     pub fn failed(&self) -> bool {
         self.diagnostics.iter().any(Diagnostic::is_error)
     }
@@ -131,10 +146,10 @@ impl Import {
 
 /// What came of one input.
 #[derive(Default)]
-struct Reading {
-    files: Vec<ImportedFile>,
-    exports: Vec<Export>,
-    diagnostics: Vec<Diagnostic>,
+pub struct FileReading {
+    pub files: Vec<ImportedFile>,
+    pub exports: Vec<Export>,
+    pub diagnostics: Vec<Diagnostic>,
 }
 
 struct Importer<'a> {
@@ -144,7 +159,7 @@ struct Importer<'a> {
 }
 
 impl Importer<'_> {
-    fn read(&self, index: usize, input: &Input, own: &Settings) -> Reading {
+    fn read(&self, index: usize, input: &Input, own: &Settings) -> FileReading {
         let blank = ImportedFile {
             input: index,
             label: input.label.clone(),
@@ -153,7 +168,7 @@ impl Importer<'_> {
             counts: Counts::default(),
         };
         // It stays listed as unknown if it cannot even be looked at.
-        let mut reading = Reading { files: vec![blank], ..Reading::default() };
+        let mut reading = FileReading { files: vec![blank], ..FileReading::default() };
         if let Err(mut error) = self.convert(input, &own.or(&self.options.settings), &mut reading) {
             error.file.get_or_insert_with(|| input.label.clone());
             reading.diagnostics.push(*error);
@@ -161,7 +176,7 @@ impl Importer<'_> {
         reading
     }
 
-    fn convert(&self, input: &Input, settings: &Settings, reading: &mut Reading) -> Fallible<()> {
+    fn convert(&self, input: &Input, settings: &Settings, reading: &mut FileReading) -> Fallible<()> {
         let (recogniser, input) = (Recogniser::new(self.options, settings)?, &held_if_small(input)?);
         let (mut recognised, mut unknown) = (Vec::new(), Vec::new());
         for part in parts(input, self.options.spill)? {

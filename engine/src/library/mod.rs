@@ -13,7 +13,8 @@ mod tailoring;
 
 pub use catalog::Catalog;
 pub use draft::{Outline, draft, outline};
-pub use import::{Import, ImportedFile, import, import_each};
+pub(crate) use import::side_by_side;
+pub use import::{FileReading, Import, ImportedFile, import, import_each, read_each};
 pub use project::Project;
 pub use recognise::{Fit, rank};
 pub use save::{Originals, save};

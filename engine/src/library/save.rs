@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{Fit, Options, Settings, rank};
 use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::ledger::{Ledger, Output, Target};
-use crate::run::{self, Delivery, unwritable};
+use crate::run::{self, Delivery, spare_book, unwritable};
 use crate::sink::Destination;
 use crate::source::Input;
 
@@ -45,7 +45,9 @@ pub fn save(
     let mut files = Vec::new();
     for (name, output) in &delivery.files {
         let path = path(name);
-        let mut file = Destination::file(&path, true).map_err(|error| unwritable(&path, &error))?;
+        let mut file = spare_book(&path)
+            .and_then(|()| Destination::file(&path, true))
+            .map_err(|error| unwritable(&path, &error))?;
         (output.pieces.iter().try_for_each(|piece| file.write(piece)))
             .map_err(|error| unwritable(&path, &error))?;
         files.push((file, path, output.rows));

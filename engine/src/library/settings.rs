@@ -29,7 +29,7 @@ pub struct Settings {
 
 impl Settings {
     /// Takes from `usual` what it leaves open.
-    pub(super) fn or(&self, usual: &Self) -> Self {
+    pub fn or(&self, usual: &Self) -> Self {
         let named = if self.source.is_some() || self.layout.is_some() { self } else { usual };
         Self {
             source: named.source.clone(),

@@ -181,7 +181,7 @@ impl Folders {
     pub fn create(&self, path: &Path, may_replace: bool, is_read_later: bool) -> io::Result<Destination> {
         Ok(match (self.in_memory, self.writes_to_disk) {
             (true, _) => Destination::Memory(Vec::new()),
-            (_, true) => Destination::file(path, may_replace)?,
+            (_, true) => super::spare_book(path).and_then(|()| Destination::file(path, may_replace))?,
             _ if is_read_later => Destination::Scratch(tempfile::tempfile()?),
             _ => Destination::Nowhere,
         })

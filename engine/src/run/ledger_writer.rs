@@ -105,8 +105,11 @@ impl LedgerWriter {
         outputs: &mut Outputs<'_>,
         findings: &mut Vec<Diagnostic>,
     ) -> Fallible<(Vec<OutputFile>, Summary)> {
-        let options =
-            TargetOptions { file_name: name.to_owned(), number_format: self.template.number_format };
+        let options = TargetOptions {
+            file_name: name.to_owned(),
+            number_format: self.template.number_format,
+            only: None,
+        };
         let mut written = Ledger::new(exports, &self.symbols).write_with(self.target, &options);
         findings.append(&mut written.diagnostics);
         let further = self.target.further_files().iter();

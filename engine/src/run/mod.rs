@@ -1,5 +1,6 @@
 //! Runs a config's templates. A full run, a dry run, a simulation and a preview differ only in [`Storage`].
 
+mod book_guard;
 mod cells;
 mod conversion;
 mod date_order;
@@ -35,6 +36,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
+pub use book_guard::book_around;
+pub(crate) use book_guard::{BOOK_EXPORTS, BOOK_IMPORTS, BOOK_INDEX, spare_book};
 pub(crate) use conversion::Job;
 pub use date_range::DateRange;
 use encoder::Encoder;

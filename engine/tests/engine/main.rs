@@ -1,6 +1,7 @@
 //! The engine, through its public interface. One binary keeps linking short.
 
 mod assist;
+mod book;
 mod config;
 mod document;
 mod expression;

@@ -32,7 +32,8 @@ pub struct Review {
 impl Review {
     pub(super) fn of(state: &ImportState, target: Target) -> Self {
         let first_name = first_name(state, target);
-        let options = TargetOptions { file_name: first_name.clone(), number_format: state.number_format };
+        let options =
+            TargetOptions { file_name: first_name.clone(), number_format: state.number_format, only: None };
         let Written { outputs, summary, diagnostics: mut findings } =
             state.import().write_with(target, &options);
         // The page has a part of its own for those.
@@ -117,6 +118,6 @@ fn as_control(remedy: Remedy) -> Option<&'static str> {
         }
         Remedy::DraftTemplate => "unpack it and drop it by itself to draft a template for it",
         Remedy::ChangeTemplate => "check that line of the file, or press Customize and change the template",
-        Remedy::ExportAgain => remedy.as_key(),
+        Remedy::ExportAgain | Remedy::SayWhatTrackerHas | Remedy::AcceptChanges => remedy.as_key(),
     })
 }

@@ -114,7 +114,7 @@ impl Workspace {
     /// Replaces the open config. `None` means that edits or a full run other than those of `expendable` would go.
     pub fn open(&self, path: &Path, expendable: &Snapshot) -> Result<Option<Arc<Snapshot>>, Refusal> {
         let (path, text) = (self.locate(path)?, self.read(path)?);
-        atomic::clear_leftovers(&real_folder(&path), 0);
+        bxp_engine::sink::clear_leftovers(&real_folder(&path), 0);
         self.change(|next, history| {
             let is_another = next.path.as_ref() != Some(&path);
             let ends_a_run =

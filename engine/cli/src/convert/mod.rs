@@ -5,6 +5,7 @@ mod json;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use bxp_engine::book::{self, Book};
 use bxp_engine::diagnostic::{Code, Diagnostic, Fallible, exit_code};
 use bxp_engine::ledger::{self, Summary, Target, TargetOptions, Written};
 use bxp_engine::library::{self, ImportedFile, Options, Originals};
@@ -17,7 +18,7 @@ use crate::console::Console;
 use crate::number_format::NumberFormatFlag;
 use crate::settings::{SettingFlags, as_flag};
 
-const FOR_ONE_FILE: &str = "--source, --encoding, --date-order, --account and --account-currency hold for all files. \
+pub const FOR_ONE_FILE: &str = "--source, --encoding, --date-order, --account and --account-currency hold for all files. \
     Written as in --account isa.csv=ISA, they hold for that one.";
 
 #[derive(Args)]
@@ -42,6 +43,9 @@ pub struct ConvertFlags {
     /// A CSV file that gives the ticker for an ISIN, a broker's symbol or a name: one pair to a line
     #[arg(long, value_name = "PATH", alias = "symbol-map")]
     symbols: Option<PathBuf>,
+    /// Use the sources and tickers of the book, or of the one in this folder. Nothing changes there
+    #[arg(long, value_name = "DIR", num_args = 0..=1)]
+    book: Option<Option<PathBuf>>,
     /// Print the files, findings and summary as one JSON document. Without -o, it holds the import too
     #[arg(long)]
     json: bool,
@@ -115,12 +119,15 @@ fn default_name(target: Target) -> String {
 
 fn convert(flags: &ConvertFlags, console: &Console, converted: &mut Converted) -> Fallible<()> {
     let settings = |file| flags.settings.settings(file, &flags.files, &flags.source);
-    let mut options = Options::from(settings(None)?);
+    let of_book =
+        |folder: Option<PathBuf>| Book::open(&folder.map_or_else(book::default_folder, Ok)?)?.options();
+    let usual = flags.book.clone().map_or_else(|| Ok(Options::default()), of_book)?;
+    let mut options = Options { settings: settings(None)?, ..usual };
     let each = flags.files.iter().map(|path| Ok((open(path)?, settings(Some(path))?)));
     let inputs = each.collect::<Fallible<Vec<_>>>()?;
     if let Some(path) = &flags.symbols {
         let symbols = open(path)?.bytes().and_then(read_map);
-        options.symbols = symbols.map_err(|error| error.in_file(path.display().to_string()))?;
+        options.symbols.extend(symbols.map_err(|error| error.in_file(path.display().to_string()))?);
     }
     let first = flags
         .output
@@ -131,7 +138,7 @@ fn convert(flags: &ConvertFlags, console: &Console, converted: &mut Converted) -
     let (target, number_format) = (flags.to.for_file(&file_name), flags.format.for_target(Some(flags.to))?);
     let Written { outputs, summary, diagnostics } = console.watch(&options.control, !flags.quiet, || {
         let import = library::import_each(&inputs, &options);
-        let written = import.write_with(target, &TargetOptions { file_name, number_format });
+        let written = import.write_with(target, &TargetOptions { file_name, number_format, only: None });
         converted.files = import.files;
         written
     });

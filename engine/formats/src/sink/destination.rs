@@ -60,6 +60,17 @@ impl Destination {
         }
     }
 
+    /// Also waits for the disk: for what could not be made again after a power cut.
+    pub fn commit_durably(self) -> io::Result<()> {
+        let Self::File { temporary, path, .. } = &self else { return self.commit().map(drop) };
+        temporary.as_file().sync_all()?;
+        let folder = path.parent().and_then(|folder| File::open(folder).ok());
+        self.commit()?;
+        // Not every system can do this for a folder.
+        folder.inspect(|folder| _ = folder.sync_all());
+        Ok(())
+    }
+
     /// Gives what was written, unless it is now a file or went nowhere.
     /// Outputs can be made again, so they are renamed into place without waiting for the disk.
     pub fn commit(self) -> io::Result<Option<Content>> {
@@ -120,6 +131,17 @@ pub fn remove_if_abandoned(path: &Path) {
     {
         // If it cannot go now, a later run tries again.
         _ = fs::remove_file(path);
+    }
+}
+
+/// Removes what a killed process left half written in `folder`, and in those up to `depth` below it.
+pub fn clear_leftovers(folder: &Path, depth: usize) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if is_temporary(&entry.file_name().to_string_lossy()) {
+            remove_if_abandoned(&entry.path());
+        } else if depth > 0 && entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            clear_leftovers(&entry.path(), depth - 1);
+        }
     }
 }
 

@@ -8,5 +8,5 @@ mod text;
 
 pub use buffer::Buffer;
 pub use csv::CsvWriter;
-pub use destination::{Destination, is_temporary, name_identity, remove_if_abandoned};
+pub use destination::{Destination, clear_leftovers, is_temporary, name_identity, remove_if_abandoned};
 pub use text::{TextEncoder, TextRows};

@@ -96,7 +96,8 @@ fn describe(members: &[&Mention]) -> Listing {
         )
     });
     let pricing = priced.map(|it| it.pricing).unwrap_or_default();
-    let instruments = members.iter().filter_map(|it| it.security.instrument);
+    let instruments =
+        members.iter().filter(|it| !it.security.is_unnamed()).filter_map(|it| it.security.instrument);
     let name =
         trades().map(|it| it.security.name).find(|name| !name.is_empty()).or(first(|it| it.security.name));
     let mut listing = Listing {

@@ -152,7 +152,8 @@ impl<'a> Cells<'a> {
         // Some exports have one column for both.
         let (symbol, isin) = match (self.text(Field::Symbol)?, self.text(Field::Isin)?) {
             (symbol, isin) if is_isin(isin) => (if symbol == isin { "" } else { symbol }, isin),
-            (symbol, _) if is_isin(symbol) => ("", symbol),
+            // An option's symbol can have the same shape.
+            (symbol, _) if is_isin(symbol) && instrument != Some(Instrument::Option) => ("", symbol),
             ("", other) => (other, ""),
             (symbol, _) => (symbol, ""),
         };

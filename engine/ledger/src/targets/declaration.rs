@@ -92,6 +92,18 @@ impl Target {
         !self.declaration().does_not_track.contains(&kind)
     }
 
+    /// Equal for the targets that are forms of one tracker's import, whose names begin with that of the first.
+    pub fn tracker(self) -> &'static str {
+        let is_first =
+            |first: &&str| self.name().strip_prefix(first).is_some_and(|rest| rest.starts_with('-'));
+        Self::NAMES.iter().copied().find(is_first).unwrap_or(self.name())
+    }
+
+    /// Whether the tracker finds a security by its ISIN, whatever its ticker.
+    pub fn knows_isins(self) -> bool {
+        matches!(self.declaration().tickers, Tickers::NotNeeded)
+    }
+
     /// The target that writes a file of this name for the same tracker.
     pub fn for_file(self, name: &str) -> Self {
         let extension = Path::new(name).extension().unwrap_or_default();

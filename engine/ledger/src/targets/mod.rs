@@ -44,6 +44,8 @@ pub struct TargetOptions {
     pub file_name: String,
     /// `None` is the target's usual one. A target that offers no choice ignores it.
     pub number_format: Option<NumberFormat>,
+    /// Write only the entries at these places. Rates, holdings and securities still come from all.
+    pub only: Option<Vec<usize>>,
 }
 
 /// One file for the tracker.
@@ -95,7 +97,8 @@ impl Ledger {
 
     pub fn write_with(&self, target: Target, options: &TargetOptions) -> Written {
         const WORTH_A_THREAD: usize = 10_000;
-        let count = (self.order.len() / WORTH_A_THREAD).clamp(1, bxp_values::cpu::threads());
+        let count = (options.only.as_ref().map_or(self.order.len(), Vec::len) / WORTH_A_THREAD)
+            .clamp(1, bxp_values::cpu::threads());
         self.write_in_stretches(target, options, count)
     }
 

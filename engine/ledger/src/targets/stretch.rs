@@ -12,18 +12,28 @@ use crate::{Entry, Ledger, NumberFormat};
 #[derive(Clone)]
 pub(super) struct Stretch<'a> {
     ledger: &'a Ledger,
+    /// Whether each activity is to be written, by its index. `None` if all are.
+    chosen: Option<Arc<[bool]>>,
     /// Among the ledger's entries.
     pub places: Range<usize>,
 }
 
 impl<'a> Stretch<'a> {
     pub fn entries(&self) -> impl Iterator<Item = Entry<'a>> + Clone + use<'a> {
-        self.ledger.entries_at(self.places.clone())
+        self.placed_entries().map(|(_, entry)| entry)
     }
 
     /// Each with its place among the ledger's entries.
-    pub fn placed_entries(&self) -> impl Iterator<Item = (usize, Entry<'a>)> + Clone + use<'a> {
-        self.places.clone().zip(self.entries())
+    pub fn placed_entries(&self) -> impl DoubleEndedIterator<Item = (usize, Entry<'a>)> + Clone + use<'a> {
+        let chosen = self.chosen.clone();
+        self.places.clone().zip(self.ledger.entries_at(self.places.clone())).filter_map(
+            move |(place, mut entry)| {
+                let Some(chosen) = &chosen else { return Some((place, entry)) };
+                // A leg whose other half goes in another file must stand by itself.
+                entry.is_alone = entry.other_leg().is_some_and(|other| !chosen[other.index as usize]);
+                chosen[entry.index as usize].then_some((place, entry))
+            },
+        )
     }
 }
 
@@ -34,6 +44,7 @@ pub(super) struct Writing<'a> {
     pub number_format: NumberFormat,
     pub losses: Losses,
     file_name: String,
+    chosen: Option<Arc<[bool]>>,
     stretches: usize,
     survey: OnceCell<Arc<Survey<'a>>>,
 }
@@ -50,8 +61,14 @@ impl<'a> Writing<'a> {
             "" => format!("import.{}", target.extension),
             name => name.to_owned(),
         };
+        let chosen = options.only.as_ref().map(|places| {
+            let mut chosen = vec![false; ledger.batch.activities.len()];
+            places.iter().for_each(|&place| chosen[ledger.order[place] as usize] = true);
+            chosen.into()
+        });
         Self {
             ledger,
+            chosen,
             target,
             number_format: number_format.unwrap_or(NumberFormat::Point),
             losses: Losses::default(),
@@ -59,6 +76,11 @@ impl<'a> Writing<'a> {
             stretches,
             survey: OnceCell::new(),
         }
+    }
+
+    /// All that is to be written.
+    pub fn whole(&self) -> Stretch<'a> {
+        Stretch { ledger: self.ledger, chosen: self.chosen.clone(), places: 0..self.ledger.order.len() }
     }
 
     pub fn survey(&self) -> Arc<Survey<'a>> {
@@ -75,11 +97,11 @@ impl<'a> Writing<'a> {
         &mut self,
         write: impl Fn(Stretch<'a>, &mut Losses) -> [Output; FILES] + Sync,
     ) -> Vec<Output> {
-        let (ledger, count) = (self.ledger, self.stretches);
-        let write = |number: usize| {
+        let (ledger, count, whole) = (self.ledger, self.stretches, self.whole());
+        let write = &|number: usize| {
             let (places, mut losses) =
                 (start(ledger, number, count)..start(ledger, number + 1, count), Losses::default());
-            (write(Stretch { ledger, places }, &mut losses), losses)
+            (write(Stretch { places, ..whole.clone() }, &mut losses), losses)
         };
         thread::scope(|scope| {
             let helpers: Vec<_> = (1..count)

@@ -2,7 +2,7 @@
 
 use super::Shape::{Boolean, Character, Choice, Either, Encoding, Expression, Integer, List, Record, Text};
 use super::{Key, Naming, Presence, Shape};
-use crate::config::TEMPLATES;
+use crate::config::{ACCOUNTS, TEMPLATES};
 use crate::date::Order;
 use crate::expression::ColumnType;
 use crate::ledger::{NumberFormat, Target};
@@ -53,10 +53,59 @@ pub static ROOT: Key = key("", Record(TOP_LEVEL), "A BXP config.");
 
 const TOP_LEVEL: &[Key] = &[
     key("maps", MAPS, "Named maps for `REMAP` and `REPLACE`, which every template can use."),
-    key(TEMPLATES, ordered(Naming::Free, &TEMPLATE), "The templates, by id. They run in this order.")
-        .required()
-        .filled(),
+    key(
+        ACCOUNTS,
+        named(Naming::NotEmpty, &ACCOUNT),
+        "The accounts of a book. Each key is permanent, and names a folder in `exports/`.",
+    )
+    .starts("{}"),
+    key(
+        TEMPLATES,
+        ordered(Naming::Free, &TEMPLATE),
+        "The templates, by id. They run in this order. Only a book may have none.",
+    )
+    .required(),
 ];
+
+const ACCOUNT: Key = key(
+    "*",
+    Record(&[
+        key("name", Text, "What the trackers are told. It may change. Without it, the key.").filled(),
+        key(
+            "stated_as",
+            Text,
+            "What its exports call the account, which is mostly the name of their source.",
+        ),
+        key("number", Text, "The number that its exports state."),
+        key(
+            "only",
+            Boolean,
+            "It is your only account at its source, so a file that names no account is one of its.",
+        )
+        .or("false"),
+        key("source", Text, "The id of the source that reads its exports."),
+        key("account_currency", Text, "The currency of its exports that state none."),
+        key("csv_input_encoding", Encoding, "The encoding of a new export that is not in its source's own."),
+        key("date_order", Choice(&Order::NAMES), "The order of the dates in a new export that leaves doubt.")
+            .starts("'DMY'"),
+        key("files", named(Naming::NotEmpty, &ACCOUNT_FILE), "How single exports are read, by their names.")
+            .starts("{}"),
+    ]),
+    "One account at a broker or bank.",
+)
+.starts("{}");
+
+const ACCOUNT_FILE: Key = key(
+    "*",
+    Record(&[
+        key("source", Text, "The id of the source that reads it. Empty has it recognised by its columns."),
+        key("account_currency", Text, "Its currency, if it states none."),
+        key("csv_input_encoding", Encoding, "Its encoding."),
+        key("date_order", Choice(&Order::NAMES), "The order of its dates.").starts("'DMY'"),
+    ]),
+    "One export.",
+)
+.starts("{}");
 
 const MAPS: Shape = named(Naming::Free, &MAP);
 

@@ -50,6 +50,9 @@ proptest! {
             lines.join("\n")
         };
         let files: Vec<_> = ranges.iter().map(|&(start, end)| text(&history[start..end])).collect();
+        // Two files that are the same are taken for one file that is given twice.
+        let is_copy = |(one, other): (usize, usize)| files[one] == files[other] && ranges[one] != ranges[other];
+        prop_assume!(!(0..files.len()).flat_map(|one| (0..one).map(move |other| (one, other))).any(is_copy));
         let merged = convert(&Vec::from_iter(files.iter().map(String::as_str)), Activities);
 
         let warnings: Vec<_> = findings(&merged).into_iter().filter(|found| found.starts_with("warning")).collect();

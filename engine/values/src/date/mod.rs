@@ -27,3 +27,8 @@ pub struct Stated {
     pub datetime: jiff::civil::DateTime,
     pub offset: Option<jiff::tz::Offset>,
 }
+
+/// In UTC.
+pub fn today() -> jiff::civil::Date {
+    jiff::tz::Offset::UTC.to_datetime(jiff::Timestamp::now()).date()
+}

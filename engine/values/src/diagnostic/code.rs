@@ -55,6 +55,17 @@ codes! {
     ActivityUnvaluedSwap "activity.unvalued_swap",
     ActivityWrongSign "activity.wrong_sign",
 
+    BookAccountInDoubt "book.account_in_doubt",
+    BookChanged "book.changed",
+    BookDamaged "book.damaged",
+    BookExportMissing "book.export_missing",
+    BookFirstSync "book.first_sync",
+    BookKnownWarnings "book.known_warnings",
+    BookMissing "book.missing",
+    BookReadOnly "book.read_only",
+    BookStrayFile "book.stray_file",
+    BookUnknownExport "book.unknown_export",
+
     ConfigConflict "config.conflict",
     ConfigEmptyValue "config.empty_value",
     ConfigInvalidName "config.invalid_name",

@@ -203,6 +203,17 @@ impl Diagnostic {
         self
     }
 
+    /// Whether rows of an export are missing from the result because of it.
+    pub fn leaves_rows_out(&self) -> bool {
+        use Code::*;
+        let is_refusal = matches!(
+            self.code,
+            ActivityFailed | ActivityIncomplete | ActivityTooLarge | ActivityUnreadable | ActivityWrongSign
+        );
+        self.severity != Severity::Note
+            && (is_refusal || matches!(self.code, RowsUnmatched | LibraryUnknownFile | BookExportMissing))
+    }
+
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }

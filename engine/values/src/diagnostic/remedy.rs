@@ -19,6 +19,10 @@ pub enum Remedy {
     ChangeTemplate,
     /// A spreadsheet has changed the file.
     ExportAgain,
+    /// Before a book's first sync to a tracker.
+    SayWhatTrackerHas,
+    /// Make the listed changes in the tracker, and say so.
+    AcceptChanges,
 }
 
 impl Remedy {
@@ -41,6 +45,8 @@ impl Remedy {
             Self::TeachKind => "add a rule that writes them, or one with `skip` to leave them out on purpose",
             Self::DraftTemplate => "write a template for it",
             Self::ChangeTemplate => "check that line of the file, or change the template",
+            Self::SayWhatTrackerHas => "say whether it has nothing, or everything up to some day",
+            Self::AcceptChanges => "make the listed changes in the tracker, and then accept them",
             Self::ExportAgain => "use the file as it was exported, not as a spreadsheet saves it",
         }
     }

@@ -134,7 +134,7 @@ fn write<F: File>(writing: &mut Writing) -> Vec<Output> {
     let codes: Vec<_> = writing.ledger.listings.iter().map(assets::code).collect();
     let assets: &Vec<_> =
         &codes.iter().map(|(code, is_manual)| Asset { code, is_manual: *is_manual }).collect();
-    let cancelled = payments::cancelled(writing.ledger, &mut writing.losses);
+    let cancelled = payments::cancelled(&writing.whole(), &mut writing.losses);
     let target = writing.target;
     let mut outputs = writing.write(|stretch, losses| {
         let standing = stretch.placed_entries().filter(|(place, _)| !cancelled.contains(place));

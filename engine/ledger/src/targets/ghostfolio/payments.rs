@@ -4,7 +4,8 @@ use bxp_values::diagnostic::{Code, Diagnostic};
 use foldhash::{HashMap, HashSet};
 
 use crate::targets::losses::{Losses, described};
-use crate::{Currency, Day, Entry, Figure, Kind, Ledger};
+use crate::targets::stretch::Stretch;
+use crate::{Currency, Day, Entry, Figure, Kind};
 
 /// An account, a security and a currency.
 type Position = (u32, u32, Currency);
@@ -14,11 +15,11 @@ fn position(entry: Entry) -> Position {
 }
 
 /// The places in the ledger of each reversal, and of the latest row before it that it cancels.
-pub(super) fn cancelled(ledger: &Ledger, losses: &mut Losses) -> HashSet<usize> {
+pub(super) fn cancelled(written: &Stretch, losses: &mut Losses) -> HashSet<usize> {
     let mut cancelled = HashSet::default();
     let mut reversals = HashMap::<_, Vec<(usize, Day)>>::default();
     let mut on_earlier_days = Vec::new();
-    for (place, entry) in ledger.entries().enumerate().rev() {
+    for (place, entry) in written.placed_entries().rev() {
         let is_reversal = match entry.kind {
             Kind::Dividend | Kind::Interest => entry.amount.is_negative(),
             Kind::Fee | Kind::Tax => entry.amount.is_positive(),
