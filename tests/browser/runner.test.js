@@ -340,9 +340,13 @@ test("a merged row names its lead and shows its group, in a template that extend
   await dryRun(page);
   assert.deepEqual(await texts(page, "#record-fates dd"), ["2", "0", "1", "0", "1"]);
   assert.deepEqual(await texts(page, "#row-rules .transform-note"), ["Merged: rule [0] merges it into line 3."]);
-  assert.deepEqual(await texts(page, "#row-groups .step-code"), ["2 with the key A1 · cash = -302"]);
+  assert.deepEqual(await texts(page, "#row-groups .step-code"), ["key A1 · count = 2 · cash = -302"]);
   await checkAccessibility(page);
   await selectRow(page, 3);
   assert.deepEqual(await texts(page, "#row-rules .badge"), ["matched kind 'fee'"]);
   await page.locator("#row-rules").getByText("no other lead").waitFor();
+  await page.getByRole("button", { name: "Skip them" }).first().click();
+  await page.getByRole("tab", { name: "CONFIG" }).click();
+  await page.getByText("not needed").first().waitFor();
+  await page.getByText("not inherited").waitFor();
 });

@@ -6,7 +6,7 @@ use crate::support::{A, AB, Folder, convert, template};
 
 /// The file's name gives a range, and its four records meet the four fates.
 fn four_fates() -> Folder {
-    let keys = "date_filter_from_filename: true, row_rules: [
+    let keys = "date_filter_from_filename: true, row_rules_debug_missing: false, row_rules: [
         { when: \"[Kind] = 'buy'\", rows: [{}, {}] }, { when: \"[Kind] = 'fee'\", rows: [] }]";
     let input = "Date,Kind\n2024-01-01,buy\n2024-01-02,fee\n2024-01-31,gift\n2024-02-01,buy\n";
     Folder::with(keys, &[("date", "[Date]")]).file("2024-01-01_2024-01-31.csv", input)

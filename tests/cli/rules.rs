@@ -3,12 +3,12 @@
 use crate::support::{A, AB, Folder, convert};
 
 #[test]
-fn unmatched_records_are_a_note_or_on_request_a_warning() {
+fn unmatched_records_are_a_warning_or_on_request_a_note() {
     let rules = "row_rules: [{ when: \"[A] = 'buy'\", rows: [{}] }],";
     let input = "A,B\nbuy,1\ngift,2\ntax,3\ngift,4\n";
     let groups = ["lines 3, 4, 5", "2 with [A] = \"gift\"", "1 with [A] = \"tax\""];
-    convert(rules, A, input).exits(0).wrote("a\nbuy\n").reports("note", &groups);
-    convert(&format!("{rules} row_rules_debug_missing: true"), A, input).exits(2).reports("warning", &groups);
+    convert(rules, A, input).exits(2).wrote("a\nbuy\n").reports("warning", &groups);
+    convert(&format!("{rules} row_rules_debug_missing: false"), A, input).exits(0).reports("note", &groups);
 }
 
 #[test]
@@ -45,14 +45,15 @@ fn a_failing_condition_is_a_warning_only_if_no_rule_then_matches() {
 
 #[test]
 fn variables_that_no_written_row_needs_cannot_fail() {
-    let rules =
-        "row_rules: [{ when: \"[A] = 'x'\", rows: [] }, { when: \"[A] = 'y'\", rows: [{ $a: '7' }] }]";
+    let rules = "row_rules_debug_missing: false,
+        row_rules: [{ when: \"[A] = 'x'\", rows: [] }, { when: \"[A] = 'y'\", rows: [{ $a: '7' }] }]";
     convert(rules, &[("a", "ABS([A])")], "A\nx\ny\nz\n").exits(0).wrote("a\n7\n");
 }
 
 #[test]
 fn a_variable_stands_for_its_expression() {
-    let rules = "row_rules: [{ when: '$net > 1', rows: [{ $gross: '$gross + $net' }] }]";
+    let rules = "row_rules_debug_missing: false,
+        row_rules: [{ when: '$net > 1', rows: [{ $gross: '$gross + $net' }] }]";
     convert(rules, &[("gross", "$net * 2"), ("net", "[A] + 0")], "A\n1\n3\n")
         .exits(0)
         .wrote("gross,net\n9,3\n");

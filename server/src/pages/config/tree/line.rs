@@ -105,7 +105,9 @@ impl<'a> Shown<'a> {
         let first_value = |row: &'a Node| row.get("$type").or(row.entries().first()).and_then(Node::as_str);
         let result = match (node.text_of("skip"), rows.iter().map(first_value).collect::<Option<Vec<_>>>()) {
             (Some(reason), _) => format!("skip: {reason}"),
-            _ if rows.is_empty() => "skip".to_owned(),
+            _ if rows.is_empty() => {
+                node.text_of("merge_into").map_or("skip".to_owned(), |group| format!("merge into {group}"))
+            }
             (_, Some(values)) => values.join(", "),
             (_, None) => format!("write {}", counted(rows.len(), "row")),
         };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bxp_engine::config::schema::{Key, ROOT, Shape};
 use bxp_engine::diagnostic::{Code, Diagnostic};
-use bxp_engine::document::{Comment, Document, Node, Side};
+use bxp_engine::document::{Comment, Document, Node, Side, Value};
 use serde_json::json;
 
 use super::folds::Folds;
@@ -137,6 +137,10 @@ impl<'a> Walk<'a> {
         let shown = match Shown::rule(node).filter(|_| is_rule && !is_open) {
             Some(summary) => summary,
             None if is_container => Shown::container(node, is_open),
+            // A `null` with no finding removes what the template would inherit.
+            None if matches!(node.value, Value::Null) && own.is_empty() => {
+                Shown::Container("not inherited".to_owned())
+            }
             None => Shown::scalar(self.document, node, key, &self.variables),
         };
         let can_fold = !node.children().is_empty() || !self.document.comments_in(node).is_empty();
