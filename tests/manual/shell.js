@@ -12,7 +12,7 @@ export function shell(line, folder) {
 }
 
 /** The config and the export that the command line's page reports on. `fee` is the fee of two records. */
-export function brokerFiles({ id = "broker", fee = "1", keys = "" } = {}) {
+export function brokerFiles({ id = "broker", fee = "1", keys = "row_rules_debug_missing: false," } = {}) {
   const config = `{
   conversion_templates: {
     ${id}: {

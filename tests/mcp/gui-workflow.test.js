@@ -217,13 +217,14 @@ test("twenty agents edit during a run, which keeps to its own draft and can be c
   assert.deepEqual(await run, { status: "done", exitCode: 1, runError: "cancelled" });
 });
 
-test("the bundled example is clean, and can be copied anywhere", async (t) => {
+test("the bundled example warns only of the row that it leaves to its reader, and can be copied anywhere", async (t) => {
   const { app, agent } = await openShop(t, { config: exampleConfig() });
   const folder = scratch({ "bxp-cli.examples.json": "mine" });
   const { path } = await app.command("copy_examples", { folder });
   assert.equal(path, join(folder, "bxp-cli.examples-2.json"));
   await agent.call("open_config", { path });
   assert.deepEqual((await agent.call("get_state")).validation.findings, []);
-  assert.deepEqual(await agent.call("dry_run"), { status: "done", exitCode: 0 });
-  assert.equal((await agent.call("get_trace")).trace.totalRowsTraced, 16);
+  assert.deepEqual(await agent.call("dry_run"), { status: "done", exitCode: 2, runError: "bxp-cli exited 2" });
+  const { trace } = await agent.call("get_trace");
+  assert.deepEqual([trace.totalRowsTraced, trace.files.map(({ stats }) => stats.warnings)], [16, [1, 0]]);
 });
