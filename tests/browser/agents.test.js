@@ -99,7 +99,7 @@ test("Agent control turns auto-approve on under a red chip, logs calls, and carr
   await page.getByRole("switch", { name: "Auto-approve agent actions" }).click();
   await page.getByText("devel-auto-approve-mode").waitFor();
   assert.equal((await agent.call("delete_node", { path: shop("description") })).deleted, true);
-  await shows(page.getByRole("list", { name: "Activity" }), /delete_node\s+conversion_templates\.shop\.description\s+ok/);
+  await shows(page.getByRole("list", { name: "Activity" }), /delete_node\s+conversion_templates\.shop\.description\s+auto-approved\s+ok/);
   await checkAccessibility(page);
   await button(page, "Clear").click();
   await page.getByText("No agent has called yet").waitFor();

@@ -38,7 +38,7 @@ impl Purpose {
 }
 
 #[derive(Deserialize)]
-pub struct Wanted {
+pub struct WantedListing {
     purpose: Purpose,
     folder: Option<PathBuf>,
     /// Part of a name, or a whole path.
@@ -55,7 +55,7 @@ struct Item {
     is_folder: bool,
 }
 
-struct Place {
+struct Bookmark {
     name: String,
     path: PathBuf,
     icon: &'static str,
@@ -64,12 +64,12 @@ struct Place {
 #[derive(Template, WebTemplate)]
 #[template(path = "dialogs/files.html")]
 pub struct FileDialog {
-    wanted: Wanted,
+    wanted: WantedListing,
     folder: PathBuf,
     items: Vec<Item>,
     unlisted: usize,
     problem: Option<String>,
-    places: Vec<Place>,
+    places: Vec<Bookmark>,
     pinned: Vec<PathBuf>,
     recent: Vec<PathBuf>,
     suggested_name: String,
@@ -77,7 +77,10 @@ pub struct FileDialog {
     pasted_name: Option<String>,
 }
 
-pub async fn dialog(State(app): State<App>, Query(wanted): Query<Wanted>) -> Result<FileDialog, Refusal> {
+pub async fn dialog(
+    State(app): State<App>,
+    Query(wanted): Query<WantedListing>,
+) -> Result<FileDialog, Refusal> {
     off_thread(move || FileDialog::new(&app, wanted)).await
 }
 
@@ -128,7 +131,7 @@ fn name_of(path: &Path) -> String {
 }
 
 impl FileDialog {
-    fn new(app: &App, wanted: Wanted) -> Self {
+    fn new(app: &App, wanted: WantedListing) -> Self {
         let (stored, open) = (app.preferences.get(), app.workspace.snapshot().path.clone());
         let (recent, home) = (stored.recent(), env::home_dir().unwrap_or_default());
         let mut familiar = open.iter().chain(&recent).filter_map(|file| file.parent());
@@ -201,10 +204,10 @@ fn list(folder: &Path, filter: &str, all: bool) -> std::io::Result<Vec<Item>> {
     Ok(items)
 }
 
-fn places(home: PathBuf) -> Vec<Place> {
+fn places(home: PathBuf) -> Vec<Bookmark> {
     let within = ["Documents", "Downloads"].map(|name| home.join(name));
     let drives = ('A'..='Z').filter(|_| cfg!(windows)).map(|letter| PathBuf::from(format!("{letter}:\\")));
     let others = within.into_iter().chain(drives).filter(|path| path.is_dir());
-    let others = others.map(|path| Place { name: name_of(&path), path, icon: "folder" });
-    [Place { name: "Home".to_owned(), path: home, icon: "home" }].into_iter().chain(others).collect()
+    let others = others.map(|path| Bookmark { name: name_of(&path), path, icon: "folder" });
+    [Bookmark { name: "Home".to_owned(), path: home, icon: "home" }].into_iter().chain(others).collect()
 }

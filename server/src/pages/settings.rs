@@ -110,12 +110,12 @@ pub async fn inspector(State(app): State<App>) -> Inspector {
 
 #[derive(Template, WebTemplate)]
 #[template(path = "dialogs/about.html")]
-pub struct About {
+pub struct AboutDialog {
     binaries: Binaries,
 }
 
-pub async fn about() -> About {
-    About { binaries: Binaries::find() }
+pub async fn about() -> AboutDialog {
+    AboutDialog { binaries: Binaries::find() }
 }
 
 #[cfg(all(test, unix))]

@@ -58,13 +58,13 @@ struct Rows {
 #[derive(Default)]
 struct Table {
     headers: Vec<String>,
-    lines: Vec<Line>,
+    lines: Vec<OutputLine>,
     changed_cells: usize,
     added_rows: usize,
     dropped_rows: usize,
 }
 
-struct Line {
+struct OutputLine {
     /// Given where it is not that of the line before.
     file: Option<String>,
     number: u64,
@@ -151,7 +151,7 @@ impl Table {
                 });
                 let is_another_file =
                     last_file.as_mut().is_some_and(|last| std::mem::replace(last, file) != file);
-                table.lines.push(Line {
+                table.lines.push(OutputLine {
                     file: is_another_file.then(|| file_name(file).to_owned()),
                     number: record.line,
                     is_unwritten: outcome.files().any(|own| own.input == *file && own.failed()),

@@ -21,21 +21,21 @@ use crate::workspace::TracedFile;
 const VALUE_CHARACTERS: usize = 4000;
 
 #[derive(Deserialize)]
-pub struct Wanted {
+pub struct WantedRow {
     /// From 1.
     row: usize,
 }
 
 #[derive(Template, WebTemplate)]
 #[template(path = "runner/detail.html")]
-struct Detail {
+struct RowPanes {
     row: RowDetail,
     template: Arc<config::Template>,
     output_headers: Vec<String>,
     file: Arc<TracedFile>,
 }
 
-impl Detail {
+impl RowPanes {
     fn fields(&self) -> impl Iterator<Item = (String, &String)> {
         self.row.fields.iter().enumerate().map(|(index, cell)| (column_name(&self.row.headers, index), cell))
     }
@@ -144,13 +144,13 @@ fn calls<'a>(source: &'a str, evaluation: &'a Evaluation) -> Vec<(&'a str, &'a s
 pub async fn show(
     State(app): State<App>,
     Query(file): Query<RunFile>,
-    Query(Wanted { row }): Query<Wanted>,
+    Query(WantedRow { row }): Query<WantedRow>,
 ) -> Result<Response, Refusal> {
     let Some((replay, file)) = file.find(&app) else { return Ok(NoContent.into_response()) };
     off_thread(move || match replay.detail(row.wrapping_sub(1)) {
         Ok(Some(row)) => {
             let (template, output_headers) = (Arc::clone(replay.template()), replay.output_headers());
-            Detail { row, template, output_headers, file }.into_response()
+            RowPanes { row, template, output_headers, file }.into_response()
         }
         // The overview tells of a file that has changed.
         Ok(None) | Err(_) => NoContent.into_response(),

@@ -88,7 +88,7 @@ pub async fn head(State(app): State<App>, Query(file): Query<RunFile>) -> Result
 }
 
 #[derive(Deserialize)]
-pub struct Wanted {
+pub struct WantedPage {
     page: usize,
     /// As many as the head has.
     columns: usize,
@@ -96,7 +96,7 @@ pub struct Wanted {
 
 #[derive(Template, WebTemplate)]
 #[template(path = "runner/rows.html")]
-struct Page {
+struct RowsPage {
     /// The rows that pass the filter, in the whole file.
     passing: usize,
     rows: Vec<RowView>,
@@ -105,7 +105,7 @@ struct Page {
     problem: Option<String>,
 }
 
-impl Wanted {
+impl WantedPage {
     /// How many rows pass, and those of the page.
     fn read(&self, replay: &Replay, passing: Option<&[usize]>) -> Fallible<(usize, Vec<RowView>)> {
         let total = passing.map_or(replay.statuses().len(), <[usize]>::len);
@@ -124,7 +124,7 @@ pub async fn rows(
     State(app): State<App>,
     Extension(found): Extension<Arc<Found>>,
     Query(file): Query<RunFile>,
-    Query(wanted): Query<Wanted>,
+    Query(wanted): Query<WantedPage>,
     Query(query): Query<Vec<(String, String)>>,
 ) -> Result<Response, Refusal> {
     let Some((replay, traced)) = file.find(&app) else { return Ok(NoContent.into_response()) };
@@ -139,11 +139,11 @@ pub async fn rows(
     let read = off_thread(read).await?;
     let problem = read.as_ref().err().map(|error| explained(error));
     let (passing, rows) = read.unwrap_or_default();
-    Ok(Page { passing, rows, statuses: Statuses::in_file(&traced.report), problem }.into_response())
+    Ok(RowsPage { passing, rows, statuses: Statuses::in_file(&traced.report), problem }.into_response())
 }
 
 #[derive(Deserialize)]
-pub struct Line {
+pub struct WantedLine {
     line: u64,
 }
 
@@ -151,7 +151,7 @@ pub struct Line {
 pub async fn row_on_line(
     State(app): State<App>,
     Query(file): Query<RunFile>,
-    Query(Line { line }): Query<Line>,
+    Query(WantedLine { line }): Query<WantedLine>,
 ) -> Result<String, Refusal> {
     let Some((replay, _)) = file.find(&app) else { return Ok(String::new()) };
     off_thread(move || {

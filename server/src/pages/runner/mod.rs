@@ -23,7 +23,7 @@ use crate::workspace::TracedFile;
 
 pub fn router() -> Router<App> {
     Router::new()
-        .route("/runner", get(async || Tab))
+        .route("/runner", get(async || RunnerTab))
         .route("/runner/overview", get(overview::show))
         .route("/runner/grid", get(grid::head))
         .route("/runner/rows", get(grid::rows))
@@ -34,7 +34,7 @@ pub fn router() -> Router<App> {
 
 #[derive(Template, WebTemplate)]
 #[template(path = "runner/tab.html")]
-struct Tab;
+struct RunnerTab;
 
 /// One file of one run, so that a page which is behind never gets the rows of another.
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
