@@ -78,7 +78,7 @@ fn doubles<'a>(
     // One report may date an event by its start, and the other by its end.
     let by_id = Matching::by(&earlier.rows, &later.rows, |row| {
         let Activity { quantity, amount, currency, .. } = *row.activity;
-        let id = ledger.batch.broker_id(row.activity);
+        let id = without_kind(ledger.batch.broker_id(row.activity));
         (if id.is_empty() { Err(row.index) } else { Ok(id) }, quantity, amount, currency)
     });
     let mut proven: Vec<_> = by_id.common.iter().map(double).collect();
@@ -134,6 +134,12 @@ fn doubles<'a>(
         }
     }
     proven
+}
+
+/// Each report may put its own word before an id: Wise's `CARD-12` is also `CARD_TRANSACTION-12`.
+fn without_kind(id: &str) -> &str {
+    let is_word = |kind: &str| kind.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_');
+    id.split_once('-').filter(|(kind, _)| is_word(kind)).map_or(id, |(_, number)| number)
 }
 
 /// Each row may have been rounded to the cent.
