@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 use crate::actions::Position;
 use crate::findings::at_most_a_few;
 use crate::summary::{Check, some_of};
-use crate::{Entry, Figure, Kind, Ledger};
+use crate::{Entry, Figure, Instrument, Kind, Ledger};
 
 /// A holding that a file states, before its first row or after its last.
 #[derive(Clone, Copy, Debug)]
@@ -95,7 +95,9 @@ impl Ledger {
                 if (beyond - known).abs() < Figure::scaled(1, 3) {
                     continue;
                 }
-                match is_first && (is_opening || beyond.is_positive() || stated.is_negative()) {
+                // An option that the rows only buy may have been written before them.
+                let may_be_short = stated.is_negative() || self.listings[security as usize].instrument == Some(Instrument::Option);
+                match is_first && (is_opening || beyond.is_positive() || may_be_short) {
                     true => older.push(format!("{beyond} {label}")),
                     false => faults.push(format!("{stated} {label}, not {}", booked + known)),
                 }
