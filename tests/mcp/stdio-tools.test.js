@@ -167,7 +167,8 @@ describe("bxp_docs", () => {
     const plain = run("guide", "shop");
     assert.deepEqual([plain.status, plain.outputs[0].csv], ["ok", plain.output]);
     const { status, totals: [{ cash, checks }] } = run("targets", "broker");
-    assert.deepEqual([status, cash, checks.map(({ passed }) => passed)], ["ok", [{ currency: "USD", net: "503.25" }], [true]]);
+    const sums = cash.map(({ currency, net }) => ({ currency, net }));
+    assert.deepEqual([status, sums, checks.map(({ passed }) => passed)], ["ok", [{ currency: "USD", net: "503.25" }], [true]]);
   });
 });
 
@@ -228,6 +229,6 @@ describe("the library", () => {
     assert.match(config, /^\/\/ Revolut/);
     const csv = `${headers}\n2024-03-04T10:00:00Z,ACME,BUY - MARKET,2,USD 5,USD 10,USD\n`;
     const { outputs, totals } = answer("bxp_simulate", { config, template: "revolut-stocks", csv });
-    assert.deepEqual([outputs[0].file, totals[0].cash], ["input_ghostfolio.csv", [{ currency: "USD", net: "-10" }]]);
+    assert.deepEqual([outputs[0].file, totals[0].cash.map(({ currency, net }) => [currency, net])], ["input_ghostfolio.csv", [["USD", "-10"]]]);
   });
 });

@@ -157,6 +157,7 @@ impl Ledger {
         ledger.tell_namesakes_apart(&successors);
         ledger.link_exchanges();
         ledger.check_positions();
+        ledger.check_arrivals();
         ledger.summarise(coverage);
         ledger
     }

@@ -96,7 +96,8 @@ impl Ledger {
                     continue;
                 }
                 // An option that the rows only buy may have been written before them.
-                let may_be_short = stated.is_negative() || self.listings[security as usize].instrument == Some(Instrument::Option);
+                let may_be_short = stated.is_negative()
+                    || self.listings[security as usize].instrument == Some(Instrument::Option);
                 match is_first && (is_opening || beyond.is_positive() || may_be_short) {
                     true => older.push(format!("{beyond} {label}")),
                     false => faults.push(format!("{stated} {label}, not {}", booked + known)),
@@ -125,6 +126,39 @@ impl Ledger {
             }));
         }
         self.diagnostics.extend(at_most_a_few(warnings));
+    }
+
+    /// A stock plan's report and the brokerage account that it pays into may both list one vesting.
+    pub(crate) fn check_arrivals(&mut self) {
+        const DAYS_APART: i64 = 7;
+        let source = |row: &Entry| &self.origins[row.activity.file as usize].template;
+        let mut transfers = BTreeMap::<_, Vec<Entry>>::new();
+        for row in self.entries().take_while(|_| self.accounts().len() > 1) {
+            if matches!(row.kind, Kind::TransferIn | Kind::TransferOut)
+                && !row.is_internal()
+                && !row.listing().is_coin()
+            {
+                transfers.entry((row.security, row.quantity)).or_default().push(row);
+            }
+        }
+        let near = transfers.values().flat_map(|rows| {
+            rows.chunk_by(|one, next| one.moment.day.days_to(next.moment.day) <= DAYS_APART)
+        });
+        let warnings = near.filter(|rows| rows.iter().all(|row| row.kind == Kind::TransferIn)).filter_map(|rows| {
+            let (first, second) = (rows[0], rows.iter().find(|row| row.account() != rows[0].account() && source(row) != source(&rows[0]))?);
+            let message = format!(
+                "{} {} arrive here, and on {} in {} too, and leave neither; they may be the same shares, booked twice",
+                second.quantity,
+                second.listing().label(),
+                first.moment.day,
+                first.account()
+            );
+            let warning = Diagnostic::warning(Code::ActivityArrivedTwice, message)
+                .with_hint("if one account only passed them on, leave its exports out, or delete one of the two in the tracker");
+            Some(warning.in_file(second.file()).on_line(second.line()))
+        });
+        let warnings = at_most_a_few(warnings.collect());
+        self.diagnostics.extend(warnings);
     }
 
     /// `short` are the holdings that end below zero.

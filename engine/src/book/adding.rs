@@ -271,7 +271,7 @@ impl Sorting<'_> {
                     Some(renamed)
                 })
             }
-            (None, Some(kept)) => Some(kept),
+            (None, Some(kept)) => Some(of_lone_file(&mut self.accounts, &stated, kept)),
             (None, None) => match self.recognise(arrival, &stated, is_named) {
                 Ok(found) => found,
                 Err(InDoubt) => return Vec::new(),

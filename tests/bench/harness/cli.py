@@ -10,12 +10,13 @@ from pathlib import Path
 from .common import ROOT, BenchError, Options, log
 from .peers import VERSIONS
 from .report import Section, goals_table, markdown
-from .sections import convert, dry_run, editor, features, memory, races, startup
+from .sections import book, convert, dry_run, editor, features, memory, races, startup
 from .workloads import CSV_WORKLOADS, WORKLOADS
 
 SECTIONS: dict[str, Callable[[Options], Section]] = {
     "memory": memory.measure,
     "convert": convert.measure,
+    "book": book.measure,
     "dry-run": dry_run.measure,
     "editor": editor.measure,
     "startup": startup.measure,

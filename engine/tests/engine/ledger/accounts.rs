@@ -67,3 +67,12 @@ fn stated_holdings_are_checked() {
     let both = "- opening_position symbol=A quantity=2\n- closing_position symbol=A quantity=8";
     assert_eq!(check(both), ["note activity.earlier_holdings []", "warning activity.position_mismatch []"]);
 }
+
+#[test]
+fn shares_that_arrive_in_two_accounts_and_leave_neither_are_a_warning() {
+    let vested = "plan> 2024-01-02 transfer_in symbol=A quantity=7 account=Plan";
+    let received = "2024-01-04 transfer_in symbol=A quantity=7";
+    assert_eq!(findings(&convert(&[vested, received], Activities)), ["warning activity.arrived_twice [1]"]);
+    let passed_on = format!("{vested}\n2024-01-03 transfer_out symbol=A quantity=7 account=Plan");
+    assert_eq!(findings(&convert(&[&passed_on, received], Activities)), [""; 0]);
+}

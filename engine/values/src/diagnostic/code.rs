@@ -28,6 +28,7 @@ macro_rules! codes {
 
 codes! {
     ActivityAmended "activity.amended",
+    ActivityArrivedTwice "activity.arrived_twice",
     ActivityBalanceMismatch "activity.balance_mismatch",
     ActivityCostMismatch "activity.cost_mismatch",
     ActivityEarlierHoldings "activity.earlier_holdings",
