@@ -67,6 +67,8 @@ pub struct Template {
     /// For the activities that set no `$account`, and no `$currency`.
     pub account: String,
     pub account_currency: String,
+    /// What it assumes without proof.
+    pub guesses: Vec<String>,
     /// Output header to `$variable`. With a target, the variables that make up an activity.
     pub output_schema: IndexMap<String, String>,
 }

@@ -181,6 +181,9 @@ impl<'a> Reader<'a, '_> {
             number_format: node.text_of("number_format").and_then(NumberFormat::from_name),
             account: text(node, "account"),
             account_currency: text(node, "account_currency"),
+            guesses: (node.get("guesses").iter().flat_map(|guesses| guesses.elements()))
+                .filter_map(|guess| Some(guess.as_str()?.to_owned()))
+                .collect(),
             output_schema: texts(node.entries_of("output_schema")).collect(),
         };
         kinds::apply(&mut template, node, self.findings);

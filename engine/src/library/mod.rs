@@ -9,10 +9,14 @@ mod save;
 mod settings;
 mod signature;
 mod source;
+mod table;
 mod tailoring;
 
 pub use catalog::Catalog;
-pub use draft::{Outline, draft, outline};
+pub use draft::{
+    Booking, Direction, Form, Guess, MappedColumn, Mapping, Outline, Role, RowKind, Signs, Status, Summary,
+    draft, outline,
+};
 pub(crate) use import::side_by_side;
 pub use import::{FileReading, Import, ImportedFile, import, import_each, read_each};
 pub use project::Project;

@@ -124,6 +124,11 @@ impl Job<'_> {
         }
         tally.taken_by_rule.resize(self.template.rules.len(), 0);
         report.diagnostics.extend(self.skip_note(&tally.taken_by_rule));
+        report.diagnostics.extend(self.template.guesses.iter().map(|guess| {
+            Diagnostic::warning(Code::RowsGuessed, format!("the template guesses that {guess}"))
+                .with_hint("check that against the file, then delete it from the template's `guesses`")
+                .at_path(self.template.path("guesses"))
+        }));
         match outcome {
             Ok(true) if tally.counts.records == 0 => {
                 report.diagnostics.push(Diagnostic::warning(Code::InputNoRecords, "there are no records"));

@@ -256,6 +256,11 @@ const TEMPLATE_KEYS: &[Key] = &[
     .starts("'comma'"),
     key("account", Text, "With a `target`: the account of the rows that set no `$account`.").or("''"),
     key("account_currency", Text, "With a `target`: the currency of the rows that set no `$currency`.").or("''"),
+    key(
+        "guesses",
+        List(&key("*", Text, "One guess, as a sentence.").filled()),
+        "What the template assumes without proof, as a draft may. Each is a warning about every file, until it is deleted.",
+    ),
 ];
 
 const ZIP_INPUT: &[Key] = &[

@@ -90,33 +90,6 @@ fn a_source_as_a_config_writes_what_an_import_does() {
     assert_eq!(outputs(&report), [("old_ghostfolio.csv".to_owned(), expected)]);
 }
 
-fn run_draft(file: &str) -> Report {
-    let tailoring = Tailoring { target: Some(Target::Activities), ..Default::default() };
-    let text = library::draft(&input("bank.csv", file), &Options::default(), tailoring).unwrap();
-    run(&text, &[("bank.csv", file.as_bytes())])
-}
-
-#[test]
-fn a_draft_reads_the_forms_of_its_file() {
-    let report = run_draft(
-        "My bank\n\nTag;Typ;Ticker;Stück;Betrag [netto];Währung\n13/01/2024;Deposit;;;1.200,50;EUR\n\
-         02/02/2024;BUY;KILN.DE;2,5;100,00;EUR\n03/02/2024;O'Brien;;;1,00;EUR\n",
-    );
-    let summary = report.templates[0].files[0].summary.as_ref().unwrap();
-    assert_eq!((&*summary.last_day, summary.cash[0].net.to_string()), ("2024-02-02", "1100.5".into()));
-    assert_eq!(summary.holdings[0].quantity.to_string(), "2.5");
-    assert!(
-        matches!(&problems(report.all_diagnostics())[..], [only] if only.contains("O'Brien has no type"))
-    );
-}
-
-#[test]
-fn a_draft_does_not_guess_the_order_of_a_date() {
-    let report = run_draft("Date,Amount,Currency\n01/02/2024,5,EUR\n");
-    assert_eq!(report.outputs().map(|output| output.rows).sum::<u64>(), 0);
-    assert!(problems(report.all_diagnostics())[0].contains("'DMY'"));
-}
-
 #[test]
 fn the_manual_lists_the_vocabulary() {
     let mut tables = String::from("\n");

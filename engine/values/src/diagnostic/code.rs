@@ -175,6 +175,7 @@ codes! {
 
     RowsDateNotIso "rows.date_not_iso",
     RowsFilter "rows.filter",
+    RowsGuessed "rows.guessed",
     RowsMergedCashLost "rows.merged_cash_lost",
     RowsRuleWarning "rows.rule_warning",
     RowsSkipped "rows.skipped",

@@ -1,0 +1,191 @@
+//! The kinds of row, and what each becomes.
+
+use indexmap::IndexMap;
+
+use super::cash::says_out;
+use super::study::Study;
+use super::words::{self, BANKS_OWN, BOOKED, FEE, INTEREST, NOT_BOOKED, Phrase, STATUS, TYPE};
+use super::{Booking, Direction, Mapping, Role, RowKind, Status};
+use crate::expression::Kinds;
+use crate::ledger::Kind;
+use crate::library::table::{Column, Content, Row};
+
+/// A column with more values is free text.
+const MOST_KINDS: usize = 60;
+const KIND_WORDS: usize = 4;
+
+/// What a broker's text says that its row is.
+pub fn booking_in_words(text: &str) -> Option<Booking> {
+    if let Some(kind) = Kind::from_name(text).filter(|kind| !kind.is_check()) {
+        return Some(Booking::As(kind));
+    }
+    let phrase = Phrase::new(text);
+    let lists = [
+        (&words::TAX, Kind::Tax),
+        (&FEE, Kind::Fee),
+        (&words::DIVIDEND, Kind::Dividend),
+        (&INTEREST, Kind::Interest),
+        (&words::SELL, Kind::Sell),
+        (&words::BUY, Kind::Buy),
+        (&words::DEPOSIT, Kind::Deposit),
+        (&words::WITHDRAWAL, Kind::Withdrawal),
+    ];
+    let (_, kind) =
+        lists.into_iter().find(|(words, _)| phrase.has(words) && !phrase.has(&words::INTRICATE))?;
+    let is_either = kind == Kind::Deposit && phrase.has(&words::WITHDRAWAL);
+    Some(if is_either { Booking::Payment } else { Booking::As(kind) })
+}
+
+/// A bank's own fee or interest. A "school fee" or a "council tax" is a payment like any other.
+fn banks_own(text: &str) -> Option<Booking> {
+    let phrase = Phrase::new(text);
+    let (words, kind) =
+        [(&FEE, Kind::Fee), (&INTEREST, Kind::Interest)].into_iter().find(|(it, _)| phrase.has(it))?;
+    phrase.words().all(|word| word.is(words) || word.is(&BANKS_OWN)).then_some(Booking::As(kind))
+}
+
+/// The start of a free text, up to the words that say what it is.
+pub fn first_words(text: &str) -> String {
+    let words: Vec<_> = text
+        .split_whitespace()
+        .take_while(|word| !word.contains(char::is_numeric))
+        .take(KIND_WORDS)
+        .collect();
+    let tells = |word: &&str| booking_in_words(word).is_some() || Phrase::new(word).has(&words::INTRICATE);
+    let count = words.iter().rposition(tells).map_or(words.len().min(2), |last| last + 1);
+    words[..count].join(" ")
+}
+
+fn is_free_text(column: &Column) -> bool {
+    let with_digits = column.counts.keys().filter(|value| value.contains(char::is_numeric)).count();
+    column.counts.len() > MOST_KINDS || with_digits * 3 > column.counts.len()
+}
+
+impl<'a> Study<'a> {
+    pub(super) fn find_status(&mut self) {
+        let is_known = |value: &&str| [&BOOKED, &NOT_BOOKED].into_iter().any(|it| Phrase::new(value).has(it));
+        let status =
+            self.called(&STATUS, |column| !is_free_text(column) && column.counts.keys().any(is_known));
+        self.give(Role::Status, status);
+    }
+
+    pub(super) fn is_booked(&self, row: &Row) -> bool {
+        self.column(Role::Status).is_none_or(|status| !Phrase::new(row.cell(status.index)).has(&NOT_BOOKED))
+    }
+
+    pub(super) fn find_type(&mut self) {
+        let is_text = |column: &Column| column.content == Content::Text;
+        let found = if self.has_securities() {
+            let rated = self.free().filter(|column| is_text(column)).map(|column| {
+                let known = column
+                    .counts
+                    .iter()
+                    .take(MOST_KINDS * 4)
+                    .filter(|(it, _)| booking_in_words(it).is_some());
+                let known: usize = known.map(|(_, count)| count).sum();
+                let is_closed = !is_free_text(column) && known > 0;
+                let is_full = column.filled() == column.cells.len();
+                ((is_closed && is_full, is_closed && self.is_called(column, &TYPE), known), column.index)
+            });
+            let worded =
+                rated.filter(|((.., known), _)| *known > 0).min_by_key(|(rank, _)| std::cmp::Reverse(*rank));
+            worded
+                .map(|(_, index)| index)
+                .or_else(|| self.called(&TYPE, |it| is_text(it) && !is_free_text(it)))
+        } else {
+            self.called(&TYPE, |column| {
+                let name = Phrase::new(column.header);
+                // "Transaction" and "Buchungstext" head kinds at one bank, and descriptions at the next.
+                let is_plain = name.rank(&TYPE) < Phrase::new("operation").rank(&TYPE);
+                let is_other =
+                    [&words::CATEGORY, &words::ACCOUNT, &words::CARD].into_iter().any(|it| name.has(it));
+                let has_text_too = self.free().any(|it| is_text(it) && it.counts.len() > column.counts.len());
+                let repeats = column.counts.len() * 2 <= column.filled() && has_text_too;
+                is_text(column) && !is_free_text(column) && !is_other && (is_plain || repeats)
+            })
+        };
+        self.give(Role::Type, found);
+    }
+
+    pub(super) fn booking_of(&self, record: usize) -> Option<Booking> {
+        booking_in_words(self.column(Role::Type)?.cells[record])
+    }
+
+    pub(super) fn kind_takes_cash(&self, record: usize) -> bool {
+        matches!(
+            self.booking_of(record),
+            Some(Booking::As(Kind::Buy | Kind::Fee | Kind::Tax | Kind::Withdrawal))
+        )
+    }
+
+    /// Fills in all that follows from the roles, and keeps the answers that the mapping has.
+    pub(super) fn list_values(&self, mapping: &mut Mapping) {
+        let values_of = |role| {
+            let mut counts = IndexMap::<&str, usize>::new();
+            let cells = self.column(role).into_iter().flat_map(|column: &Column| {
+                self.table.records().into_iter().map(|row| self.table.rows[row].cell(column.index))
+            });
+            cells.for_each(|cell| *counts.entry(cell).or_default() += 1);
+            counts.into_keys().take(MOST_KINDS).collect::<Vec<_>>()
+        };
+        let status = |value: &str| {
+            let known = mapping.statuses.iter().find(|known| known.value == value).cloned();
+            known.unwrap_or_else(|| Status {
+                value: value.to_owned(),
+                is_booked: !Phrase::new(value).has(&NOT_BOOKED),
+            })
+        };
+        mapping.statuses = values_of(Role::Status).into_iter().map(status).collect();
+
+        let values = values_of(Role::Direction);
+        if !mapping.directions.iter().any(|known| values.contains(&known.value.as_str())) {
+            let direction = |value: &&str| Direction {
+                value: (*value).to_owned(),
+                is_out: says_out(value, values.iter().copied()),
+            };
+            mapping.directions = values.iter().map(direction).collect();
+        }
+        self.list_kinds(mapping);
+        self.list_summaries(&mut mapping.form);
+    }
+
+    fn list_kinds(&self, mapping: &mut Mapping) {
+        let (typed, is_broker) = (self.column(Role::Type), self.has_securities());
+        let described = || self.column(Role::Payee).filter(|_| !is_broker);
+        let column = typed.or_else(described);
+        let are_starts = is_broker && typed.is_some_and(is_free_text);
+        let mut kinds = IndexMap::<String, RowKind>::new();
+        for (&value, count) in column.iter().flat_map(|column| &column.counts) {
+            let phrase = if are_starts { first_words(value) } else { value.to_owned() };
+            let booking = match (is_broker, typed) {
+                (true, _) => booking_in_words(&phrase).or_else(|| self.booking_by_figures(value)),
+                (false, Some(_)) => banks_own(value).or(Some(Booking::Payment)),
+                (false, None) if value.len() < 40 && banks_own(value).is_some() => banks_own(value),
+                (false, None) => continue,
+            };
+            let folded = Kinds::fold(&phrase);
+            let known = mapping.kinds.iter().find(|known| Kinds::fold(&known.phrase) == folded);
+            let booking = known.map_or(booking, |known| known.booking);
+            if !folded.is_empty() && (kinds.len() < MOST_KINDS || kinds.contains_key(&folded)) {
+                kinds.entry(folded).or_insert(RowKind { phrase, count: 0, booking }).count += count;
+            }
+        }
+        mapping.kinds = kinds.into_values().collect();
+        (mapping.form.kind_column, mapping.form.kinds_are_starts) = (column.map(|it| it.index), are_starts);
+    }
+
+    /// A kind in unknown words is a trade if its signed cash is always near quantity × price, and leaves at times.
+    fn booking_by_figures(&self, value: &str) -> Option<Booking> {
+        let [kind, quantity, price, amount] =
+            [Role::Type, Role::Quantity, Role::Price, Role::Amount].map(|role| self.column(role));
+        let (kind, quantity, price, amount) = (kind?, quantity?, price?, amount?);
+        let rows = || (0..self.records.len()).filter(|&row| kind.cells[row] == value);
+        let is_priced = |row| {
+            let cost = (quantity.number(row) * price.number(row)).abs();
+            cost > 0.0 && (cost - amount.number(row).abs()).abs() < cost * 0.05
+        };
+        // A dividend is a quantity times a rate too, but only brings cash.
+        let trades = rows().any(|row| amount.number(row) < 0.0 || quantity.number(row) < 0.0);
+        (rows().all(is_priced) && trades).then_some(Booking::Trade)
+    }
+}
