@@ -155,7 +155,8 @@ test("Ctrl+Z acts on the field that has the focus, and on the config only in its
     await settled(page);
   }
   await page.getByRole("tab", { name: "CONFIG" }).click();
-  await page.locator("#tree-search").pressSequentially("qty");
+  await page.locator("#tree-search").focus();
+  await page.keyboard.insertText("qty");
   await page.keyboard.press("Control+Z");
   assert.equal(await page.locator("#tree-search").inputValue(), "");
   await page.keyboard.press("Control+Y");

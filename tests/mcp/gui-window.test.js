@@ -58,7 +58,7 @@ test("the real window takes over from a second start, takes keys and the wheel, 
 
 test("Ctrl+Z in one of the window's plain fields takes the typing back", { skip: withoutWindow }, async (t) => {
   const display = await startDisplay(t);
-  const { app, setItem, draft } = await openShop(t, { env: display.env, args: ["--port", "0"] });
+  const { app, setItem } = await openShop(t, { env: display.env, args: ["--port", "0"] });
   await setItem("'edited'");
   const window = await display.window("• bxp-cli.json – BXP");
   const other = shopConfig();
@@ -71,9 +71,8 @@ test("Ctrl+Z in one of the window's plain fields takes the typing back", { skip:
     display.xdotool("key", "Escape", "key", "ctrl+o", "sleep", 1, "type", "mistake");
     display.xdotool("key", "ctrl+z", "sleep", 0.3, "type", other);
     display.xdotool("sleep", 1, "key", "Return", "sleep", 1);
-    return !(await draft()).includes("'edited'");
+    return (await app.health()).config_path === other;
   }, "the other config to open");
-  assert.equal((await app.health()).config_path, other);
 });
 
 test("a display that cannot be opened leaves the link", async (t) => {

@@ -2,7 +2,7 @@
 
 use bxp_values::diagnostic::Span;
 
-use super::edit::{Outcome, child_path};
+use super::edit::{EditResult, child_path};
 use super::layout::Container;
 use super::{Direction, Document, Edit, Node, Refusal, Splices};
 
@@ -129,7 +129,7 @@ impl Splices<'_> {
         );
     }
 
-    pub(super) fn add_comment(mut self, path: &[String], text: &str, side: Side) -> Outcome {
+    pub(super) fn add_comment(mut self, path: &[String], text: &str, side: Side) -> EditResult {
         let (document, comment) = (self.document, written(text, false)?);
         let (container, index, parent_path) = match path {
             [] => (Container::outermost(document), 0, path),
@@ -147,7 +147,7 @@ impl Splices<'_> {
         self.finish(child_path(parent_path, segment(document.comments_before(offset) + 1)))
     }
 
-    pub(super) fn edit_comment(mut self, number: usize, edit: &Edit) -> Outcome {
+    pub(super) fn edit_comment(mut self, number: usize, edit: &Edit) -> EditResult {
         let document = self.document;
         let missing = || {
             Refusal::new(format!("there is no comment {number}: the config has {}", document.comments.len()))

@@ -93,7 +93,7 @@ impl fmt::Display for Refusal {
 
 impl std::error::Error for Refusal {}
 
-pub(super) type Outcome = Result<Edited, Refusal>;
+pub(super) type EditResult = Result<Edited, Refusal>;
 
 /// A child, found by its path.
 #[derive(Clone, Copy)]
@@ -150,7 +150,7 @@ impl Document {
         path: &[String],
         key: &str,
         more: impl FnOnce(&mut Splices<'_>) -> Result<(), Refusal>,
-    ) -> Outcome {
+    ) -> EditResult {
         let Target { parent_path, parent, node, .. } = self.target(path)?;
         if !parent.is_object() {
             return Err(Refusal::new("an array's element has no key"));
@@ -199,7 +199,7 @@ fn check_new_key(object: &Node, path: &[String], key: &str) -> Result<(), Refusa
 }
 
 impl Splices<'_> {
-    fn set(mut self, path: &[String], value: &Json) -> Outcome {
+    fn set(mut self, path: &[String], value: &Json) -> EditResult {
         let node = self.document.find(path)?;
         // Compared as text, since the order of keys matters.
         if serde_json::to_string(&node.to_json()).ok() == serde_json::to_string(value).ok() {
@@ -210,7 +210,7 @@ impl Splices<'_> {
         self.finish(path.to_vec())
     }
 
-    fn insert(mut self, path: &[String], key: Option<&str>, slot: Slot, value: &Json) -> Outcome {
+    fn insert(mut self, path: &[String], key: Option<&str>, slot: Slot, value: &Json) -> EditResult {
         let (document, parent) = (self.document, self.document.find(path)?);
         let (key, count) = (key.filter(|_| parent.is_object()), parent.children().len());
         match key {
@@ -289,7 +289,7 @@ impl Splices<'_> {
         format!("{}{end}", &self.document.text[trail.range()])
     }
 
-    fn swap(mut self, target: Target<'_>, direction: Direction) -> Outcome {
+    fn swap(mut self, target: Target<'_>, direction: Direction) -> EditResult {
         let Target { container, index, .. } = target;
         let other = match direction {
             Direction::Up => index.checked_sub(1),
@@ -310,7 +310,7 @@ impl Splices<'_> {
         self.replace(place.trail, self.trail_for(moved.trail, place.trail.end));
     }
 
-    fn duplicate(mut self, target: Target<'_>) -> Outcome {
+    fn duplicate(mut self, target: Target<'_>) -> EditResult {
         let Target { parent, container, index, node, .. } = target;
         let (text, extent) = (self.document.text(), container.extent(index));
         let (segment, entry) = match &node.key {
@@ -329,7 +329,7 @@ impl Splices<'_> {
         self.finish(child_path(target.parent_path, segment))
     }
 
-    fn delete(mut self, target: Target<'_>) -> Outcome {
+    fn delete(mut self, target: Target<'_>) -> EditResult {
         let Target { container, index, .. } = target;
         let extent = container.extent(index);
         let comments_in = |span| self.document.comments_within(span).len();

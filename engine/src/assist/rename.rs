@@ -2,7 +2,7 @@
 
 use super::complete::is_readable;
 use crate::config::schema::{self, Shape};
-use crate::config::{DEFAULT_PRE_PASS, Names, TEMPLATES, template_node, tested_kinds};
+use crate::config::{DEFAULT_PRE_PASS, Names, TEMPLATES, bases, template_node, tested_kinds};
 use crate::diagnostic::{Span, quoted};
 use crate::document::{Document, Edited, Node, Refusal, Splices};
 use crate::expression::catalog::ParamKind;
@@ -38,9 +38,9 @@ pub fn rename(document: &Document, path: &[String], key: &str) -> Result<Edited,
         }
         let Some(template) = template_node(root, path) else { return Ok(()) };
         match (&steps[2..], has_named_blocks) {
-            (["input_schema", _], _) => renamer.variable(template, parent),
-            (["row_rules", _, "rows", _, old], _) if is_used(template, old) => {
-                renamer.variable(template, parent)
+            (["input_schema", _], _) => renamer.variable(root, template, parent),
+            (["row_rules", _, "rows", _, old], _) if family(root, template).any(|own| is_used(own, old)) => {
+                renamer.variable(root, template, parent)
             }
             (["columns", _], _) => renamer.alias(template),
             (["maps", _], _) => renamer.map(template, false),
@@ -70,10 +70,27 @@ impl Renamer<'_, '_> {
     }
 
     /// Its key in `origin`, which is `input_schema` or a rule's row, has been renamed.
-    fn variable(&mut self, template: &Node, origin: &Node) -> Result<(), Refusal> {
+    fn variable(&mut self, root: &Node, template: &Node, origin: &Node) -> Result<(), Refusal> {
         if !self.new.starts_with('$') {
             return Err(Refusal::new("a variable's name starts with $"));
         }
+        for base in bases(root, template) {
+            let place = format!("a variable of {}, which this template extends", quoted(base.node.name()));
+            if is_used(base.node, self.old) {
+                return Err(Refusal::new(format!(
+                    "{} is {place}, so it keeps its name here",
+                    quoted(self.old)
+                )));
+            }
+            // One that nothing reads was meant to override that one.
+            if is_used(base.node, self.new) && !tokens(template, TokenKind::Variable, self.old).is_empty() {
+                return Err(self.taken(&place));
+            }
+        }
+        [template].into_iter().chain(heirs(root, template)).try_for_each(|own| self.variable_in(own, origin))
+    }
+
+    fn variable_in(&mut self, template: &Node, origin: &Node) -> Result<(), Refusal> {
         let reads = tokens(template, TokenKind::Variable, self.old);
         if !reads.is_empty() && !is_readable(self.new) {
             return Err(Refusal::new(
@@ -205,6 +222,19 @@ impl Renamer<'_, '_> {
         }
         Ok(count)
     }
+}
+
+/// The config's templates that extend this one, directly or not.
+fn heirs<'a>(root: &'a Node, template: &'a Node) -> impl Iterator<Item = &'a Node> {
+    let extends_it =
+        move |other: &&Node| bases(root, other).iter().any(|base| std::ptr::eq(base.node, template));
+    root.entries_of(TEMPLATES).iter().filter(extends_it)
+}
+
+/// The template, those that it extends and those that extend it.
+fn family<'a>(root: &'a Node, template: &'a Node) -> impl Iterator<Item = &'a Node> {
+    let bases = bases(root, template).into_iter().map(|base| base.node);
+    bases.chain([template]).chain(heirs(root, template))
 }
 
 /// A name that only rules have is a slip, or a target's field, and its rename concerns one row alone.

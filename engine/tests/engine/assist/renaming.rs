@@ -36,6 +36,17 @@ fn a_variable_is_renamed_in_expressions_overrides_and_outputs() {
 }
 
 #[test]
+fn a_variable_is_renamed_in_the_templates_that_extend_its_own_and_never_the_other_way() {
+    let text = r#"{ conversion_templates: {
+      t: { input_schema: { $fee: "[Fee]" }, output_schema: { fee: "$fee" } },
+      heir: { extends: "t", row_rules: [{ when: "$fee > 1", rows: [{ $fee: "1" }] }] },
+    } }"#;
+    assert_eq!(rename(text, "T.input_schema.$fee", "$cost").unwrap(), text.replace("$fee", "$cost"));
+    let refusal = rename(text, "conversion_templates.heir.row_rules.0.rows.0.$fee", "$cost").unwrap_err();
+    assert!(refusal.contains("which this template extends"), "{refusal}");
+}
+
+#[test]
 fn a_misspelt_override_and_a_repeated_key_are_renamed_alone() {
     let misspelt = CONFIG.replace("$net: \"-", "$nte: \"-");
     assert_eq!(rename(&misspelt, "T.row_rules.0.rows.0.$nte", "$net").unwrap(), CONFIG);
