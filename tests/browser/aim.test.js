@@ -16,13 +16,13 @@ const conditions = async (app, path = rule()) => (await app.command("get_state",
 const folded = (page, path) => async () => (await node(page, path).getAttribute("aria-expanded")) === "false";
 
 /** As a hand does it: the page has answered the first click before the second comes. */
-async function doubleClick(page, target, between = () => settled(page)) {
+async function doubleClick(page, target) {
   await settled(page);
   await target.hover();
   for (const clickCount of [1, 2]) {
     await page.mouse.down({ clickCount });
     await page.mouse.up({ clickCount });
-    await between();
+    await settled(page);
   }
 }
 
@@ -70,8 +70,7 @@ test("a value that is being typed, and a jump from an older run, reach their rul
 });
 
 test("a double click skips one group, deletes one rule, starts one run and enters one folder", async (t) => {
-  const slow = `LEN(${"REPLACE(".repeat(30)}LPAD([Item], 900, 'x')${", 'x', 'x')".repeat(30)})`;
-  const config = shopConfig({ "in/orders.csv": "Kind,Item,Qty\nsale,pen,1\ngift,cap,1\nloan,cap,1\n", "a/b/c.json": "", "long/orders.csv": `Kind,Item,Qty\n${"sale,pen,1\n".repeat(500_000)}` });
+  const config = shopConfig({ "in/orders.csv": "Kind,Item,Qty\nsale,pen,1\ngift,cap,1\nloan,cap,1\n", "a/b/c.json": "" });
   const { page, app } = await browser.open(t, { config });
   await doubleClick(page, button(page.locator("#output"), "Skip them").first());
   assert.equal((await conditions(app, shop("row_rules"))).length, 3);
@@ -86,11 +85,10 @@ test("a double click skips one group, deletes one rule, starts one run and enter
   await page.keyboard.press("Escape");
 
   await page.getByRole("tab", { name: "RUNNER" }).click();
-  await app.command("edit_node", { path: shop("input_schema", "$item"), value: slow });
-  await app.command("edit_node", { path: shop("data_dir"), value: "long" });
-  await doubleClick(page, page.locator("#full-run"), () => page.locator("#full-run", { hasText: "cancel" }).waitFor());
-  await page.waitForTimeout(300);
-  assert.equal(await page.locator("#full-run").innerText(), "cancel");
+  const sent = [];
+  page.on("request", (request) => request.url().includes("/command/") && sent.push(request.url().split("/").at(-1)));
+  await doubleClick(page, page.locator("#full-run"));
+  assert.deepEqual(sent, ["start_run"]);
 });
 
 test("renaming a variable on a rule's row renames every use", async (t) => {
