@@ -24,7 +24,9 @@ fn the_first_import_goes_as_the_manual_says() {
     let folder = folder();
     let ran = folder.run(&words(block("```sh\nbxp-cli ")));
     assert!(ran.is_clean().stdout.trim_end().ends_with(block("```text\n")), "{}", ran.stdout);
-    assert!(folder.read("import.csv").contains(",BUY,,KILN.L,GB0000000020,,200,3,3,603,GBP,Trading 212,"));
+    assert!(
+        folder.read("import.csv").contains(",BUY,,KILN.L,GB0000000020,EQUITY,200,3,,3,603,GBP,,Trading 212,")
+    );
 }
 
 #[test]
@@ -68,7 +70,48 @@ fn deliveries_need_a_second_file() {
         .exits(2)
         .reports("warning", &["second file", "-o"]);
     folder.run(&words("convert history.csv --to portfolio-performance -o pp.csv")).exits(0);
-    assert_eq!(folder.names(), ["history.csv", "pp.csv", "pp_deliveries.csv"]);
+    assert_eq!(folder.names(), ["history.csv", "pp.csv", "pp_deliveries.csv", "pp_securities.csv"]);
+}
+
+#[test]
+fn the_steps_of_the_import_name_the_files_as_they_are_written() {
+    let folder = folder_with("trading212/history.csv");
+    let run =
+        folder.run(&words("convert history.csv --to portfolio-performance-de --account ISA -o mine.csv"));
+    for words in
+        ["securities account 'ISA'", "'mine_securities.csv' as Wertpapiere, then 'mine.csv' as Kontoumsätze"]
+    {
+        assert!(run.stdout.contains(words), "{}", run.stdout);
+    }
+}
+
+#[test]
+fn the_number_format_is_chosen_by_a_flag_or_in_a_config() {
+    let folder = folder_with("degiro/account-de.csv");
+    let to = "--to portfolio-performance-de";
+    let config = folder.run(&words(&format!("library degiro {to} --number-format swiss"))).stdout;
+    let folder = folder.file("bxp-cli.json", &config);
+    folder.run(&[]).exits(0);
+    folder.run(&words(&format!("convert history.csv {to} --number-format swiss -o swiss.txt"))).exits(0);
+    let swiss = folder.read("swiss.txt");
+    assert_eq!(folder.read("converted/history_portfolio-performance-de.csv"), swiss);
+    folder.run(&words(&format!("convert history.csv {to} -o usual.txt"))).exits(0);
+    let usual = folder.read("usual.txt");
+    assert_ne!(usual, swiss);
+    assert_eq!(usual.replace(',', "."), swiss.replace(',', "."));
+    folder
+        .run(&words("convert history.csv --to wealthfolio --number-format comma"))
+        .exits(1)
+        .reports("error", &["--number-format"]);
+}
+
+#[test]
+fn ghostfolio_gets_the_kind_of_file_that_its_name_says() {
+    let folder = folder_with("degiro/account-de.csv");
+    for (name, start) in [("import.csv", "Date,Action"), ("import.json", "{\"accounts\"")] {
+        folder.run(&words(&format!("convert history.csv --to ghostfolio -o {name}"))).exits(0);
+        assert!(folder.read(name).starts_with(start));
+    }
 }
 
 #[test]
