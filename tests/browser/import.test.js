@@ -77,6 +77,26 @@ test("dropped exports are recognised, merged, reviewed and downloaded", async (t
   assert.equal(await page.getByLabel("Account", { exact: true }).inputValue(), "");
 });
 
+test("the steps name the downloads, and a number format is chosen apart from the language and remembered", async (t) => {
+  const first = await browser.open(t);
+  const files = { "history.csv": HEADER + DEPOSIT + BUY.replace("100.00,EUR", "110.00,USD") + SELL.replace("110.50,EUR", "120.00,USD") };
+  await drop(first.page, files);
+  assert.equal(await first.page.getByLabel("Number format").count(), 0);
+  await first.page.getByLabel("Tracker").selectOption("portfolio-performance-de");
+  await verdict(first.page, "(German)");
+  assert.match((await download(first.page, first.page.locator("#download-0"))).text, /;Verkauf;110,5;/);
+  await first.page.getByLabel("Number format").selectOption("swiss");
+  await first.page.locator("#import-steps", { hasText: "set to Switzerland" }).waitFor();
+  await checkAccessibility(first.page);
+
+  const { page } = await browser.open(t, { home: first.app.home });
+  await drop(page, files);
+  const [transactions, securities] = [await download(page, page.locator("#download-0")), await download(page, page.locator("#download-1"))];
+  assert.match(transactions.text, /;Verkauf;110\.5;/);
+  const steps = await page.locator("#import-steps").innerText();
+  assert.ok(steps.includes(`'${securities.name}' as Wertpapiere, then '${transactions.name}' as Kontoumsätze`), steps);
+});
+
 test("tickers and the tracker are remembered, in a private file that keeps what it does not know", async (t) => {
   const first = await browser.open(t);
   const file = join(privateFolder(first.app.home), "symbols.json");

@@ -87,9 +87,9 @@ fn the_steps_of_the_import_name_the_files_as_they_are_written() {
 
 #[test]
 fn the_number_format_is_chosen_by_a_flag_or_in_a_config() {
-    let folder = folder_with("degiro/account-de.csv");
+    let folder = folder_with("trading212/history.csv");
     let to = "--to portfolio-performance-de";
-    let config = folder.run(&words(&format!("library degiro {to} --number-format swiss"))).stdout;
+    let config = folder.run(&words(&format!("library trading212 {to} --number-format swiss"))).stdout;
     let folder = folder.file("bxp-cli.json", &config);
     folder.run(&[]).exits(0);
     folder.run(&words(&format!("convert history.csv {to} --number-format swiss -o swiss.txt"))).exits(0);

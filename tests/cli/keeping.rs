@@ -68,6 +68,13 @@ fn earlier_deliveries_do_not_stay_beside_a_newer_import() {
 }
 
 #[test]
+fn a_file_of_the_persons_own_stays_under_the_name_of_a_further_file() {
+    let folder = Folder::empty().file("a.csv", export(&[DEPOSIT])).file("pp_securities.csv", "ISIN,Weight\n");
+    run(&folder, "convert a.csv --to portfolio-performance -o pp.csv").exits(0);
+    assert_eq!(folder.read("pp_securities.csv"), "ISIN,Weight\n");
+}
+
+#[test]
 fn a_row_that_makes_no_activity_is_not_counted_as_written() {
     let file = export(&[DEPOSIT, "Market buy,2024-01-03 08:00,DE0000000017,,10,20,EUR\n"]);
     let folder = with_config(Folder::empty().file("a.csv", file), "trading212");

@@ -6,8 +6,11 @@ use indexmap::IndexSet;
 
 use super::unwritable;
 use crate::diagnostic::{Code, Diagnostic, Fallible};
-use crate::ledger::{Output, with_suffix};
+use crate::ledger::{Output, Target, with_suffix};
 use crate::source::Bytes;
+
+/// Enough of a further file's start to hold its header.
+const HEADER_BYTES: usize = 512;
 
 pub struct Delivery<'a> {
     /// Each with its name.
@@ -30,8 +33,14 @@ impl<'a> Delivery<'a> {
             kept.start(empty.len() + 1).is_ok_and(|kept| !kept.is_empty() && kept != empty)
         };
         let files: Vec<_> = outputs.iter().map(|output| (output.name(first), output)).collect();
+        let is_ours = |file: Bytes| {
+            file.start(HEADER_BYTES)
+                .is_ok_and(|start| Target::ALL.iter().any(|target| target.knows_further_file(&start)))
+        };
         let mut outdated: IndexSet<_> = further.map(|suffix| with_suffix(first, suffix)).collect();
-        outdated.retain(|name| files.iter().all(|(written, _)| written != name) && earlier(name).is_some());
+        outdated.retain(|name| {
+            files.iter().all(|(written, _)| written != name) && earlier(name).is_some_and(is_ours)
+        });
         if outputs.iter().all(|output| output.rows == 0)
             && (earlier(first).is_some_and(holds_more) || !outdated.is_empty())
         {

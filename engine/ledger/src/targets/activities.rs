@@ -10,6 +10,7 @@ pub(super) const TARGET: Declaration = Declaration {
     description: "The neutral table itself, with every detail.",
     extension: "csv",
     further_files: &[],
+    further_header: "",
     other_file_type: None,
     number_format: None,
     tickers: Tickers::PassedOn,

@@ -12,6 +12,7 @@ pub(super) const TARGET: Declaration = Declaration {
     description: "brycht.app's trade import.",
     extension: "csv",
     further_files: &[],
+    further_header: "",
     other_file_type: None,
     number_format: None,
     tickers: Tickers::LookedUp,

@@ -19,6 +19,8 @@ pub(super) struct Declaration {
     pub extension: &'static str,
     /// The suffixes of the files that it may write beside the first.
     pub further_files: &'static [&'static str],
+    /// What the header of each of those holds, in any release, with commas between its cells.
+    pub further_header: &'static str,
     /// The same tracker's other kind of file, which is written if the output's name asks for it.
     pub other_file_type: Option<Target>,
     /// The usual one, if the person may choose.
@@ -80,6 +82,12 @@ impl Target {
     /// The suffixes of the files that it may write beside the first.
     pub const fn further_files(self) -> &'static [&'static str] {
         self.declaration().further_files
+    }
+
+    /// Whether a file that starts so is one of those, and not the person's own under such a name.
+    pub fn knows_further_file(self, start: &[u8]) -> bool {
+        let header = self.declaration().further_header;
+        !header.is_empty() && String::from_utf8_lossy(start).replace(';', ",").contains(header)
     }
 
     /// The usual one. `None` if there is no choice.

@@ -8,7 +8,7 @@ use super::Output;
 use crate::{Entry, Figure, Moment, NumberFormat};
 
 pub(super) struct Sheet {
-    headers: &'static str,
+    header: Vec<u8>,
     bytes: Buffer,
     rows: u64,
     csv: CsvWriter,
@@ -17,14 +17,16 @@ pub(super) struct Sheet {
 
 impl Sheet {
     /// `headers` has commas between them, whatever the format.
-    pub fn new(headers: &'static str, format: NumberFormat) -> Self {
+    pub fn new(headers: &str, format: NumberFormat) -> Self {
         let (delimiter, decimal_mark) = match format {
             NumberFormat::Point => (b',', DecimalMark::POINT),
             NumberFormat::Comma => (b';', DecimalMark::COMMA),
             NumberFormat::Swiss => (b';', DecimalMark::POINT),
         };
         let csv = CsvWriter::new(&OutputFormat { delimiter, decimal_mark, ..OutputFormat::default() });
-        Self { headers, bytes: Buffer::default(), rows: 0, csv, scratch: String::new() }
+        let header =
+            headers.bytes().map(|byte| if byte == b',' { delimiter } else { byte }).chain([b'\n']).collect();
+        Self { header, bytes: Buffer::default(), rows: 0, csv, scratch: String::new() }
     }
 
     #[inline]
@@ -95,10 +97,7 @@ impl Sheet {
     }
 
     pub fn into_output(self, suffix: &'static str) -> Output {
-        let delimited = |byte| if byte == b',' { self.csv.delimiter } else { byte };
-        let pieces =
-            vec![self.headers.bytes().map(delimited).chain([b'\n']).collect(), self.bytes.into_bytes()];
-        Output { suffix, pieces, rows: self.rows }
+        Output { suffix, pieces: vec![self.header, self.bytes.into_bytes()], rows: self.rows }
     }
 }
 

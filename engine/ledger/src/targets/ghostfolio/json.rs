@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::Write;
 
+use bxp_values::diagnostic::{Code, Diagnostic};
 use foldhash::HashSet;
 use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_128;
@@ -46,7 +47,15 @@ impl File for Json {
         Output { suffix: "", pieces: vec![Vec::new(), self.bytes], rows: self.rows }
     }
 
-    fn complete(output: &mut Output, writing: &Writing, assets: &[Asset]) {
+    fn complete(output: &mut Output, writing: &mut Writing, assets: &[Asset]) {
+        if output.rows == 0
+            && let Some(entry) = writing.whole().entries().find(|entry| !entry.amount.is_zero())
+        {
+            writing.losses.report(entry, "set the account's cash balance in Ghostfolio yourself", || {
+                let message = "only cash comes and goes, and Ghostfolio imports no file without an activity";
+                Diagnostic::warning(Code::TargetByHand, message)
+            });
+        }
         let survey = writing.survey();
         let (accounts, profiles) =
             (accounts(writing.ledger, &survey), profiles(writing.ledger, &survey, assets));

@@ -21,6 +21,7 @@ pub(super) const CSV: Declaration = Declaration {
     description: "Ghostfolio's activity import, as CSV, for accounts that it already has.",
     extension: "csv",
     further_files: &[],
+    further_header: "",
     other_file_type: Some(Target::GhostfolioJson),
     number_format: None,
     tickers: Tickers::LookedUp,
@@ -30,7 +31,7 @@ pub(super) const CSV: Declaration = Declaration {
         let survey = writing.survey();
         let accounts = survey.accounts_in_words();
         vec![
-            format!("In Ghostfolio, have {accounts}, spelled just so: otherwise the rows get no account."),
+            format!("Ghostfolio needs {accounts}, spelled just so: otherwise the rows get no account."),
             import_step(writing, outputs),
             format!("Its activities move no cash, so set the cash balance yourself. {}", net_cash(&survey)),
         ]
@@ -95,7 +96,7 @@ trait File {
     fn push(&mut self, entry: Entry, row: Row);
     fn finish(self) -> Output;
     /// Adds what goes around the rows of all stretches.
-    fn complete(_: &mut Output, _: &Writing, _: &[Asset]) {}
+    fn complete(_: &mut Output, _: &mut Writing, _: &[Asset]) {}
 }
 
 impl File for Sheet {

@@ -22,6 +22,7 @@ macro_rules! in_language {
             description: $description,
             extension: "csv",
             further_files: &[SECURITIES, DELIVERIES],
+            further_header: words::$language.security_headers,
             other_file_type: None,
             number_format: Some(NumberFormat::$format),
             tickers: Tickers::NotNeeded,
@@ -102,16 +103,16 @@ fn steps(writing: &Writing, outputs: &[Output], words: &Words) -> Vec<String> {
             Some(format!("{} as {import}", writing.file(output)))
         });
     let regions = match writing.number_format {
-        NumberFormat::Point => "writes 1234.56 and is not Switzerland",
-        NumberFormat::Comma => "writes 1234,56, which Switzerland does not",
-        NumberFormat::Swiss => "is Switzerland",
+        NumberFormat::Point => "a country that writes 1234.56, other than Switzerland",
+        NumberFormat::Comma => "a country that writes 1234,56, which Switzerland does not",
+        NumberFormat::Swiss => "Switzerland",
     };
     vec![
         format!(
-            "Check that Portfolio Performance is set to a country that {regions}. Otherwise choose another number \
+            "Check that Portfolio Performance is set to {regions}. Otherwise choose another number \
              format, or it misreads the amounts without an error."
         ),
-        format!("Have {}.", accounts.join(", and ")),
+        format!("Create {}, unless you have them.", accounts.join(", and ")),
         format!("Under File > Import > CSV files, import {}.", imports.collect::<Vec<_>>().join(", then ")),
     ]
 }

@@ -104,7 +104,7 @@ fn part_shared_tickers(securities: &mut [Security]) {
 
 /// Those that the transactions would create in the currency of their cash.
 pub(super) fn file(securities: &[Security], words: &Words, format: NumberFormat) -> Output {
-    let mut sheet = Sheet::new(words.security_headers, format);
+    let mut sheet = Sheet::new(&[words.security_headers, words.currency_header].join(","), format);
     for security in securities.iter().filter(|security| security.is_foreign) {
         security.name_in(&mut sheet).word(unit_code(&security.currency, security.in_pence)).end();
     }

@@ -3,7 +3,10 @@
 pub(super) struct Words {
     /// Of transactions, with commas between them.
     pub headers: &'static str,
+    /// Those of them that name a security.
     pub security_headers: &'static str,
+    /// The one that follows them in the file of securities.
+    pub currency_header: &'static str,
     /// The kinds of import: securities, account transactions and portfolio transactions.
     pub imports: [&'static str; 3],
     /// In the order of [`Type`].
@@ -39,7 +42,8 @@ pub(super) const ENGLISH: Words = Words {
     headers: "Date,Time,Type,Value,Transaction Currency,Shares,Fees,Taxes,\
               ISIN,Ticker Symbol,Security Name,Gross Amount,Currency Gross Amount,\
               Exchange Rate,Cash Account,Offset Account,Securities Account,Note",
-    security_headers: "ISIN,Ticker Symbol,Security Name,Currency",
+    security_headers: "ISIN,Ticker Symbol,Security Name",
+    currency_header: "Currency",
     imports: ["Securities", "Account Transactions", "Portfolio Transactions"],
     types: [
         "Buy",
@@ -63,7 +67,8 @@ pub(super) const GERMAN: Words = Words {
     headers: "Datum,Uhrzeit,Typ,Wert,Buchungswährung,Stück,Gebühren,Steuern,\
               ISIN,Ticker-Symbol,Wertpapiername,Bruttobetrag,Währung Bruttobetrag,\
               Wechselkurs,Konto,Gegenkonto,Depot,Notiz",
-    security_headers: "ISIN,Ticker-Symbol,Wertpapiername,Währung",
+    security_headers: "ISIN,Ticker-Symbol,Wertpapiername",
+    currency_header: "Währung",
     imports: ["Wertpapiere", "Kontoumsätze", "Depotumsätze"],
     types: [
         "Kauf",
@@ -87,7 +92,8 @@ pub(super) const SPANISH: Words = Words {
     headers: "Fecha,Hora,Tipo,Valor,Divisa de la transacción,Cantidad,Comisiones,Impuestos,\
               ISIN,Símbolo del ticker,Nombre del valor,Valor bruto,Divisa del importe bruto,\
               Tipo de cambio,Cuenta,Cuenta de contrapartida,Cuenta de valores,Nota",
-    security_headers: "ISIN,Símbolo del ticker,Nombre del valor,Divisa",
+    security_headers: "ISIN,Símbolo del ticker,Nombre del valor",
+    currency_header: "Divisa",
     imports: ["Valores", "Operaciones de cuentas", "Operaciones de cuentas de valores"],
     types: [
         "Compra",
@@ -111,7 +117,8 @@ pub(super) const FRENCH: Words = Words {
     headers: "Date,Heure,Type,Valeur,Devise de l'opération,Parts,Frais,Impôts / Taxes,\
               ISIN,Symbole boursier,Nom du titre,Montant brut,Montant brut en devise,\
               Taux de change,Compte espèces,Compte de compensation,Compte-titres,Note",
-    security_headers: "ISIN,Symbole boursier,Nom du titre,Devise",
+    security_headers: "ISIN,Symbole boursier,Nom du titre",
+    currency_header: "Devise",
     imports: ["Titres", "Opérations du compte", "Opérations sur compte-titres"],
     types: [
         "Achat",
@@ -135,7 +142,8 @@ pub(super) const ITALIAN: Words = Words {
     headers: "Data,Ora,Tipo,Valore,Valuta Operazione,Azioni,Commissioni,Tasse,\
               ISIN,Simbolo Titolo,Nome Titolo,Importo Lordo,Importo lordo valuta,\
               Tasso di cambio,Conto di cassa,Conto di compensazione,Conto titoli,Note",
-    security_headers: "ISIN,Simbolo Titolo,Nome Titolo,Valuta",
+    security_headers: "ISIN,Simbolo Titolo,Nome Titolo",
+    currency_header: "Valuta",
     imports: ["Titoli", "Operazioni del Conto", "Operazioni del Portafoglio"],
     types: [
         "Compra",
@@ -159,7 +167,8 @@ pub(super) const DUTCH: Words = Words {
     headers: "Datum,Tijd,Transactietype,Waarde (netto),Transactievaluta,Aantal,Kosten,Belasting,\
               ISIN,Tickersymbool,Effect,Waarde (bruto),Valuta (bruto),\
               Wisselkoers,Rekening,Tegenrekening,Effectenrekening,Opmerking",
-    security_headers: "ISIN,Tickersymbool,Effect,Valuta",
+    security_headers: "ISIN,Tickersymbool,Effect",
+    currency_header: "Valuta",
     imports: ["Effecten", "Rekeningtransacties", "Portefeuilletransacties"],
     types: [
         "Aankoop",

@@ -20,6 +20,7 @@ pub(super) const TARGET: Declaration = Declaration {
     description: "Wealthfolio's activity import.",
     extension: "csv",
     further_files: &[],
+    further_header: "",
     other_file_type: None,
     number_format: None,
     tickers: Tickers::LookedUp,
@@ -42,7 +43,7 @@ fn steps(writing: &Writing, outputs: &[Output]) -> Vec<String> {
         mapping += &format!(" Map {EXCHANGE} to Transfer In; it then goes by each row's sign.");
     }
     let mut steps = vec![
-        format!("In Wealthfolio 3.6 or later, have {}.", survey.accounts_in_words()),
+        format!("Wealthfolio, in version 3.6 or later, needs {}.", survey.accounts_in_words()),
         format!("Under Activities, choose Import from CSV and {}.", writing.file(&outputs[0])),
         mapping,
     ];

@@ -89,6 +89,8 @@ fn its_json_holds_the_accounts_with_their_cash() {
     let books = trackers::import(GhostfolioJson, &written.outputs);
     assert_eq!([books.cash["EUR"], books.cash["USD"], books.holdings["Fern \"Fund\""]], [90.0, 7.0, 2.0]);
 
+    assert_eq!(remarks(&one("2024-01-02 deposit amount=100", GhostfolioJson)), ["warning target.by_hand"]);
+
     let by_name = TargetOptions { file_name: "mine.JSON".into(), ..TargetOptions::default() };
     assert_eq!(with_options(records, Ghostfolio, &by_name).outputs, written.outputs);
 }
