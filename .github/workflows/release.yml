@@ -18,12 +18,21 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # The oldest Linux, since its programs also run on newer ones.
-        system: [ubuntu-22.04, macos-latest, windows-latest]
+        system: [ubuntu-latest, macos-latest, windows-latest]
+        include:
+          # Programs run on the Linux that built them and on newer ones, whatever the runner's own is.
+          - system: ubuntu-latest
+            image: rust:1-bookworm
     runs-on: ${{ matrix.system }}
+    container:
+      image: ${{ matrix.image }}
+      # The packages are tried in a sandbox, which mounts folders.
+      options: --privileged
     steps:
       - uses: actions/checkout@v4
-      - run: rustup update --no-self-update stable && rustup default stable
+      - if: runner.os == 'Linux'
+        run: git config --global --add safe.directory "$PWD"
+      - run: rustup update --no-self-update stable && rustup default stable && rustup component add rust-docs
       - if: runner.os == 'Linux'
         run: make check-dist
       - if: runner.os != 'Linux'

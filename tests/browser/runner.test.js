@@ -88,7 +88,7 @@ test("a dry run explains each kind of row, and accounts for every record", async
     "No rule matched",
     "Warning: an expression or a check failed. Written",
   ]);
-  assert.deepEqual(await texts(page, "#record-fates dd"), ["3", "1", "1", "1"]);
+  assert.deepEqual(await texts(page, "#record-shares dd"), ["3", "1", "1", "1"]);
   assert.deepEqual(await texts(page, "#run-report .unmatched .code"), ["[Kind] = 'gift'"]);
   assert.deepEqual(await texts(page, "#row-selected dt"), ["Day", "Kind", "Item", "Qty"]);
   assert.deepEqual(await texts(page, "#row-variables .step-result"), ["2026-01-02", "PEN", "5"]);
@@ -338,7 +338,7 @@ test("a merged row names its lead and shows its group, in a template that extend
   const files = { "mine/a.csv": "Text,Order,Sum\nKosten,A1,-2\nBuy,A1,-300\nCommission,B2,-5\nGift,,1\n", "none/.keep": "" };
   const { page } = await openRunner(t, { mine, broker }, files);
   await dryRun(page);
-  assert.deepEqual(await texts(page, "#record-fates dd"), ["2", "0", "1", "0", "1"]);
+  assert.deepEqual(await texts(page, "#record-shares dd"), ["2", "0", "1", "0", "1"]);
   assert.deepEqual(await texts(page, "#row-rules .transform-note"), ["Merged: rule [0] merges it into line 3."]);
   assert.deepEqual(await texts(page, "#row-groups .step-code"), ["key A1 · count = 2 · cash = -302"]);
   await checkAccessibility(page);

@@ -185,20 +185,20 @@ impl Overview {
 }
 
 /// A share of the records that were read.
-struct Fate {
+struct RecordShare {
     class: &'static str,
     label: &'static str,
     records: u64,
-    /// The records of the fates before it.
+    /// The records of the shares before it.
     start: u64,
 }
 
-fn fates(report: &FileReport) -> Vec<Fate> {
+fn record_shares(report: &FileReport) -> Vec<RecordShare> {
     let (counts, converted) = (report.counts, Statuses::in_file(report).0[0]);
     let mut end = 0;
-    let fate = |(class, label, records)| {
+    let share = |(class, label, records)| {
         end += records;
-        Fate { class, label, records, start: end - records }
+        RecordShare { class, label, records, start: end - records }
     };
     let all = [
         (converted.name, converted.label, counts.written),
@@ -208,7 +208,7 @@ fn fates(report: &FileReport) -> Vec<Fate> {
     ];
     let refused = Some(("warned", "left out", counts.refused)).filter(|_| counts.refused > 0);
     let merged = Some(("merged", "merged into another", counts.merged)).filter(|_| counts.merged > 0);
-    all.into_iter().chain(merged).chain(refused).map(fate).collect()
+    all.into_iter().chain(merged).chain(refused).map(share).collect()
 }
 
 pub async fn show(State(app): State<App>, Query(choice): Query<Choice>) -> Result<Overview, Refusal> {
