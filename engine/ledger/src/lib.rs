@@ -5,6 +5,7 @@ mod actions;
 mod activity;
 mod balances;
 mod batch;
+mod categories;
 mod coverage;
 mod currency;
 mod entry;
@@ -21,6 +22,7 @@ mod positions;
 mod read;
 mod summary;
 mod targets;
+mod transfers;
 mod vocabulary;
 
 use std::ops::Range;
@@ -30,6 +32,7 @@ pub use accounts::Account;
 pub use activity::{Activity, Particulars};
 use balances::Audit;
 pub use batch::Batch;
+pub use categories::{Bookkeeping, CATEGORY_MAP, JOURNAL_ACCOUNT_MAP, Payee, TRANSFER_LABEL};
 pub use coverage::StatedBalance;
 pub use currency::Currency;
 pub use entry::Entry;
@@ -129,6 +132,9 @@ pub struct Ledger {
     partners: HashMap<u32, u32>,
     costs: HashMap<u32, (Figure, Currency)>,
     holdings_before: OnceLock<Vec<Figure>>,
+    transfers: transfers::Transfers,
+    rules: categories::Rules,
+    journal_accounts: Map,
     summary: Summary,
     diagnostics: Vec<Diagnostic>,
 }
@@ -156,6 +162,7 @@ impl Ledger {
         let successors = ledger.settle_actions();
         ledger.tell_namesakes_apart(&successors);
         ledger.link_exchanges();
+        ledger.link_transfers();
         ledger.check_positions();
         ledger.check_arrivals();
         ledger.summarise(coverage);

@@ -61,7 +61,7 @@ words! {
         Event "$event" "Any text that is equal on the legs of one split, conversion or currency exchange. Without it they are paired by their record, security, name and time.",
         Payee "$payee" "Who was paid, or who paid.",
         Memo "$memo" "What a payment was for, without the payee.",
-        Category "$category" "The category that the bank gives a payment.",
+        Category "$category" "The category that the bank gives a payment. A rule in the map `categories` comes before it.",
         OtherAccount "$other_account" "The number or IBAN of the account on the other side of a payment.",
     }
 }

@@ -27,13 +27,16 @@ pub(super) struct Delivered {
     pub broker_id: String,
     /// A hash for each record that it was made from, of the export's bytes and the record's number.
     pub records: Vec<u64>,
+    /// `None` if the tracker was given no categories.
+    pub category: Option<String>,
 }
 
-type Cells = (String, String, String, String, String, Vec<u64>);
+#[derive(Deserialize)]
+struct Cells(String, String, String, String, String, Vec<u64>, #[serde(default)] Option<String>);
 
 impl From<Cells> for Delivered {
-    fn from((account, figures, ticker, isin, broker_id, records): Cells) -> Self {
-        Self { account, figures, ticker, isin, broker_id, records }
+    fn from(Cells(account, figures, ticker, isin, broker_id, records, category): Cells) -> Self {
+        Self { account, figures, ticker, isin, broker_id, records, category }
     }
 }
 
@@ -202,9 +205,17 @@ impl Record {
         json.extend(br#","rows":["#);
         for (count, row) in self.rows.iter().enumerate() {
             json.extend(if count == 0 { &b"\n"[..] } else { b",\n" });
-            let Delivered { account, figures, ticker, isin, broker_id, records } = row;
-            serde_json::to_writer(&mut json, &(account, figures, ticker, isin, broker_id, records))
-                .expect("it writes to memory");
+            let Delivered { account, figures, ticker, isin, broker_id, records, category } = row;
+            match category {
+                Some(category) => serde_json::to_writer(
+                    &mut json,
+                    &(account, figures, ticker, isin, broker_id, records, category),
+                ),
+                None => {
+                    serde_json::to_writer(&mut json, &(account, figures, ticker, isin, broker_id, records))
+                }
+            }
+            .expect("it writes to memory");
         }
         json.extend(b"\n]}\n");
         json

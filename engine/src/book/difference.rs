@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::History;
 use super::deliveries::Delivered;
-use crate::ledger::{Entry, Figure, Kind, Target};
+use crate::ledger::{Entry, Figure, Kind, TRANSFER_LABEL, Target};
 use crate::number::{self, DecimalMark};
 
 /// An activity, as far as a tracker's figures depend on it. What it does not have is empty.
@@ -29,6 +29,8 @@ pub struct Figures {
     /// Of shares that come or go without cash.
     pub value: String,
     pub ratio: String,
+    /// Only for a tracker that is given categories.
+    pub category: String,
 }
 
 /// Delivered activities that the history now has otherwise, or no longer has.
@@ -76,6 +78,7 @@ impl Figures {
             tax,
             value,
             ratio,
+            category: String::new(),
         }
     }
 }
@@ -99,17 +102,19 @@ impl History {
             isin: entry.listing().isin.clone(),
             broker_id: entry.broker_id().to_owned(),
             records: records.of(entry),
+            category: Some(entry.category_label().to_owned()),
         };
         ledger.entries().map(row).collect()
     }
 
-    fn figures(&self, row: &Delivered) -> Figures {
+    fn figures(&self, row: &Delivered, with_category: bool) -> Figures {
         let account = self
             .accounts
             .iter()
             .find(|account| account.key == row.account)
             .map_or(&row.account, |it| &it.name);
-        Figures::read(&row.figures, account, &row.ticker)
+        let category = row.category.clone().filter(|_| with_category).unwrap_or_default();
+        Figures { category, ..Figures::read(&row.figures, account, &row.ticker) }
     }
 }
 
@@ -173,6 +178,8 @@ struct Comparison<'a> {
     now: &'a [Delivered],
     /// Those that are not yet accounted for.
     open: Sides,
+    /// Pairs that differ only in their category.
+    recategorised: Vec<Sides>,
 }
 
 impl<'a> Comparison<'a> {
@@ -201,7 +208,13 @@ impl<'a> Comparison<'a> {
                     .find(|link| !is_paired[chain[*link].0])?;
                 Some(chain[*head].0)
             });
-            twin.inspect(|&twin| is_paired[twin] = true).is_none()
+            let Some(twin) = twin else { return true };
+            is_paired[twin] = true;
+            let given = self.old[twin].as_ref().and_then(|row| row.category.as_ref());
+            if given.is_some() && given != self.now[place].category.as_ref() {
+                self.recategorised.push(Sides { old: vec![twin], now: vec![place] });
+            }
+            false
         });
         self.open.old.retain(|&place| !is_paired[place]);
     }
@@ -271,14 +284,18 @@ pub(super) fn compare(old: &[Option<Delivered>], now: &[Delivered], target: Targ
         old: (0..old.len()).filter(|&place| old[place].is_some()).collect(),
         now: (0..now.len()).collect(),
     };
-    let mut rows = Comparison { old, now, open };
+    let mut rows = Comparison { old, now, open, recategorised: Vec::new() };
     rows.pair_off(|row| row.records.iter().map(move |record| (*record, row.content(target))));
+    rows.pair_off(|row| {
+        row.category.as_ref().map(|category| (row.content(target), &row.broker_id, category))
+    });
     rows.pair_off(|row| [(row.content(target), &row.broker_id)]);
     rows.pair_off(|row| [row.content(target)]);
     let mut events = rows.events(|link| matches!(link, Link::Record(_)));
     events.extend(rows.events(|_| true));
     events.extend(rows.open.old.iter().map(|&place| Sides { old: vec![place], now: Vec::new() }));
     events.retain(|event| !rows.adds_up_alike(event));
+    events.append(&mut rows.recategorised);
 
     // What the tracker never booked cannot be changed there.
     let (changed, unbooked): (Vec<_>, Vec<_>) = events
@@ -290,7 +307,7 @@ pub(super) fn compare(old: &[Option<Delivered>], now: &[Delivered], target: Targ
     Difference { new, changed }
 }
 
-/// Those that only rename one security, or move to one account, are one change.
+/// Those that only rename one security, move to one account or get one category are one change.
 pub(super) fn describe(
     changed: &[Sides],
     old: &[Option<Delivered>],
@@ -299,9 +316,11 @@ pub(super) fn describe(
 ) -> Vec<Change> {
     let mut changes = IndexMap::<Result<String, usize>, Change>::new();
     for (count, sides) in changed.iter().enumerate() {
-        let before: Vec<_> =
-            sides.old.iter().flat_map(|&place| &old[place]).map(|row| history.figures(row)).collect();
-        let after: Vec<_> = sides.now.iter().map(|&place| history.figures(&now[place])).collect();
+        let given = sides.old.iter().flat_map(|&place| &old[place]);
+        let with_category = given.clone().any(|row| row.category.is_some());
+        let before: Vec<_> = given.map(|row| history.figures(row, with_category)).collect();
+        let after: Vec<_> =
+            sides.now.iter().map(|&place| history.figures(&now[place], with_category)).collect();
         let (advice, is_shared) = advice(&before, &after);
         let key = if is_shared { Ok(advice.clone()) } else { Err(count) };
         let change =
@@ -320,6 +339,17 @@ fn advice(before: &[Figures], after: &[Figures]) -> (String, bool) {
     match (before, after) {
         (_, []) => {
             ("The book no longer has this. Add its export again, or delete it in the tracker.".into(), true)
+        }
+        ([old], [new])
+            if old.category != new.category
+                && differs_only_in(|old, new| Figures { category: old.category.clone(), ..new.clone() }) =>
+        {
+            let advice = match new.category.as_str() {
+                "" => "In the tracker, take the category off this.".into(),
+                TRANSFER_LABEL => "In the tracker, book this as a transfer between your accounts.".into(),
+                category => format!("In the tracker, give this the category {category}."),
+            };
+            (advice, true)
         }
         ([old, ..], [new, ..])
             if differs_only_in(|old, new| Figures { security: old.security.clone(), ..new.clone() }) =>
@@ -347,6 +377,10 @@ impl fmt::Display for Figures {
         sums.iter()
             .filter(|(_, sum)| !sum.is_empty())
             .try_for_each(|(name, sum)| write!(f, ", {name} {sum} {}", self.currency))?;
-        if self.ratio.is_empty() { Ok(()) } else { write!(f, ", ratio {}", self.ratio) }
+        let others = [("ratio", &self.ratio), ("category", &self.category)];
+        others
+            .iter()
+            .filter(|(_, text)| !text.is_empty())
+            .try_for_each(|(name, text)| write!(f, ", {name} {text}"))
     }
 }

@@ -7,7 +7,7 @@ use super::BookAccount;
 use crate::config::{self, ACCOUNTS};
 use crate::diagnostic::{Code, Diagnostic, Fallible, quoted};
 use crate::document::{Document, Edit};
-use crate::ledger::SYMBOL_MAP;
+use crate::ledger::{CATEGORY_MAP, SYMBOL_MAP};
 use crate::library::Settings;
 
 /// Gives the key at `path` this value, with any objects that lead to it, or removes it.
@@ -42,6 +42,12 @@ pub(super) fn set(text: &str, path: &[&str], value: Option<Value>) -> Fallible<S
 /// An empty ticker forgets the entry.
 pub fn set_ticker(text: &str, key: &str, ticker: &str) -> Fallible<String> {
     set(text, &["maps", SYMBOL_MAP, key], (!ticker.is_empty()).then(|| ticker.into()))
+}
+
+/// `key` is a payee, or any other key of a rule. An empty category forgets the rule.
+pub fn set_category(text: &str, key: &str, category: &str) -> Fallible<String> {
+    let category = category.trim();
+    set(text, &["maps", CATEGORY_MAP, key.trim()], (!category.is_empty()).then(|| category.into()))
 }
 
 pub fn rename_account(text: &str, key: &str, name: &str) -> Fallible<String> {

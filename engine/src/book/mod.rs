@@ -20,7 +20,7 @@ pub use accounts::BookAccount;
 pub use adding::{Addition, NewExport, Placement};
 pub use deliveries::PastDelivery;
 pub use difference::{Change, Figures};
-pub use edits::{rename_account, set_only_account, set_ticker};
+pub use edits::{rename_account, set_category, set_only_account, set_ticker};
 pub use exports::KeptExport;
 pub use history::History;
 pub use status::{AccountStatus, Status, TrackerStatus};
@@ -28,7 +28,7 @@ pub use sync::{Holds, Plan, SyncRequest, Synced};
 
 use crate::config::{self, Loaded};
 use crate::diagnostic::{Code, Diagnostic, Fallible};
-use crate::ledger::SYMBOL_MAP;
+use crate::ledger::{Bookkeeping, CATEGORY_MAP, JOURNAL_ACCOUNT_MAP, SYMBOL_MAP};
 use crate::library::{Catalog, Options};
 use crate::map::Map;
 use crate::run::{BOOK_INDEX, read_map, unwritable};
@@ -39,9 +39,12 @@ const LOCK: &str = ".lock";
 
 const FIRST_CONFIG: &str = "// The settings of this book. BXP adds to them, and keeps your comments.
 {
-  // Tickers, by ISIN or by the key that BXP names.
   maps: {
+    // Tickers, by ISIN or by the key that BXP names.
     symbols: {},
+
+    // Categories, by payee or by some words of a payment.
+    categories: {},
   },
 
   // Each key is permanent, and names a folder in exports/. The names may change.
@@ -138,7 +141,7 @@ impl Book {
         &self.loaded
     }
 
-    /// Its sources and tickers. A config with an error has none, since a rule that it lacks would lose rows.
+    /// Its sources, tickers and categories. A config with an error has none, since a rule that it lacks would lose rows.
     pub fn options(&self) -> Fallible<Options> {
         if let Some(error) = self.loaded.diagnostics.iter().find(|finding| finding.is_error()) {
             let line = error.position.map(|position| position.line as u64);
@@ -149,12 +152,19 @@ impl Book {
                 .into());
         }
         let catalog = Catalog::default().with_own(&self.loaded.config, &self.folder)?;
-        Ok(Options { catalog, symbols: self.symbols()?, ..Options::default() })
+        let bookkeeping = Bookkeeping {
+            categories: self.map(CATEGORY_MAP)?,
+            journal_accounts: self.map(JOURNAL_ACCOUNT_MAP)?,
+        };
+        Ok(Options { catalog, symbols: self.symbols()?, bookkeeping, ..Options::default() })
     }
 
     pub fn symbols(&self) -> Fallible<Map> {
-        let Some(map) = self.loaded.document.as_ref().and_then(|config| config.node(&["maps", SYMBOL_MAP]))
-        else {
+        self.map(SYMBOL_MAP)
+    }
+
+    fn map(&self, name: &str) -> Fallible<Map> {
+        let Some(map) = self.loaded.document.as_ref().and_then(|config| config.node(&["maps", name])) else {
             return Ok(Map::default());
         };
         let Some(path) = map.as_str().map(|file| self.folder.join(file)) else {

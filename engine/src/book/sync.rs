@@ -108,7 +108,10 @@ impl Book {
 
         let accepted = changed.iter().filter(|_| request.accepts_changes);
         let recorded = new.iter().chain(&had).chain(accepted.clone().flat_map(|sides| &sides.now));
-        let mut now: Vec<_> = now.into_iter().map(Some).collect();
+        let as_given = |row: Delivered| {
+            Some(Delivered { category: row.category.filter(|_| target.writes_categories()), ..row })
+        };
+        let mut now: Vec<_> = now.into_iter().map(as_given).collect();
         let record = Record {
             version: store::FORMAT_VERSION,
             target: target.name().to_owned(),

@@ -117,7 +117,8 @@ impl Import {
         {
             found.remedy.get_or_insert(Remedy::ChangeTemplate);
         }
-        Import { ledger: Ledger::new(exports, &symbols(&import.files, options)), ..import }
+        let ledger = Ledger::new(exports, &symbols(&import.files, options));
+        Import { ledger: ledger.with_bookkeeping(&options.bookkeeping), ..import }
     }
 
     /// About the single files. The ledger has those about the whole.

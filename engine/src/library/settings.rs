@@ -8,7 +8,7 @@ use super::{Catalog, Layout, Tailoring};
 use crate::config::Template;
 use crate::date::Order;
 use crate::diagnostic::{Code, Diagnostic, Fallible, quoted};
-use crate::ledger::{Currency, Field};
+use crate::ledger::{Bookkeeping, Currency, Field};
 use crate::map::Map;
 use crate::run::Control;
 use crate::source::Spill;
@@ -96,6 +96,7 @@ pub struct Options {
     pub settings: Settings,
     /// From an ISIN, a broker's symbol or a name to a ticker.
     pub symbols: Map,
+    pub bookkeeping: Bookkeeping,
     pub spill: Spill,
     pub control: Arc<Control>,
 }
@@ -112,6 +113,7 @@ impl From<Settings> for Options {
             catalog: Catalog::default(),
             settings,
             symbols: Map::default(),
+            bookkeeping: Bookkeeping::default(),
             spill: Spill::ToTemporaryFile,
             control: Arc::default(),
         }

@@ -12,7 +12,8 @@ use crate::config::Template;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::expression::{Output, Scope};
 use crate::ledger::{
-    Batch, Defaults, Export, Field, Ledger, Row, SYMBOL_MAP, Summary, Target, TargetOptions,
+    Batch, Bookkeeping, CATEGORY_MAP, Defaults, Export, Field, JOURNAL_ACCOUNT_MAP, Ledger, Row, SYMBOL_MAP,
+    Summary, Target, TargetOptions,
 };
 use crate::map::Map;
 use crate::source::Input;
@@ -87,6 +88,7 @@ pub struct LedgerWriter {
     template: Arc<Template>,
     target: Target,
     symbols: Arc<Map>,
+    bookkeeping: Bookkeeping,
     /// For the combined file.
     exports: Vec<Export>,
 }
@@ -94,7 +96,10 @@ pub struct LedgerWriter {
 impl LedgerWriter {
     pub fn new(job: &Job<'_>, target: Target) -> Self {
         let symbols = job.maps.get(SYMBOL_MAP).cloned().unwrap_or_default();
-        Self { template: Arc::clone(&job.template), target, symbols, exports: Vec::new() }
+        let map = |name: &str| job.maps.get(name).map(|map| Map::clone(map)).unwrap_or_default();
+        let bookkeeping =
+            Bookkeeping { categories: map(CATEGORY_MAP), journal_accounts: map(JOURNAL_ACCOUNT_MAP) };
+        Self { template: Arc::clone(&job.template), target, symbols, bookkeeping, exports: Vec::new() }
     }
 
     /// The target's files appear together or not at all.
@@ -110,7 +115,9 @@ impl LedgerWriter {
             number_format: self.template.number_format,
             only: None,
         };
-        let mut written = Ledger::new(exports, &self.symbols).write_with(self.target, &options);
+        let mut written = Ledger::new(exports, &self.symbols)
+            .with_bookkeeping(&self.bookkeeping)
+            .write_with(self.target, &options);
         findings.append(&mut written.diagnostics);
         let further = self.target.further_files().iter();
         let delivery = match Delivery::plan(&written.outputs, name, further, |name| outputs.earlier(name)) {

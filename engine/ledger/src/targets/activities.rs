@@ -19,7 +19,7 @@ pub(super) const TARGET: Declaration = Declaration {
     steps: |_, _| Vec::new(),
 };
 
-const HEADERS: &str = "date,type,symbol,isin,name,instrument,quantity,price,price_currency,fx_rate,fee,tax,amount,currency,ratio,account,note,id";
+const HEADERS: &str = "date,type,symbol,isin,name,instrument,quantity,price,price_currency,fx_rate,fee,tax,amount,currency,ratio,account,note,id,payee,memo,category,other_account,transfer";
 
 fn write(writing: &mut Writing) -> Vec<Output> {
     writing.write(|stretch, _| {
@@ -35,7 +35,11 @@ fn write(writing: &mut Writing) -> Vec<Output> {
             sheet.word(if entry.price.is_zero() { "" } else { entry.price_currency.code() });
             sheet.stated(entry.fx_rate().unwrap_or_default()).stated(entry.fee).stated(entry.tax);
             sheet.number(entry.amount).word(entry.currency.code()).stated(entry.ratio().unwrap_or_default());
-            sheet.text(entry.account()).text(entry.note()).composed(|id| entry.push_id(id)).end();
+            sheet.text(entry.account()).text(entry.note()).composed(|id| entry.push_id(id));
+            let particulars = entry.particulars();
+            sheet.text(particulars.payee).text(particulars.memo);
+            sheet.text(entry.category().unwrap_or_default()).text(particulars.other_account);
+            sheet.composed(|id| entry.other_side().into_iter().for_each(|side| side.push_id(id))).end();
         }
         [sheet.into_output("")]
     })
