@@ -11,7 +11,7 @@ from .common import ROOT, BenchError, Options, log
 from .peers import VERSIONS
 from .report import Section, goals_table, markdown
 from .sections import book, convert, dry_run, editor, features, memory, races, startup
-from .workloads import CSV_WORKLOADS, WORKLOADS
+from .workloads import WORKLOADS
 
 SECTIONS: dict[str, Callable[[Options], Section]] = {
     "memory": memory.measure,
@@ -63,10 +63,10 @@ def parse_options() -> Options:
     add("--seed", type=int, default=1, metavar="S", help="input seed (default 1)")
     add(
         "--only",
-        type=names_from(PARTS, {"csv": [workload.name for workload in CSV_WORKLOADS]}),
+        type=names_from(PARTS, {"workloads": WORKLOADS}),
         default=[part for part in PARTS if part != "features"],
         metavar="PART,...",
-        help=f"from {', '.join(PARTS)}, or csv for the first seven (default: all but features)",
+        help=f"from {', '.join(PARTS)}, or workloads for those up to xlsx (default: all but features)",
     )
     add(
         "--peers",

@@ -1,4 +1,4 @@
-"""The `trades` input in other formats, typed as a program that exports it would type it."""
+"""Inputs in other formats. Those made of `trades` are typed as a program that exports it would type it."""
 
 import csv
 import json
@@ -17,7 +17,11 @@ TIME_COLUMN = "Time"
 SCHEMAS = "http://schemas.openxmlformats.org"
 MAIN = f'xmlns="{SCHEMAS}/spreadsheetml/2006/main"'
 RELATIONS = f"{SCHEMAS}/officeDocument/2006/relationships"
-WORKBOOK_PARTS = {"worksheet": "worksheets/sheet1.xml", "styles": "styles.xml", "sharedStrings": "sharedStrings.xml"}
+WORKBOOK_PARTS = {
+    "worksheet": "worksheets/sheet1.xml",
+    "styles": "styles.xml",
+    "sharedStrings": "sharedStrings.xml",
+}
 
 
 def records(source: Path) -> Iterator[list[str]]:
@@ -36,6 +40,14 @@ def json_objects(source: Path) -> Iterator[str]:
 def write_json_lines(source: Path, target: Path) -> None:
     with target.open("w", encoding="utf-8", newline="") as file:
         file.writelines(line + "\n" for line in json_objects(source))
+
+
+def write_json_array(source: Path, target: Path) -> None:
+    target.write_text("[\n" + ",\n".join(json_objects(source)) + "\n]\n", encoding="utf-8")
+
+
+def write_windows_1252(source: Path, target: Path) -> None:
+    target.write_bytes(source.read_bytes().decode().encode("cp1252"))
 
 
 @cache

@@ -1,9 +1,10 @@
 """The list of workloads, and their cached inputs."""
 
 import hashlib
+import os
 import shutil
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from . import datagen, formats
@@ -23,7 +24,8 @@ class Workload:
     startup: bool = False  # count whole-process time for every tool
     reference: str = "duckdb"  # the peer whose `reference` program gives the expected output
     input: str = INPUT
-    from_trades: Callable[[Path, Path], None] | None = None  # in place of a generator
+    origin: "Workload | None" = None  # whose input it reads, in place of a generator
+    rewrite: Callable[[Path, Path], None] = os.link  # makes its input from that one
 
     @property
     def folder(self) -> Path:
@@ -37,8 +39,14 @@ class Workload:
         return Program(BXP, command, output=BXP_OUTPUT)
 
 
+def twinned(name: str, origin: Workload | None = None, row_share: float = 1.0) -> Workload:
+    """A workload whose only peer is Polars."""
+    return Workload(name, name, reference="polars", origin=origin, row_share=row_share)
+
+
 TRADES = Workload("trades", "trades")
-CSV_WORKLOADS = [
+INVOICE, CARD, EVENTS, NAMES = map(twinned, ["invoice", "card", "events", "names"])
+ALL = [
     TRADES,
     Workload("european", "european"),
     Workload("text", "text"),
@@ -46,36 +54,41 @@ CSV_WORKLOADS = [
     Workload("join", "join"),
     Workload("wide", "wide", row_share=0.15),
     Workload("small", "trades", fixed_rows=500, startup=True),
+    INVOICE,
+    twinned("maths", INVOICE),
+    twinned("groups", INVOICE),
+    CARD,
+    twinned("kinds", CARD),
+    twinned("typed", CARD),
+    twinned("patterns", CARD),
+    EVENTS,
+    twinned("calendar", EVENTS),
+    NAMES,
+    twinned("logic", NAMES),
+    replace(twinned("encoded", NAMES), rewrite=formats.write_windows_1252),
+    Workload("jsonl", "jsonl", input="data/input.jsonl", origin=TRADES, rewrite=formats.write_json_lines),
+    replace(twinned("json", TRADES, 0.25), input="data/input.json", rewrite=formats.write_json_array),
+    replace(twinned("xlsx", TRADES, 0.25), input="data/input.xlsx", rewrite=formats.write_workbook),
 ]
-FORMAT_WORKLOADS = [
-    Workload("jsonl", "jsonl", input="data/input.jsonl", from_trades=formats.write_json_lines),
-    Workload(
-        "xlsx",
-        "xlsx",
-        row_share=0.25,
-        reference="polars",
-        input="data/input.xlsx",
-        from_trades=formats.write_workbook,
-    ),
-]
-WORKLOADS = {workload.name: workload for workload in CSV_WORKLOADS + FORMAT_WORKLOADS}
+WORKLOADS = {workload.name: workload for workload in ALL}
 
 
 def prepare(workload: Workload, rows: int, seed: int) -> Path:
     """Return a folder holding the workload's input and its config, if it has one."""
     count = workload.row_count(rows)
-    origin = TRADES if workload.from_trades else workload
+    origin = workload.origin or workload
     sources = [origin.folder / "generate.py", Path(datagen.__file__)]
-    sources += [Path(formats.__file__)] if workload.from_trades else []
+    sources += [Path(formats.__file__)] if workload.origin else []
     stamp = hashlib.sha256(b"".join(p.read_bytes() for p in sources)).hexdigest()[:8]
     workdir = CACHE / "inputs" / f"{workload.name}-{count}-{seed}-{stamp}"
     path = workdir / workload.input
     if not path.exists():
         log(f"{workload.name}: generating {count:,} rows")
         path.parent.mkdir(parents=True, exist_ok=True)
-        if workload.from_trades:
+        if workload.origin:
             partial = path.with_suffix(".partial")
-            workload.from_trades(prepare(TRADES, count, seed) / INPUT, partial)
+            partial.unlink(missing_ok=True)
+            workload.rewrite(prepare(origin, count, seed) / INPUT, partial)
             partial.replace(path)
         else:
             datagen.main(workload.template, workload.generator, str(count), str(seed), str(path))

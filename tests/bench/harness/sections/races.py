@@ -7,9 +7,10 @@ from ..common import Options
 from ..peers import install
 from ..race import Outcome, race, reference_checker, timings_table
 from ..report import Goal, Section, figure
-from ..workloads import BXP, CSV_WORKLOADS, FORMAT_WORKLOADS, WORKLOADS, Workload, prepare
+from ..workloads import BXP, WORKLOADS, Workload, prepare
 
 STARTUP_RUN_FACTOR = 5  # runs of milliseconds are noisy, and cheap
+REMEMBERING = ["join", "groups"]  # their memory grows with the file
 
 
 def run(workload: Workload, options: Options) -> Outcome:
@@ -23,24 +24,19 @@ def run(workload: Workload, options: Options) -> Outcome:
 
 def goals(outcomes: list[Outcome]) -> Iterator[Goal]:
     ratios = {}
-    averaged = [workload.name for workload in CSV_WORKLOADS if not workload.startup]
     for outcome in outcomes:
-        name, is_csv = outcome.workload, WORKLOADS[outcome.workload] not in FORMAT_WORKLOADS
-        ours = outcome.timings.get(BXP)
-        peer = outcome.fastest_peer if is_csv else outcome.timings.get("polars")
+        name, ours, peer = outcome.workload, outcome.timings.get(BXP), outcome.fastest_peer
         if not (ours and peer):
             continue
         ratios[name] = peer.median_seconds / ours.median_seconds
         note = f"{figure(ours.median_seconds)} s; {peer.tool} {figure(peer.median_seconds)} s"
-        if is_csv:
-            yield Goal(f"{name}: speed over the fastest peer's", ratios[name], "×", "at least", 2, note)
-        else:
-            yield Goal(f"{name}: speed over Polars'", ratios[name], "×", "over", 1, note)
-        if name == "join":
-            yield Goal("join: peak memory", ours.peak_rss_mb, " MB", "under", peer.peak_rss_mb, peer.tool)
-    if all(name in ratios for name in averaged):
-        mean = geometric_mean(ratios[name] for name in averaged)
-        yield Goal("geometric mean", mean, "×", "at least", 2.5, ", ".join(averaged))
+        yield Goal(f"{name}: speed over the fastest peer's", ratios[name], "×", "at least", 2, note)
+        if name in REMEMBERING:
+            yield Goal(f"{name}: peak memory", ours.peak_rss_mb, " MB", "under", peer.peak_rss_mb, peer.tool)
+    averaged = [ratios.get(name, 0) for name, workload in WORKLOADS.items() if not workload.startup]
+    if all(averaged):
+        note = f"of all but small, which range from {figure(min(averaged))}× to {figure(max(averaged))}×"
+        yield Goal("geometric mean", geometric_mean(averaged), "×", "at least", 3, note)
 
 
 def measure(options: Options) -> Section:
