@@ -37,9 +37,7 @@ class Page:
     def together(self, requests: Mapping[str, object]) -> dict[str, str]:
         """Send each path its values, or GET it if it has none, all at once."""
         pending = {
-            path: self.pool.submit(self.get, path)
-            if values is None
-            else self.pool.submit(self.post, path, values)
+            path: self.pool.submit(self.get, path) if values is None else self.pool.submit(self.post, path, values)
             for path, values in requests.items()
         }
         return {path: answer.result() for path, answer in pending.items()}

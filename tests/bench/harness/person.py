@@ -54,19 +54,13 @@ class Person:
         source, value = self.new_expression()
         typed = {"path": VARIABLE, "source": source, "caret": len("[Tra")}
         checked, completed, values = self.page.together(
-            {
-                "/expression/check": typed,
-                "/expression/complete": typed,
-                "/expression/values": typed | {"whole": False},
-            }
+            {"/expression/check": typed, "/expression/complete": typed, "/expression/values": typed | {"whole": False}}
         ).values()
         require(checked, '"isValid":true')
         require(completed, "Trade ID")
         require(values, value)
 
-    def edit(
-        self, command: str, values: object, view: Mapping[str, object], in_view: str, in_output: str
-    ) -> None:
+    def edit(self, command: str, values: object, view: Mapping[str, object], in_view: str, in_output: str) -> None:
         self.page.post(f"/command/{command}", values)
         shown, output, *_ = self.page.together({**view, **REFRESHED}).values()
         deadline = time.monotonic() + PATIENCE_SECONDS
@@ -99,6 +93,4 @@ class Person:
 
     def select_row(self) -> None:
         row = self.dice.between(0, self.rows)
-        require(
-            self.page.get(f"/runner/row?{RUN_FILE}&row={row + 1}"), f">T{FIRST_ID + row}<", "matched rule"
-        )
+        require(self.page.get(f"/runner/row?{RUN_FILE}&row={row + 1}"), f">T{FIRST_ID + row}<", "matched rule")

@@ -80,9 +80,7 @@ def race(workload: Workload, workdir: Path, entrants: list[tuple[Program, Checke
     ]
 
     log(f"{workload.name}: timing {runs} runs of {', '.join(p.label for p in field)}")
-    rounds = [
-        one_round(field[n:] + field[:n], run_once) for n in (n % max(1, len(field)) for n in range(runs))
-    ]
+    rounds = [one_round(field[n:] + field[:n], run_once) for n in (n % max(1, len(field)) for n in range(runs))]
     clear_outputs(workdir)
 
     timings = []

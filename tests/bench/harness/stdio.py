@@ -12,19 +12,10 @@ Json = dict[str, Any]
 
 
 def session(options: Options, folder: Path, calls: list[tuple[str, Json]]) -> Program:
-    hello = {
-        "protocolVersion": "2025-06-18",
-        "capabilities": {},
-        "clientInfo": {"name": "bench", "version": "1"},
-    }
-    messages: list[Json] = [
-        {"id": 0, "method": "initialize", "params": hello},
-        {"method": "notifications/initialized"},
-    ]
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "bench", "version": "1"}}
+    messages: list[Json] = [{"id": 0, "method": "initialize", "params": hello}, {"method": "notifications/initialized"}]
     for number, (tool, arguments) in enumerate(calls, 1):
-        messages.append(
-            {"id": number, "method": "tools/call", "params": {"name": tool, "arguments": arguments}}
-        )
+        messages.append({"id": number, "method": "tools/call", "params": {"name": tool, "arguments": arguments}})
     (folder / REQUESTS).write_text("".join(json.dumps({"jsonrpc": "2.0"} | m) + "\n" for m in messages))
     return Program("bxp-mcp", [options.binary("bxp-mcp")], stdin=REQUESTS, output=None)
 

@@ -26,9 +26,7 @@ def write_export(folder: Path, account: int, month: int, chance: random.Random) 
         if row % 7 == 0:
             rows.append(f"Deposit,{time},,,,,,,,{shares * 500},USD,{reference}\n")
         else:
-            rows.append(
-                f"Market buy,{time},{security},{shares},{price},USD,1,{shares * price},USD,{reference}\n"
-            )
+            rows.append(f"Market buy,{time},{security},{shares},{price},USD,1,{shares * price},USD,{reference}\n")
     name = f"{account}-{month}.csv"
     (folder / name).write_text(HEADER + "".join(rows), encoding="utf-8")
     return name
@@ -66,6 +64,4 @@ def measure(options: Options) -> Section:
         times = {"the first sync": first, "a month's sync": sync(1)}
         times["status"] = median(run("status") for _ in range(options.runs))
     size = f"{ACCOUNTS * MONTHS:,} files, {ACCOUNTS * MONTHS * ROWS_A_MONTH:,} activities"
-    return Section(
-        goals=[Goal(f"book: {what}", time, " s", "at most", 1, size) for what, time in times.items()]
-    )
+    return Section(goals=[Goal(f"book: {what}", time, " s", "at most", 1, size) for what, time in times.items()])
