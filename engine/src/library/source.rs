@@ -69,7 +69,15 @@ impl Source {
 
     /// Without loading it: whether a file that starts with `start` may have one of its layouts.
     pub(super) fn may_fit(&self, start: &str) -> bool {
-        let signatures = self.signatures.get_or_init(|| self.nodes().iter().map(Signature::of).collect());
+        // A template that only inherits its columns, as one for another encoding does, would fit any file.
+        let has_own_columns = |template: &&Node| {
+            let parent = template.text_of("extends");
+            template.get("columns").is_some()
+                || !self.nodes().iter().any(|other| Some(other.name()) == parent)
+        };
+        let signatures = self
+            .signatures
+            .get_or_init(|| self.nodes().iter().filter(has_own_columns).map(Signature::of).collect());
         signatures.iter().any(|signature| signature.is_in(start))
     }
 

@@ -1,5 +1,6 @@
 //! The built-in sources, on the made-up exports of `tests/library`.
 
+mod european_brokers;
 mod fixtures;
 mod known_faults;
 mod own_sources;

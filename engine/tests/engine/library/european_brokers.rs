@@ -1,0 +1,51 @@
+//! What the sums of the fixtures cannot show: days, accounts, kinds and costs.
+
+use bxp_engine::ledger::Target::Activities;
+use bxp_engine::library::{self, Options};
+
+use super::fixture;
+use crate::ledger::columns;
+
+/// The named columns of the activities of one type.
+fn rows(path: &str, kind: &str, names: &str) -> Vec<String> {
+    let written = library::import(&[fixture(path)], &Options::default()).write(Activities);
+    let rows = columns(&written, &format!("type,{names}"));
+    rows.iter().filter_map(|row| row.strip_prefix(&format!("{kind}|"))).map(str::to_owned).collect()
+}
+
+#[test]
+fn trade_republic_keeps_its_own_day_and_its_accounts_apart() {
+    assert_eq!(
+        rows("trade-republic/two-accounts.csv", "deposit", "date,account")[..2],
+        ["2025-02-01|Trade Republic", "2025-02-03T10:00:00|Trade Republic Junior"]
+    );
+}
+
+#[test]
+fn avanza_keeps_its_accounts_apart() {
+    assert_eq!(
+        rows("avanza/transaktioner.csv", "deposit", "account,amount"),
+        ["Avanza ISK|5000", "Avanza KF|300"]
+    );
+}
+
+#[test]
+fn a_takeover_with_its_shares_and_its_cash_on_two_rows_is_one_sale() {
+    assert_eq!(rows("trade-republic/two-accounts.csv", "sell", "quantity,amount"), ["4|245"]);
+    assert_eq!(rows("revolut-stocks/mergers.csv", "sell", "symbol,quantity,amount")[0], "ORCH|10|250");
+    assert_eq!(rows("nordnet/norwegian.csv", "sell", "quantity,amount")[1], "3|3700");
+}
+
+#[test]
+fn new_shares_get_the_cost_of_the_old() {
+    // 201 / 4, 61 / 2 and 2029 / 80
+    assert_eq!(rows("trade-republic/two-accounts.csv", "transfer_in", "price"), ["50.25"]);
+    assert_eq!(rows("trade-republic/pytr-actions.csv", "transfer_in", "price")[1], "30.5");
+    assert_eq!(rows("nordnet/norwegian.csv", "transfer_in", "price"), ["25.3625"]);
+}
+
+#[test]
+fn charges_without_a_column_are_what_the_cash_has_beyond_the_price() {
+    assert_eq!(rows("hargreaves-lansdown/summary.csv", "buy", "price,fee"), ["1.205|17.98"]);
+    assert_eq!(rows("interactive-investor/pounds.csv", "buy", "symbol,fee"), ["KILN|9.98", "B000002|"]);
+}
