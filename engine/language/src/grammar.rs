@@ -57,7 +57,8 @@ pub const TOKENS: &[TokenForm] = &[
     TokenForm {
         kind: "column",
         syntax: "[Name]",
-        description: "The row's cell under that header or `columns` alias, without surrounding spaces. It is text, unless the alias has a `type`.",
+        description: "The record's cell under that header, or under that name in `columns`, without surrounding \
+                      spaces. It is text, unless the column has a `type`.",
     },
     TokenForm {
         kind: "text",

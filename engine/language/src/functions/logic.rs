@@ -34,8 +34,8 @@ pub const FUNCTIONS: &[Builtin] = &[
     Builtin {
         name: "IFERROR",
         signature: "IFERROR(value, fallback)",
-        summary: "The value, or the fallback if the row's data makes it fail: text that is no number, \
-                  an unreadable date, a division by zero. Mistakes in the expression itself are not caught.",
+        summary: "The value, or the fallback if the record's data makes it fail, as text that is not a number, an \
+                  unreadable date or a division by zero does. Mistakes in the expression itself are not caught.",
         params: &[("value", Any), ("fallback", Any)],
         arity: Arity::Exactly(2),
         needs: Needs::Nothing,

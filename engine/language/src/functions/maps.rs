@@ -15,8 +15,8 @@ pub const FUNCTIONS: &[Builtin] = &[
     Builtin {
         name: "REMAP",
         signature: "REMAP(text, 'map') or REMAP(text, key, value, …)",
-        summary: "The value for the key that is exactly the whole text, else the text. The pairs are a \
-                  named map's, or follow in the call.",
+        summary: "If the whole text is exactly one of the keys, that key's value, and otherwise the text itself. \
+                  Name a map, or list the keys and values in the call.",
         params: &[("text", Text), ("map", MapName)],
         arity: Arity::MapOrPairs,
         needs: Needs::Nothing,
@@ -26,8 +26,8 @@ pub const FUNCTIONS: &[Builtin] = &[
     Builtin {
         name: "REPLACE",
         signature: "REPLACE(text, 'map') or REPLACE(text, from, to, …)",
-        summary: "The text with each `from` in it replaced, in one pass from the left; at each place the \
-                  first pair that fits wins. The pairs are a named map's, or follow in the call.",
+        summary: "The text with each `from` replaced by its `to`. It is read once from the left, and at each \
+                  place the first pair that fits wins. Name a map, or list the pairs in the call.",
         params: &[("text", Text), ("map", MapName)],
         arity: Arity::MapOrPairs,
         needs: Needs::Nothing,

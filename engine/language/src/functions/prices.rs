@@ -31,8 +31,8 @@ pub const FUNCTIONS: &[Builtin] = &[
     Builtin {
         name: "PRICE_VALUE",
         signature: "PRICE_VALUE(text)",
-        summary: "The number of a price, as text with its sign. Commas and points stay as they are; MONEY \
-                  gives a checked number.",
+        summary: "The digits and sign of a price, as text without its currency. Commas and points stay as they \
+                  are, so use MONEY if you need a checked number.",
         params: &[("text", Text)],
         arity: Arity::Exactly(1),
         needs: Needs::Nothing,

@@ -25,8 +25,8 @@ pub const FUNCTIONS: &[Builtin] = &[
     Builtin {
         name: "REGEX_EXTRACT",
         signature: "REGEX_EXTRACT(text, pattern)",
-        summary: "From the first match, group 1 if it took part and else the whole match; '' without a \
-                  match.",
+        summary: "What the pattern's first group captured in the first match, or the whole match if that group is \
+                  absent or took no part. It is '' if nothing matches.",
         params: &[("text", Text), ("pattern", Pattern)],
         arity: Arity::Exactly(2),
         needs: Needs::Nothing,

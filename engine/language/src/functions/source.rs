@@ -6,7 +6,7 @@ pub const FUNCTIONS: &[Builtin] = &[
     Builtin {
         name: "FIELDS",
         signature: "FIELDS(position)",
-        summary: "The row's cell at that position, from 1, or '' past the end. It is text, as the file has it.",
+        summary: "The record's cell at that position, from 1, or '' past the end. It is text, as the file has it.",
         params: &[("position", Position)],
         arity: Arity::Exactly(1),
         needs: Needs::Fields,
@@ -20,8 +20,8 @@ pub const FUNCTIONS: &[Builtin] = &[
     Builtin {
         name: "CELL",
         signature: "CELL([Column])",
-        summary: "The column's cell as the file has it, whatever the column's type and the decimal separator. \
-                  It reaches the currency in a column of money, as in `PRICE_CURRENCY(CELL([Total]))`.",
+        summary: "The column's cell as the file has it, whatever the column's type and the decimal separator. Use \
+                  it to read the currency in a column of money, as in `PRICE_CURRENCY(CELL([Total]))`.",
         params: &[("column", Any)],
         arity: Arity::Exactly(1),
         needs: Needs::Fields,
@@ -34,8 +34,8 @@ pub const FUNCTIONS: &[Builtin] = &[
     Builtin {
         name: "HEADER",
         signature: "HEADER([Column])",
-        summary: "The column's header as the file spells it, or '' if the file lacks the column. \
-                  It reaches a currency that is named only there, as in `Total (GBP)`.",
+        summary: "The column's header as the file spells it, or '' if the file lacks the column. Use it to read a \
+                  currency that is named only there, as in `Total (GBP)`.",
         params: &[("column", Any)],
         arity: Arity::Exactly(1),
         needs: Needs::Source,
@@ -48,8 +48,8 @@ pub const FUNCTIONS: &[Builtin] = &[
     Builtin {
         name: "PREAMBLE",
         signature: "PREAMBLE()",
-        summary: "The rows above the header, one to a line, with a tab between cells. \
-                  Pass it to REGEX_EXTRACT to read an account or a currency stated there.",
+        summary: "The lines above the header, with a tab between their cells. Pass it to REGEX_EXTRACT to read an \
+                  account or a currency stated there.",
         params: &[],
         arity: Arity::Exactly(0),
         needs: Needs::Source,
@@ -89,8 +89,7 @@ pub const FUNCTIONS: &[Builtin] = &[
     Builtin {
         name: "LINE_NUM",
         signature: "LINE_NUM()",
-        summary: "The line on which the record starts, from 1, also in a pre-pass. \
-                  Kept under `firsts`, it tells which record is the first of its group.",
+        summary: "The line on which the record starts, from 1. Unlike RECORD_NUM, it also works in a pre-pass.",
         params: &[],
         arity: Arity::Exactly(0),
         needs: Needs::Source,

@@ -56,13 +56,14 @@ const TOP_LEVEL: &[Key] = &[
     key(
         ACCOUNTS,
         named(Naming::NotEmpty, &ACCOUNT),
-        "The accounts of a book. Each key is permanent, and names a folder in `exports/`.",
+        "The accounts of a book. An account's key never changes, and is the name of its folder in \
+         `exports/`.",
     )
     .starts("{}"),
     key(
         TEMPLATES,
         ordered(Naming::Free, &TEMPLATE),
-        "The templates, by id. They run in this order. Only a book may have none.",
+        "The templates, each under its id. They run in this order. Only a book's config may have none.",
     )
     .required(),
 ];
@@ -70,26 +71,45 @@ const TOP_LEVEL: &[Key] = &[
 const ACCOUNT: Key = key(
     "*",
     Record(&[
-        key("name", Text, "What the trackers are told. It may change. Without it, the key.").filled(),
+        key(
+            "name",
+            Text,
+            "The account's name in the trackers, which you may change. It defaults to the account's key.",
+        )
+        .filled(),
         key(
             "stated_as",
             Text,
-            "What its exports call the account, which is mostly the name of their source.",
+            "The name that the exports give the account. This is usually the name of their source, such as \
+             `Schwab`.",
         ),
-        key("number", Text, "The number that its exports state."),
+        key("number", Text, "The account number that its exports state."),
         key(
             "only",
             Boolean,
-            "It is your only account at its source, so a file that names no account is one of its.",
+            "True if this is your only account at its source. An export of that source that names no account \
+             then goes here.",
         )
         .or("false"),
         key("source", Text, "The id of the source that reads its exports."),
-        key("account_currency", Text, "The currency of its exports that state none."),
-        key("csv_input_encoding", Encoding, "The encoding of a new export that is not in its source's own."),
-        key("date_order", Choice(&Order::NAMES), "The order of the dates in a new export that leaves doubt.")
-            .starts("'DMY'"),
-        key("files", named(Naming::NotEmpty, &ACCOUNT_FILE), "How single exports are read, by their names.")
-            .starts("{}"),
+        key("account_currency", Text, "The account's currency, for exports that do not state one."),
+        key(
+            "csv_input_encoding",
+            Encoding,
+            "The encoding to try on a new export that cannot be read in its source's usual one.",
+        ),
+        key(
+            "date_order",
+            Choice(&Order::NAMES),
+            "The order of day, month and year to use for a new export whose dates do not show it.",
+        )
+        .starts("'DMY'"),
+        key(
+            "files",
+            named(Naming::NotEmpty, &ACCOUNT_FILE),
+            "Settings for single exports, each under its file name.",
+        )
+        .starts("{}"),
     ]),
     "One account at a broker or bank.",
 )
@@ -98,12 +118,18 @@ const ACCOUNT: Key = key(
 const ACCOUNT_FILE: Key = key(
     "*",
     Record(&[
-        key("source", Text, "The id of the source that reads it. Empty has it recognised by its columns."),
-        key("account_currency", Text, "Its currency, if it states none."),
-        key("csv_input_encoding", Encoding, "Its encoding."),
-        key("date_order", Choice(&Order::NAMES), "The order of its dates.").starts("'DMY'"),
+        key(
+            "source",
+            Text,
+            "The id of the source that reads this export. If it is empty, the source is recognised by the \
+             columns.",
+        ),
+        key("account_currency", Text, "The currency of this export, if it does not state one."),
+        key("csv_input_encoding", Encoding, "The encoding of this export."),
+        key("date_order", Choice(&Order::NAMES), "The order of day, month and year in this export's dates.")
+            .starts("'DMY'"),
     ]),
-    "One export.",
+    "How one export is read.",
 )
 .starts("{}");
 
@@ -115,8 +141,9 @@ const MAP: Key = key(
         ordered(Naming::NotEmpty, &key("*", Text, "What the key is turned into. It may be empty.")),
         Shape::File,
     ]),
-    "Keys and their values, in the order in which `REPLACE` tries them; or the path, from the config's \
-     folder, of a CSV file with keys in its first column and values in its second.",
+    "A map lists keys and their values, in the order in which `REPLACE` tries them. It can also be \
+     the path, from the config's folder, of a CSV file with keys in its first column and values in \
+     its second.",
 )
 .starts("{}");
 
@@ -132,9 +159,10 @@ const TEMPLATE_KEYS: &[Key] = &[
     key(
         "extends",
         Text,
-        "The id of another template, in this config or built in, that gives every key which this one leaves \
-         out. This one's rules are tried first, and its columns, variables, phrases and groups are added by \
-         name. A `null` removes what it would inherit.",
+        "The id of a built-in template, or of another one in this config, from which this template \
+         inherits every key that it leaves out. Its own rules are tried first, and its columns, \
+         variables, phrases and groups are added to the inherited ones. A `null` removes an inherited \
+         key.",
     )
     .filled()
     .starts("'degiro'"),
@@ -142,15 +170,16 @@ const TEMPLATE_KEYS: &[Key] = &[
     key("data_dir", Text, "The folder of the inputs: absolute, or from the config's folder.").or("'.'"),
     key("output_dir", Text, "The folder of the outputs: absolute, or from the config's folder. Without it they go beside the inputs.")
         .starts("'converted'"),
-    key("file_type_in", Choice(&crate::config::FileType::INPUT_NAMES), "The inputs' format, whatever their extension. `json` includes JSON Lines, and `ofx` QFX.")
+    key("file_type_in", Choice(&crate::config::FileType::INPUT_NAMES), "The inputs' format, whatever their extension. `json` also reads JSON Lines, and `ofx` also reads QFX.")
         .or("'csv'"),
-    key("json_records", Text, "For JSON that is one object: the key whose array holds the records. A template for CSV then reads such files too.")
+    key("json_records", Text, "If a JSON input is one object, this is the key of the array that holds the records. A template for CSV that has this key reads such JSON files too.")
         .filled()
         .starts("'records'"),
     key(
         "records",
         List(&key("*", Text, "Names of elements with `/` between them, such as `Trades/Trade`. `*` is any element that has fields.").filled()),
-        "For `xml`, `ofx` and `mt940`: the paths of the elements that are records. Without it, the format's usual ones are.",
+        "The paths of the elements that are records, in `xml`, `ofx` and `mt940` inputs. Without this \
+         key, the format's usual records are read.",
     )
     .filled()
     .starts("['/*/*']"),
@@ -163,17 +192,17 @@ const TEMPLATE_KEYS: &[Key] = &[
         .unless(&["target", "extends"])
         .filled()
         .starts("'_converted.csv'"),
-    key("zip_input", Record(ZIP_INPUT), "Also read the members of the `.zip` files in `data_dir`."),
+    key("zip_input", Record(ZIP_INPUT), "Also read the files inside the `.zip` archives in `data_dir`."),
     key("xlsx_sheet", Record(XLSX_SHEET), "Also read one sheet of each `.xlsx` file in `data_dir`.")
         .starts("{ name: 'Sheet1', header_row: 1, output_suffix: '.csv' }"),
-    key("csv_header_line", Integer(0), "Which line is the header, not counting empty lines. 0 is no header.")
+    key("csv_header_line", Integer(0), "Which line is the header, not counting empty lines. 0 means that the file has no header.")
         .or("1"),
     key("csv_delimiter_in", Character, "The character between an input's fields. A tab is `\"\\t\"`.").or("','"),
     key("csv_delimiter_out", Character, "The character between an output's fields.").or("','"),
     key("csv_decimal_separator_in", Character, "The character before the decimals in an input.").or("'.'"),
     key("csv_decimal_separator_out", Character, "The character before the decimals in an output.").or("'.'"),
     key("csv_text_quote_in", QUOTE, "The quotes around an input's fields.").or("'double'"),
-    key("csv_text_quote_out", QUOTE, "The quotes around those of an output's values that need them. Once this is written, `'''` in an expression gives that quote.")
+    key("csv_text_quote_out", QUOTE, "The quotes that are put around an output's value where it needs them. If a template sets this key, `'''` in its expressions gives that quote character.")
         .or("'double'"),
     key("csv_input_encoding", Encoding, "The inputs' encoding: any WHATWG label. A byte-order mark wins.")
         .or("'utf-8'"),
@@ -193,23 +222,24 @@ const TEMPLATE_KEYS: &[Key] = &[
         "Names for columns, to be read as `[Name]`. The header is then the first line that has all the \
          required ones, and a file without such a line is an error.",
     ),
-    key("header_when", Expression, "True for a row that is the header of a new section.").filled(),
-    key("footer_when", Expression, "True for a row that ends the data, until the next header.").filled(),
-    key("continuation_when", Expression, "True for a row whose cells are joined to the record before.")
+    key("header_when", Expression, "True for a line that is the header of a new section.").filled(),
+    key("footer_when", Expression, "True for a line that ends the records. It and the lines after it are ignored, up to the next header.").filled(),
+    key("continuation_when", Expression, "True for a line that continues the record before it. Its cells are joined to those of that record.")
         .filled(),
-    key("maps", MAPS, "Maps for this template alone. Each hides the top-level map of its name."),
+    key("maps", MAPS, "Maps for this template alone. They win over top-level maps of the same names."),
     key(
         "kinds",
         named(Naming::NotEmpty, &KIND),
-        "The kinds of row, each with the phrases that name it, for `$kind: \"KIND([Column])\"`. A record that \
-         no rule takes writes one row with its kind as `$type`. With a `target`, only a kind that is an \
-         activity type does.",
+        "The kinds of record, each with the phrases that name it. Look a cell up with `$kind: \
+         \"KIND([Column])\"`. A record that no rule takes then writes one row, with its kind as `$type`. \
+         With a `target`, that happens only if the kind is an activity type.",
     )
     .starts("{ deposit: ['Deposit'] }"),
     key(
         "pre_pass",
         Either(&[Record(BLOCK), named(Naming::PrePasses, &NAMED_BLOCK)]),
-        "Tables for `LOOKUP`, built from each whole file before it is converted: one block, or blocks by name.",
+        "Tables for `LOOKUP`, which are built from the whole file before it is converted. Write the keys \
+         of one block here, or several blocks under their names.",
     )
     .starts(NEW_BLOCK),
     key(
@@ -264,20 +294,32 @@ const TEMPLATE_KEYS: &[Key] = &[
 ];
 
 const ZIP_INPUT: &[Key] = &[
-    key("entry_pattern", Text, "How the names of the members to read end.").or("'.csv'"),
-    key("dir_mode", Choice(&["basename", "keep_path"]), "Whether a member's name keeps its folders.")
-        .or("'basename'"),
+    key("entry_pattern", Text, "Only the files in an archive whose names end in this text are read.")
+        .or("'.csv'"),
+    key(
+        "dir_mode",
+        Choice(&["basename", "keep_path"]),
+        "With `keep_path`, the file `2024/trades.csv` in an archive is the input `2024_trades.csv`. With \
+         `basename`, it is `trades.csv`.",
+    )
+    .or("'basename'"),
     key("path_separator", Text, "With `keep_path`, what takes the place of each `/`.").or("'_'"),
 ];
 
 const XLSX_SHEET: &[Key] = &[
     key("name", Text, "The sheet's name, or how it starts.").required(),
-    key("header_row", Integer(0), "The sheet's own number for the header's row.").required().starts("1"),
+    key(
+        "header_row",
+        Integer(0),
+        "The number of the row that holds the header, as the spreadsheet program shows it.",
+    )
+    .required()
+    .starts("1"),
     key(
         "output_suffix",
         Text,
-        "The sheet is an input named as its workbook, with this in place of `.xlsx`. \
-         That name must end in `file_pattern_in`.",
+        "The sheet becomes an input that is named after its workbook, with this text in place of \
+         `.xlsx`. That name must end in `file_pattern_in`.",
     )
     .required()
     .starts("'.csv'"),
@@ -294,8 +336,8 @@ const SOURCES: Shape = List(
 const COLUMN: Key = key(
     "*",
     Either(&[Text, Integer(1), SOURCES, Record(COLUMN_KEYS)]),
-    "Where the column is: a header, a position from 1, `{ pattern }`, or a list of those of which the \
-     first found wins.",
+    "Where the column is: a header, a position from 1, or `{ pattern }`. In a list of these, the \
+     first that the file has is used.",
 )
 .filled();
 
@@ -303,7 +345,8 @@ const COLUMN_KEYS: &[Key] = &[
     key(
         "from",
         Either(&[Text, Integer(1), SOURCES, BY_PATTERN]),
-        "Where the column is, in any of those forms. Without it or `pattern`, the name is the header.",
+        "Where the column is: a header, a position from 1, `{ pattern }`, or a list of these. Without \
+         `from` or `pattern`, the column's name is its header.",
     )
     .filled(),
     PATTERN,
@@ -318,8 +361,9 @@ const COLUMN_KEYS: &[Key] = &[
     key(
         "date_format",
         Either(&[Text, List(&key("*", Text, "A format, as for `DATE_CONVERT`.").filled())]),
-        "How the source writes this column's dates; or a list, the usual format first. Dates in another \
-         spelling are reported if a spreadsheet may have swapped their day and month.",
+        "The format in which the source writes this column's dates, or a list of formats with the usual \
+         one first. Dates in another spelling are reported if a spreadsheet may have swapped their day \
+         and month.",
     )
     .filled()
     .starts("'DD/MM/YYYY'"),
@@ -327,8 +371,9 @@ const COLUMN_KEYS: &[Key] = &[
 
 const NEW_BLOCK: &str = r#"{ when: "[Id] != ''", key: '[Id]', values: { amount: '[Amount]' } }"#;
 const NAMED_BLOCK: Key =
-    key("*", Record(BLOCK), "A block, whose name `LOOKUP` takes first.").starts(NEW_BLOCK);
-const FIELDS: Shape = named(Naming::Free, &key("*", Expression, "What a record gives to this field."));
+    key("*", Record(BLOCK), "One block. Its name is the first argument of `LOOKUP`.").starts(NEW_BLOCK);
+const FIELDS: Shape =
+    named(Naming::Free, &key("*", Expression, "The value that each record contributes to this field."));
 
 const BLOCK: &[Key] = &[
     key("when", Expression, "True for the records that go into the table.").required().filled(),
@@ -343,7 +388,7 @@ const BLOCK: &[Key] = &[
 const KIND: Key = key(
     "*",
     List(&key("*", Text, "A phrase. Case, accents and the kind of space do not matter.").starts("'Deposit'")),
-    "The phrases of one kind of row.",
+    "The phrases that name one kind of record.",
 );
 
 const GROUP: Key = key("*", Record(GROUP_KEYS), "A group, whose name `GROUP` and `merge_into` take.")
@@ -354,19 +399,44 @@ const GROUP_KEYS: &[Key] = &[
     key("key", Expression, "The records with the same key are one event. An empty key leaves a record out.")
         .required()
         .filled(),
-    key("lead", Expression, "True for the records that may lead their event. The first of them does; without this key, the first record.")
-        .filled(),
-    key("newest_first", Boolean, "The file lists the newest records first, so the lead, `firsts`, `lasts` and `previous` count from its end.")
-        .or("false"),
+    key(
+        "lead",
+        Expression,
+        "The first record of an event for which this is true is its lead. Without this key, the event's \
+         first record is the lead.",
+    )
+    .filled(),
+    key(
+        "newest_first",
+        Boolean,
+        "True if the file lists the newest records first. The lead, `firsts`, `lasts` and `previous` \
+         then count from its end.",
+    )
+    .or("false"),
     key("sums", FIELDS, "Fields that add up the event's records.").filled(),
     key("firsts", FIELDS, "Fields that keep the first value that is not empty.").filled(),
     key("lasts", FIELDS, "Fields that keep the last value that is not empty.").filled(),
-    key("shared", FIELDS, "Fields that keep the value on which the records agree, empty ones aside. They are empty if two differ.")
-        .filled(),
-    key("previous", FIELDS, "Fields that each record hands to the next of its key, which reads them with `PREVIOUS`.")
-        .filled(),
-    key("cash", Expression, "A record's own change of cash, for the check on merged records. Without it, that is `$amount` of `input_schema`.")
-        .filled(),
+    key(
+        "shared",
+        FIELDS,
+        "Fields that keep a value which all the event's records have in common, not counting empty ones. \
+         If two values differ, the field is empty.",
+    )
+    .filled(),
+    key(
+        "previous",
+        FIELDS,
+        "Fields that each record hands to the next record of its event, which reads them with \
+         `PREVIOUS`.",
+    )
+    .filled(),
+    key(
+        "cash",
+        Expression,
+        "A record's own change of cash, with which BXP checks that merged cash is not lost. It defaults \
+         to the `$amount` of `input_schema`.",
+    )
+    .filled(),
 ];
 
 const RULE: Key = key("*", Record(RULE_KEYS), "A condition, and what a record that meets it writes.")
@@ -385,8 +455,9 @@ const RULE_KEYS: &[Key] = &[
     key(
         "merge_into",
         Text,
-        "In place of `rows`: the group whose lead books this record's cash, which is checked. The rule \
-         passes over the lead itself, and over a record that has no lead.",
+        "In place of `rows`: the name of a group. The record writes nothing, and BXP checks that the \
+         lead of its event books its cash. The rule never takes the lead itself, nor a record whose \
+         event has no lead.",
     )
     .filled()
     .starts("'order'"),
