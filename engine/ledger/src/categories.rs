@@ -130,7 +130,7 @@ impl<'a> Entry<'a> {
 
 impl Target {
     pub fn writes_categories(self) -> bool {
-        matches!(self, Self::Activities)
+        matches!(self, Self::Hledger | Self::Beancount | Self::Activities)
     }
 }
 

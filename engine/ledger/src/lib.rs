@@ -47,7 +47,9 @@ pub use summary::{
     AccountSummary, BrokerBalance, Cash, Check, Gap, Holding, KindCount, Merged, Period, Summary, Tally,
     Unmapped,
 };
-pub use targets::{Output, Target, TargetOptions, Written, with_suffix};
+pub use targets::{
+    Continuation, JournalState, Output, Target, TargetOptions, Written, is_untouched_journal, with_suffix,
+};
 pub use vocabulary::{Field, Instrument, Kind, NumberFormat};
 
 use bxp_values::diagnostic::Diagnostic;

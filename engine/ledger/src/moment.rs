@@ -65,6 +65,11 @@ impl Day {
             .map_or(0, |(start, end)| bxp_values::date::calendar::days_between(start, end))
     }
 
+    pub(super) fn next(self) -> Self {
+        let tomorrow = read_iso(&self.to_string()).and_then(|time| time.date().tomorrow().ok());
+        tomorrow.and_then(|date| Self::read(&date.to_string())).unwrap_or(self)
+    }
+
     /// Reads `2024-03-15`.
     pub fn read(text: &str) -> Option<Self> {
         Moment::read(text).map(|moment| moment.day)

@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 use crate::actions::Position;
 use crate::findings::at_most_a_few;
 use crate::summary::{Check, some_of};
-use crate::{Entry, Figure, Instrument, Kind, Ledger};
+use crate::{Day, Entry, Figure, Instrument, Kind, Ledger};
 
 /// A holding that a file states, before its first row or after its last.
 #[derive(Clone, Copy, Debug)]
@@ -28,7 +28,19 @@ struct Inventory {
     file: u32,
     account: u32,
     is_opening: bool,
+    day: Day,
     holdings: Holdings,
+}
+
+/// A line of a file's list of holdings.
+pub(crate) struct StatedHolding {
+    pub account: u32,
+    pub security: u32,
+    pub quantity: Figure,
+    /// `None` if it is that before the file's first row.
+    pub at_end_of: Option<Day>,
+    /// In an account's first list, what it has beyond the rows.
+    pub from_before: Figure,
 }
 
 impl Ledger {
@@ -52,9 +64,39 @@ impl Ledger {
             {
                 holdings.entry(security).or_default().1 = quantity;
             }
-            Inventory { file, account, is_opening: !time.1, holdings }
+            Inventory { file, account, is_opening: !time.1, day: time.0, holdings }
         };
         lists.into_iter().map(inventory).collect()
+    }
+
+    /// Whether what a closing list has `beyond` the rows can have been there before them.
+    fn may_be_older(&self, security: u32, stated: Figure, beyond: Figure) -> bool {
+        // An option that the rows only buy may have been written before them.
+        beyond.is_positive()
+            || stated.is_negative()
+            || self.listings[security as usize].instrument == Some(Instrument::Option)
+    }
+
+    pub(crate) fn stated_holdings(&self) -> Vec<StatedHolding> {
+        let (mut accounts, mut lines) = (HashSet::default(), Vec::new());
+        for Inventory { account, is_opening, day, holdings, .. } in self.inventories() {
+            let is_first = accounts.insert(account);
+            for (security, (quantity, booked)) in holdings {
+                let beyond = quantity - booked;
+                let is_older = is_first
+                    && beyond.abs() >= Figure::scaled(1, 3)
+                    && (is_opening || self.may_be_older(security, quantity, beyond));
+                let from_before = if is_older { beyond } else { Figure::ZERO };
+                lines.push(StatedHolding {
+                    account,
+                    security,
+                    quantity,
+                    at_end_of: (!is_opening).then_some(day),
+                    from_before,
+                });
+            }
+        }
+        lines
     }
 
     /// The holdings that are as large as a file says.
@@ -84,7 +126,7 @@ impl Ledger {
     /// What the first list of an account has beyond the rows was bought before them. After that they must agree.
     pub(crate) fn check_positions(&mut self) {
         let (mut earlier, mut warnings) = (HashMap::<u32, HashMap<u32, Figure>>::default(), Vec::new());
-        for Inventory { file, account, is_opening, mut holdings } in self.inventories() {
+        for Inventory { file, account, is_opening, mut holdings, .. } in self.inventories() {
             let is_first = !earlier.contains_key(&account);
             let earlier = earlier.entry(account).or_default();
             earlier.keys().for_each(|&security| _ = holdings.entry(security).or_default());
@@ -95,10 +137,7 @@ impl Ledger {
                 if (beyond - known).abs() < Figure::scaled(1, 3) {
                     continue;
                 }
-                // An option that the rows only buy may have been written before them.
-                let may_be_short = stated.is_negative()
-                    || self.listings[security as usize].instrument == Some(Instrument::Option);
-                match is_first && (is_opening || beyond.is_positive() || may_be_short) {
+                match is_first && (is_opening || self.may_be_older(security, stated, beyond)) {
                     true => older.push(format!("{beyond} {label}")),
                     false => faults.push(format!("{stated} {label}, not {}", booked + known)),
                 }

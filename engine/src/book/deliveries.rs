@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Book, store};
 use crate::diagnostic::Fallible;
-use crate::ledger::Target;
+use crate::ledger::{JournalState, Target};
 use crate::run::BOOK_IMPORTS;
 
 /// Beside a record while its file is being handed over. It holds the path of that file.
@@ -53,6 +53,9 @@ pub(super) struct Record {
     pub warnings: Vec<u64>,
     /// The earlier rows that accepted changes replace, counted through all records from 0.
     pub replaces: Vec<usize>,
+    /// What a journal has had, up to and including this sync.
+    #[serde(default, skip_serializing_if = "JournalState::is_empty")]
+    pub journal: JournalState,
     #[serde(skip_serializing)]
     pub rows: Vec<Delivered>,
 }
@@ -78,6 +81,7 @@ pub(super) struct Deliveries {
     /// `None` for one that a later record replaces.
     pub rows: Vec<Option<Delivered>>,
     pub warnings: Vec<u64>,
+    pub journal: JournalState,
 }
 
 impl Deliveries {
@@ -93,7 +97,13 @@ impl Deliveries {
 impl Book {
     pub(super) fn deliveries(&self, target: Target) -> Fallible<Deliveries> {
         let folder = format!("{BOOK_IMPORTS}/{}", target.tracker());
-        let mut deliveries = Deliveries { folder, past: Vec::new(), rows: Vec::new(), warnings: Vec::new() };
+        let mut deliveries = Deliveries {
+            folder,
+            past: Vec::new(),
+            rows: Vec::new(),
+            warnings: Vec::new(),
+            journal: JournalState::default(),
+        };
         let entries = store::entries(&self.folder.join(&deliveries.folder))?;
         let mut numbers: Vec<usize> =
             entries.iter().filter_map(|(name, _)| name.strip_suffix(".json")?.parse().ok()).collect();
@@ -111,12 +121,12 @@ impl Book {
                 break;
             }
             deliveries.past.push(record.as_past(&deliveries.folder, number));
-            let Record { warnings, replaces, rows, .. } = record;
+            let Record { warnings, replaces, rows, journal, .. } = record;
             for place in replaces {
                 deliveries.rows.get_mut(place).map(Option::take);
             }
             deliveries.rows.extend(rows.into_iter().map(Some));
-            deliveries.warnings = warnings;
+            (deliveries.warnings, deliveries.journal) = (warnings, journal);
         }
         Ok(deliveries)
     }

@@ -89,11 +89,15 @@ fn cells(line: &str) -> [&str; 9] {
 }
 
 impl History {
+    /// That of each of the ledger's accounts.
+    pub(super) fn account_keys(&self) -> impl Iterator<Item = &str> {
+        self.import.ledger.accounts().map(|it| self.account_named(&it.name).map_or("", |it| &it.key))
+    }
+
     /// Each entry of the ledger, in its order.
     pub(super) fn rows(&self) -> Vec<Delivered> {
         let ledger = &self.import.ledger;
-        let keys: Vec<_> =
-            ledger.accounts().map(|it| self.account_named(&it.name).map_or("", |it| &it.key)).collect();
+        let keys: Vec<_> = self.account_keys().collect();
         let (records, tickers) = (ledger.source_records(), ledger.plain_tickers());
         let row = |entry: Entry| Delivered {
             account: keys[entry.account_index()].to_owned(),

@@ -9,7 +9,7 @@ use super::deliveries::{Delivered, Deliveries, Record};
 use super::difference::{self, Change, Difference};
 use super::{Book, History, PastDelivery, store};
 use crate::diagnostic::{Code, Diagnostic, Fallible, Remedy, Severity};
-use crate::ledger::{Day, NumberFormat, Summary, Target, TargetOptions, Written};
+use crate::ledger::{Continuation, Day, NumberFormat, Summary, Target, TargetOptions, Written};
 use crate::library::{self, Originals};
 
 /// What a tracker holds from before the book.
@@ -98,7 +98,10 @@ impl Book {
             number_format: request.number_format,
             only: Some(new.clone()),
         };
-        let mut written = history.write(&new, target, &options);
+        let account_keys = history.account_keys().map(str::to_owned).collect();
+        let mut continuation =
+            Continuation { had: had.clone(), account_keys, journal: deliveries.journal.clone() };
+        let mut written = history.write(&new, target, &options, &mut continuation);
         if written.outputs.iter().all(|output| output.rows == 0) {
             written.outputs.clear();
         }
@@ -120,6 +123,7 @@ impl Book {
             written: if written.outputs.is_empty() { 0 } else { new.len() },
             warnings,
             replaces: accepted.flat_map(|sides| sides.old.iter().copied()).collect(),
+            journal: continuation.journal,
             rows: recorded.filter_map(|&place| now[place].take()).collect(),
         };
         let out =
@@ -144,7 +148,7 @@ impl Book {
         let mut plan = self.plan(history, request)?;
         let Plan { record, record_path, written, file_name, delivery, out, .. } = &mut plan;
         let is_first = delivery.number == 1;
-        if record.rows.is_empty() && record.replaces.is_empty() && !is_first {
+        if record.rows.is_empty() && record.replaces.is_empty() && record.files.is_empty() && !is_first {
             return Ok(Synced { plan, delivery: None, files: Vec::new() });
         }
         let mut files = Vec::new();
@@ -172,9 +176,15 @@ impl Book {
 
 impl History {
     /// Only the entries at `places`, with the findings of the whole book.
-    fn write(&self, places: &[usize], target: Target, options: &TargetOptions) -> Written {
+    fn write(
+        &self,
+        places: &[usize],
+        target: Target,
+        options: &TargetOptions,
+        continuation: &mut Continuation,
+    ) -> Written {
         let ledger = &self.import.ledger;
-        let mut written = ledger.write_with(target, options);
+        let mut written = ledger.write_after(target, options, continuation);
         written.diagnostics.splice(..0, self.findings.iter().chain(self.import.diagnostics()).cloned());
         // Overlaps, and the notes of ten years, would bury what is new.
         written.diagnostics.retain(|found| found.code != Code::ActivityMerged);

@@ -129,7 +129,7 @@ impl LedgerWriter {
         };
         let mut files = Vec::new();
         for (_, output) in delivery.files {
-            let mut file = outputs.create(name, output.suffix, input)?;
+            let mut file = outputs.create(name, &output.suffix, input)?;
             output.pieces.iter().try_for_each(|piece| file.write(piece))?;
             files.push((file, output.rows));
         }

@@ -174,7 +174,8 @@ fn needs_second_file(target: Target, output: &ledger::Output) -> Diagnostic {
     let (title, rows, what) = (target.title(), output.rows, output.suffix.trim_start_matches('_'));
     let message =
         format!("{title} needs a second file for its {what} ({rows}), which standard output cannot hold");
-    let hint = format!("run it again with -o import.csv, which also writes {}", output.name("import.csv"));
+    let first = format!("import.{}", target.extension());
+    let hint = format!("run it again with -o {first}, which also writes {}", output.name(&first));
     Diagnostic::warning(Code::OutputSecondFile, message).with_hint(hint)
 }
 

@@ -35,6 +35,11 @@ impl Losses {
         *self.adapted.entry((entry.kind, how)).or_default() += 1;
     }
 
+    /// For a finding that is about no one activity.
+    pub fn add(&mut self, finding: Diagnostic) {
+        self.diagnostics.push(finding);
+    }
+
     /// The first finding with a `hint` in a file speaks for its repeats.
     pub fn report(&mut self, entry: Entry, hint: &'static str, first: impl FnOnce() -> Diagnostic) {
         match self.earlier(Some(hint), Some(entry.file())) {

@@ -2,8 +2,10 @@
 
 mod activities;
 mod brychtapp;
+mod budgets;
 mod declaration;
 mod ghostfolio;
+mod journal;
 mod losses;
 mod portfolio_performance;
 mod restatement;
@@ -20,6 +22,7 @@ use bxp_values::diagnostic::{Code, Diagnostic};
 use super::summary::some_of;
 use super::{Ledger, NumberFormat, Summary, Unmapped};
 use declaration::{Declaration, Tickers, targets};
+pub use journal::{Continuation, JournalState, is_untouched_journal};
 use losses::Losses;
 use stretch::Writing;
 
@@ -34,6 +37,10 @@ targets! {
     PortfolioPerformanceIt => portfolio_performance::ITALIAN,
     PortfolioPerformanceNl => portfolio_performance::DUTCH,
     Brychtapp => brychtapp::TARGET,
+    Hledger => journal::HLEDGER,
+    Beancount => journal::BEANCOUNT,
+    Actual => budgets::ACTUAL,
+    Ynab => budgets::YNAB,
     Activities => activities::TARGET,
 }
 
@@ -51,8 +58,8 @@ pub struct TargetOptions {
 /// One file for the tracker.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Output {
-    /// What tells a further file from the first, which has none.
-    pub suffix: &'static str,
+    /// What tells it from the other files. The first has none, unless each file is for another account.
+    pub suffix: String,
     /// The header, and then the rows in any number of pieces.
     pub pieces: Vec<Vec<u8>>,
     pub rows: u64,
@@ -70,7 +77,7 @@ impl Output {
 
     /// Its name, given that of the first file.
     pub fn name(&self, first: &str) -> String {
-        with_suffix(first, self.suffix)
+        with_suffix(first, &self.suffix)
     }
 }
 
@@ -96,17 +103,39 @@ impl Ledger {
     }
 
     pub fn write_with(&self, target: Target, options: &TargetOptions) -> Written {
+        self.write_after(target, options, &mut Continuation::default())
+    }
+
+    /// For a tracker that has had earlier files.
+    pub fn write_after(
+        &self,
+        target: Target,
+        options: &TargetOptions,
+        continuation: &mut Continuation,
+    ) -> Written {
         const WORTH_A_THREAD: usize = 10_000;
         let count = (options.only.as_ref().map_or(self.order.len(), Vec::len) / WORTH_A_THREAD)
             .clamp(1, bxp_values::cpu::threads());
-        self.write_in_stretches(target, options, count)
+        self.write_all(target, options, count, continuation)
     }
 
     /// The result is the same for any `count` from 1.
     pub fn write_in_stretches(&self, target: Target, options: &TargetOptions, count: usize) -> Written {
+        self.write_all(target, options, count, &mut Continuation::default())
+    }
+
+    fn write_all(
+        &self,
+        target: Target,
+        options: &TargetOptions,
+        count: usize,
+        continuation: &mut Continuation,
+    ) -> Written {
         let declaration = target.for_file(&options.file_name).declaration();
         let mut writing = Writing::new(self, declaration, options, count);
+        writing.continuation = std::mem::take(continuation);
         let outputs = (declaration.write)(&mut writing);
+        *continuation = std::mem::take(&mut writing.continuation);
         let mut summary = self.summary.clone();
         if outputs.iter().any(|output| output.rows > 0) {
             summary.steps = (declaration.steps)(&writing, &outputs);

@@ -97,7 +97,7 @@ impl Sheet {
     }
 
     pub fn into_output(self, suffix: &'static str) -> Output {
-        Output { suffix, pieces: vec![self.header, self.bytes.into_bytes()], rows: self.rows }
+        Output { suffix: suffix.into(), pieces: vec![self.header, self.bytes.into_bytes()], rows: self.rows }
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::thread;
 
 use super::survey::Survey;
-use super::{Declaration, Losses, Output, TargetOptions};
+use super::{Continuation, Declaration, Losses, Output, TargetOptions};
 use crate::{Entry, Ledger, NumberFormat};
 
 #[derive(Clone)]
@@ -43,6 +43,7 @@ pub(super) struct Writing<'a> {
     pub target: &'static Declaration,
     pub number_format: NumberFormat,
     pub losses: Losses,
+    pub continuation: Continuation,
     file_name: String,
     chosen: Option<Arc<[bool]>>,
     stretches: usize,
@@ -72,6 +73,7 @@ impl<'a> Writing<'a> {
             target,
             number_format: number_format.unwrap_or(NumberFormat::Point),
             losses: Losses::default(),
+            continuation: Continuation::default(),
             file_name,
             stretches,
             survey: OnceCell::new(),

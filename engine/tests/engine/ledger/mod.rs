@@ -51,7 +51,9 @@ fn convert_mapped(files: &[&str], symbols: &Map, target: Target) -> Written {
         files.iter().zip(1..).map(|(records, number)| export(&format!("{number}.csv"), records)).unzip();
     let mut written = Ledger::new(exports, symbols).write(target);
     written.diagnostics.splice(..0, diagnostics.concat());
-    trackers::import(target, &written.outputs);
+    if trackers::modelled().any(|modelled| modelled == target) {
+        trackers::import(target, &written.outputs);
+    }
     written
 }
 

@@ -63,7 +63,7 @@ fn check_case(source: &Source, files: &str, case: &Case) -> Vec<String> {
     let layouts = import.files.iter().map(|file| file.layout.as_ref().unwrap());
     layouts.clone().for_each(|layout| assert_eq!(layout.source.id, source.id, "{files}"));
 
-    for &target in Target::ALL {
+    for target in trackers::modelled() {
         let outputs = import.write(target).outputs;
         let (books, what) = (trackers::import(target, &outputs), format!("{files} to {target}"));
         match target {

@@ -34,7 +34,7 @@ fn thirty_folders_convert_with_nothing_but_a_target() {
         for file in entries(&folder) {
             let import = import(&file);
             converts &= !import.failed();
-            for &target in Target::ALL.iter().filter(|_| !import.failed()) {
+            for target in trackers::modelled().filter(|_| !import.failed()) {
                 eprintln!("{} to {target}", file.display());
                 trackers::import(target, &import.write(target).outputs);
             }

@@ -163,6 +163,7 @@ codes! {
     OutputExtension "output.extension",
     OutputIsExport "output.is_export",
     OutputIsInput "output.is_input",
+    OutputIsJournal "output.is_journal",
     OutputNoRows "output.no_rows",
     OutputRemoved "output.removed",
     OutputReplaced "output.replaced",

@@ -44,7 +44,7 @@ impl File for Json {
     }
 
     fn finish(self) -> Output {
-        Output { suffix: "", pieces: vec![Vec::new(), self.bytes], rows: self.rows }
+        Output { suffix: String::new(), pieces: vec![Vec::new(), self.bytes], rows: self.rows }
     }
 
     fn complete(output: &mut Output, writing: &mut Writing, assets: &[Asset]) {

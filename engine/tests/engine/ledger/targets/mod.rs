@@ -114,7 +114,8 @@ fn a_ledger_is_written_the_same_in_any_number_of_stretches() {
         let [whole, cut] = [1, count].map(|count| {
             let Written { outputs, summary, diagnostics } =
                 ledger.write_in_stretches(target, &TargetOptions::default(), count);
-            let files: Vec<_> = outputs.iter().map(|file| (file.suffix, file.rows, file.bytes())).collect();
+            let files: Vec<_> =
+                outputs.iter().map(|file| (file.suffix.clone(), file.rows, file.bytes())).collect();
             (files, summary.lines(), diagnostics)
         });
         assert_eq!(whole, cut, "{target} in {count}");
@@ -183,7 +184,11 @@ fn the_steps_name_the_files_and_the_accounts() {
         assert!(written.outputs.iter().all(|output| steps.contains(&output.name("mine.txt"))), "{steps}");
         assert!(steps.contains("'Main'") || target == Brychtapp, "{steps}");
         let mut further = written.outputs[1..].iter();
-        assert!(further.all(|output| target.further_files().contains(&output.suffix)), "{target}");
+        assert!(
+            further.all(|output| target.further_files().contains(&output.suffix.as_str()))
+                || target.extension() == "ofx",
+            "{target}"
+        );
         assert!(one("", target).summary.steps.is_empty(), "{target}");
     }
 }

@@ -93,6 +93,12 @@ fn is_iso_currency(code: &str) -> bool {
     code.len() == 3 && code.bytes().all(|letter| letter.is_ascii_uppercase()) && code != "GBX"
 }
 
+/// The real programs check the journals and the OFX files, in `tests/ledgers`.
+pub fn modelled() -> impl Iterator<Item = Target> {
+    use Target::{Actual, Beancount, Hledger, Ynab};
+    Target::ALL.iter().copied().filter(|target| !matches!(target, Hledger | Beancount | Actual | Ynab))
+}
+
 pub fn import(target: Target, outputs: &[Output]) -> Books {
     let mut books = Books::default();
     match target.name().split_once("portfolio-performance") {
