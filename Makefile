@@ -5,12 +5,13 @@
 INSTALL = tests/setup/install
 # Expanded after the install step has had its chance to fetch WebKitGTK.
 WINDOWLESS = $(shell $(INSTALL) has-window || echo --no-default-features)
-EXAMPLE = target/example
+EXAMPLE = target/example-book
 
-# Opens the editor on a scratch copy of the example. ARGS are passed on, as in `make run ARGS=--browser`.
+# Opens the app on a made-up book, which stays until you delete it. ARGS are passed on, as in `make run ARGS=--browser`.
 run: build
-	@test -d $(EXAMPLE) || cp -R server/example $(EXAMPLE)
-	@target/release/bxp-gui $(EXAMPLE)/bxp-cli.json $(ARGS)
+	@test -d $(EXAMPLE) || server/example-book/make target/release/bxp-cli $(EXAMPLE)
+	@echo "Drop the new month on the window: the files in $(abspath $(EXAMPLE))/december"
+	@target/release/bxp-gui --book $(EXAMPLE)/book $(ARGS)
 
 build: install-build
 	cargo build --release --workspace $(WINDOWLESS)

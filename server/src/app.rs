@@ -52,7 +52,7 @@ impl App {
             Arc::new(Workspace::new(private_folder.clone(), registration.id.clone(), events.clone()));
         let preferences = Arc::new(Preferences::load(&private_folder, port, events.clone()));
         Ok(Self(Arc::new(Parts {
-            imports: Imports::new(&private_folder, Arc::clone(&preferences), events.clone()),
+            imports: Imports::new(Arc::clone(&workspace), Arc::clone(&preferences), events.clone()),
             approvals: Approvals::new(events.clone()),
             activity: Activity::new(events.clone()),
             listener: Listener::new(Arc::clone(&registration), events.clone()),

@@ -1,5 +1,6 @@
 // The IMPORT tab: takes dropped files, sends the person's choices, and draws the review anew after each.
 
+import { closeDialog } from "./dialogs.js";
 import { element, elements, on, when } from "./dom.js";
 import { beforeActing, coalesced, command, get, post, show } from "./requests.js";
 import { currentTab, showTab } from "./tabs.js";
@@ -7,7 +8,7 @@ import { toast } from "./toast.js";
 
 const tab = element("#import");
 /** Which activities are listed. */
-const place = { page: "1", kind: "" };
+const place = { page: "1", kind: "", account: "", scope: "" };
 /** The changes that are on their way, in order. Each says whether it was taken. */
 let changes = Promise.resolve(true);
 let unfinished = 0;
@@ -57,7 +58,7 @@ function add(files) {
   if (!files.length) return;
   const body = new FormData();
   for (const file of files) body.append("file", file);
-  Object.assign(place, { page: "1", kind: "" });
+  Object.assign(place, { page: "1", kind: "", account: "", scope: "" });
   change(() => post("/import/files", body));
 }
 
@@ -96,11 +97,48 @@ when("dropped", ({ refusal }) => (refusal ? toast(refusal) : showTab("import")))
 
 on("submit", "#import-choices", (_, event) => event.preventDefault());
 
-on("change", "#import-choices", async (form, { target }) => {
+on("change", "#import-choices", (form) => {
   const choices = Object.fromEntries(new FormData(/** @type {HTMLFormElement} */ (form)));
-  const isTaken = await change(() => command("set_import_choices", choices));
-  // The page never shows a choice that is not in effect.
-  if (!isTaken && target instanceof HTMLInputElement) target.value = target.defaultValue;
+  change(() => command("set_import_choices", choices));
+});
+
+/** @param {HTMLInputElement | HTMLSelectElement} field */
+function isChanged(field) {
+  if (field instanceof HTMLInputElement) return field.value !== field.defaultValue;
+  return field.selectedIndex !== Math.max(0, [...field.options].findIndex((option) => option.defaultSelected));
+}
+
+/**
+ * Runs a form's `data-command` on its `data-values` and its fields. A dialog stays open if that is refused.
+ * @param {HTMLElement} form
+ * @param {object} answer takes the place of a field
+ */
+async function submit(form, answer = {}) {
+  const { command: name = "", values = "{}", changesOnly } = form.dataset;
+  const fields = /** @type {HTMLInputElement[]} */ (elements(":is(input, select)[name]", form));
+  const sent = fields.filter((field) => changesOnly === undefined || isChanged(field));
+  const given = Object.fromEntries(sent.map((field) => [field.name, field.type === "checkbox" ? field.checked : field.value]));
+  if (form.ariaBusy) return;
+  form.ariaBusy = "true";
+  const isTaken = await change(() => command(name, { ...JSON.parse(values), ...given, ...answer }));
+  form.ariaBusy = null;
+  if (isTaken && form.closest("dialog")) closeDialog();
+}
+
+on("submit", "form[data-command]", (form, event) => {
+  event.preventDefault();
+  submit(form);
+});
+
+on("click", "[data-answer]", (target, event) => {
+  const { form, name, value } = /** @type {HTMLButtonElement} */ (target);
+  // The second click of a double one would answer the next question.
+  if (form && event.detail < 2) submit(form, { [name]: value });
+});
+
+on("change", "[data-place]", (target) => {
+  Object.assign(place, { page: "1", [target.dataset.place ?? ""]: /** @type {HTMLSelectElement} */ (target).value });
+  refresh();
 });
 
 on("change", "[data-symbol]", async (target) => {
@@ -122,18 +160,32 @@ on("change", "#activity-page", async (target) => {
   field.value = field.defaultValue;
 });
 
-// Leaving a field for the button sends its change, and the file must have it.
-on("click", "#import a[download]", async (link, event) => {
-  if (!unfinished || !event.isTrusted) return;
-  event.preventDefault();
-  const { id } = link;
-  if (!(await changes)) return;
-  await draw();
-  document.getElementById(id)?.click();
+/** @param {string} revision of the import as it is shown */
+async function deliver(revision) {
+  const synced = await command("sync_book", { revision: Number(revision) });
+  for (const path of synced?.delivery?.files ?? []) {
+    const href = `/import/delivered?${new URLSearchParams({ path })}`;
+    Object.assign(document.createElement("a"), { href, download: "" }).click();
+  }
+  if (synced) element("#import-body").scrollTop = 0;
+  return synced;
+}
+
+on("click", "[data-deliver]", async (control, event) => {
+  if (event.detail > 1) return event.preventDefault();
+  const { id, dataset } = control;
+  // Leaving a field for the button sends its change, and the file must have it.
+  if (unfinished && event.isTrusted) {
+    event.preventDefault();
+    if (!(await changes)) return;
+    await draw();
+    document.getElementById(id)?.click();
+  } else if (dataset.deliver) {
+    change(() => deliver(dataset.deliver ?? ""));
+  }
 });
 
 beforeActing(() => changes);
 on("htmx:after:settle", "*", (target) => target === tab && refresh());
-for (const name of ["import", "shown:import"]) when(name, refresh);
-when("done:customize", ({ folder }) => toast(`The template and copies of its files are in ${folder}`, "ok"));
+for (const name of ["import", "workspace", "missed", "shown:import"]) when(name, refresh);
 when("downloaded", ({ path }) => (path ? toast(`Saved as ${path}`, "ok") : toast("The download could not be saved.")));

@@ -1,12 +1,14 @@
-// The IMPORT tab, in a real browser: from dropped files to the download.
+// The IMPORT tab, in a real browser: a one-off import, from dropped files to the download.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { binary, privateFolder, scratch } from "../support/app.js";
 import { checkAccessibility, useBrowser } from "../support/browser.js";
+import { view } from "../support/import.js";
+import { download, drop, press, settle, verdict } from "../support/import-page.js";
 import { eventually, expectTexts, settled, texts } from "../support/page.js";
 import { workbook, zip } from "../support/zip.js";
 
@@ -19,33 +21,14 @@ const SELL = "Market sell,2025-03-04 11:00:00,IE00B3RBWM25,VWRL,All-World,1,110.
 const HISTORY = HEADER + DEPOSIT + BUY + SELL;
 const UNKNOWN = "Datum;Text;Betrag;Währung\n31.01.2025;Lohn;2.000,50;EUR\n15.02.2025;Miete;-800,00;EUR\n";
 
-/** Drops files, given as text or bytes by name, as from a file manager. */
-async function drop(page, files) {
-  await page.locator("#import-start, #import-verdict").waitFor({ state: "attached" });
-  const entries = Object.entries(files).map(([name, content]) => [name, [...Buffer.from(content)]]);
-  const dataTransfer = await page.evaluateHandle((entries) => {
-    const transfer = new DataTransfer();
-    for (const [name, bytes] of entries) transfer.items.add(new File([new Uint8Array(bytes)], name));
-    return transfer;
-  }, entries);
-  await page.dispatchEvent("main", "drop", { dataTransfer });
-  await settled(page);
-}
-
-const verdict = (page, text) => page.locator("#import-verdict h2", { hasText: text }).waitFor();
-
-async function download(page, link = page.getByRole("link", { name: "Download" })) {
-  const [file] = await Promise.all([page.waitForEvent("download"), link.click()]);
-  return { name: file.suggestedFilename(), text: readFileSync(await file.path(), "utf8") };
-}
-
 test("dropped exports are recognised, merged, reviewed and downloaded", async (t) => {
   const { page, app } = await browser.open(t);
   await page.getByText("up to 500 MB").waitFor();
   await checkAccessibility(page);
   const files = { "early.csv": HEADER + DEPOSIT + BUY, "late.csv": HEADER + BUY + SELL };
   await drop(page, files);
-  await verdict(page, "Ready for Wealthfolio");
+  await verdict(page, "Ready for Wealthfolio, but for 1 ticker");
+  assert.equal(await page.locator("#import-verdict.ok").count(), 0);
   assert.deepEqual(await texts(page, "#import-files .badge"), ["Trading 212", "Trading 212"]);
   assert.deepEqual(await texts(page, "#import-cash figcaption"), ["1,710.50 EUR"]);
   assert.deepEqual(await texts(page, "#import-cash svg title"), ["EUR over time: between 1,600.00 and 2,000.00"]);
@@ -54,8 +37,8 @@ test("dropped exports are recognised, merged, reviewed and downloaded", async (t
   assert.match(await page.locator("#import-notes").innerText(), /1 row of late.csv also in early.csv/);
   await checkAccessibility(page);
 
+  for (const file of Object.keys(files)) await settle(page, file, { Account: "Pension" });
   await page.getByLabel("Ticker for IE00B3RBWM25").fill("VWRL.AS");
-  await page.getByLabel("Account", { exact: true }).fill("Pension");
   // The button is pressed straight from the field, before that change has been taken.
   const { name, text } = await download(page);
   assert.equal(name, "trading212_wealthfolio_2025-03-04.csv");
@@ -74,7 +57,8 @@ test("dropped exports are recognised, merged, reviewed and downloaded", async (t
   await page.getByRole("button", { name: "Start over" }).click();
   await page.locator("#import-start").waitFor();
   await page.locator("#import-picker").setInputFiles(join(cwd, "late.csv"));
-  assert.equal(await page.getByLabel("Account", { exact: true }).inputValue(), "");
+  await expectTexts(page, "#import-activities td:nth-child(9)", ["Trading 212", "Trading 212"]);
+  assert.deepEqual(readdirSync(app.home), [".local"], "a one-off import makes no book");
 });
 
 test("the steps name the downloads, and a number format is chosen apart from the language and remembered", async (t) => {
@@ -128,47 +112,69 @@ test("tickers and the tracker are remembered, in a private file that keeps what 
   assert.equal(readFileSync(file, "utf8"), "{ broken");
 });
 
-test("a missing currency or a wrong encoding blocks the download until it is given", async (t) => {
+test("each file is asked only about its own doubts, with its first rows under each answer", async (t) => {
   const { page } = await browser.open(t);
-  await drop(page, { "bare.csv": Buffer.from("Action,Time,Total,Notes\nDeposit,2025-01-02 09:00:00,50.00,café\n", "latin1") });
+  const bare = Buffer.from("Action,Time,Total,Notes\nDeposit,2025-01-02 09:00:00,50.00,crème\n", "latin1");
+  await drop(page, { "bare.csv": bare, "fine.csv": HEADER + BUY.replace("All-World", "Société") });
   await verdict(page, "Not ready yet");
-  assert.match(await page.locator("#import-attention").innerText(), /under Encoding/);
+  await expectTexts(page, ".question h4", ["Which of these spells bare.csv right?"]);
+  assert.deepEqual((await texts(page, ".answer .clipped")).slice(0, 2), ["deposit · crème", "deposit · crčme"]);
   assert.ok(await page.getByRole("button", { name: "Download" }).isDisabled());
-  await page.getByLabel("Encoding").selectOption("windows-1252");
-  await page.getByText("enter it under Account currency").waitFor();
   await checkAccessibility(page);
+  await press(page, "Western European");
 
   const currency = page.getByLabel("Account currency");
   await currency.fill("euros");
   await currency.press("Enter");
   await page.locator(".toast", { hasText: "is no currency" }).waitFor();
-  await eventually(() => currency.inputValue(), "");
   await currency.fill("chf");
   await currency.press("Enter");
   await verdict(page, "Ready for");
-  assert.match((await download(page)).text, /CHF.*café/);
+  assert.match((await download(page)).text, /CHF.*crème/);
+  assert.deepEqual(await texts(page, "#import-holdings .prose"), ["Société"]);
 
-  await page.getByLabel("Source").selectOption("anycoin");
+  await settle(page, "bare.csv", { Source: "anycoin" });
   await verdict(page, "Not ready yet");
 });
 
 test("dates that do not show their order block the download until one is chosen", async (t) => {
   const { page } = await browser.open(t);
-  await drop(page, { "saved.csv": HEADER + DEPOSIT.replace("2025-01-02", "02/01/2025") });
+  const saved = (day) => HEADER + DEPOSIT.replace("2025-01-02", day).replace("d1", day);
+  await drop(page, { "saved.csv": saved("02/01/2025"), "next.csv": saved("03/02/2025") });
   await verdict(page, "Not ready yet");
-  await page.getByText("choose it under Date order").waitFor();
-  assert.equal(await page.getByLabel("Date order").getAttribute("aria-invalid"), "true");
-  await page.getByLabel("Date order").selectOption("DMY");
+  assert.deepEqual(await texts(page, ".answer .sample-rows > :first-child"), ["2025-01-02", "2025-02-01"]);
+  await press(page, "Day first");
   await verdict(page, "Ready for Wealthfolio");
-  assert.match((await download(page)).text, /2025-01-02/);
+  assert.match((await download(page)).text, /2025-01-02[^]*2025-02-03/);
+});
+
+test("an activity and a finding lead to their line, and rows are left out only after a yes", async (t) => {
+  const { page, app } = await browser.open(t);
+  await drop(page, { "history.csv": HEADER + DEPOSIT + SELL.replace(",1,110.50", ",,110.50") });
+  await verdict(page, "leaves rows out");
+  assert.doesNotMatch(await page.locator("#import-findings").innerText(), /\$/);
+  await press(page, "Show line 3");
+  assert.match(await page.locator(".row-dialog").innerText(), /Market sell[^]*could not be read/);
+  await press(page, "Close");
+  await press(page, "line 2 of history.csv");
+  assert.match(await page.locator(".trace").innerText(), /amount\s+2000(\.00)?\s+\[Total\]/);
+  await checkAccessibility(page);
+  await press(page, "Close");
+
+  const { revision } = JSON.parse(await page.locator("#leave-out").getAttribute("hx-vals"));
+  assert.match(await view(app, `/import/download?revision=${revision}&output=0`), /rows would be left out/);
+  await page.getByRole("switch", { name: "Leave these rows out" }).click();
+  assert.match((await download(page)).text, /DEPOSIT/);
+  await drop(page, { "more.csv": HEADER + BUY });
+  assert.ok(await page.getByRole("button", { name: "Download" }).isDisabled(), "the yes was for the rows that were shown");
 });
 
 test("activities are paged and listed by kind, and an unknown kind of row needs attention", async (t) => {
   const { page } = await browser.open(t);
   const deposits = Array.from({ length: 120 }, (_, at) => `Deposit,2024-01-02 09:00:00,,,,,,,${at + 1},EUR,d${at}\n`);
   await drop(page, { "history.csv": `${HEADER}${deposits.join("")}${BUY}Lottery,2025-04-01 09:00:00,,,,,,,5,EUR,x\n` });
-  await verdict(page, "Read 1 warning");
-  assert.match(await page.locator("#import-attention").innerText(), /line 123.*Lottery/);
+  await verdict(page, "Say what 1 row is");
+  assert.match(await page.locator("#import-attention").innerText(), /Lottery[^]*line 123/);
   const firstCash = async () => (await texts(page, "#import-activities td:nth-child(8)"))[0];
   await page.getByRole("button", { name: "Later" }).click();
   await eventually(firstCash, "51.00 EUR");
@@ -180,44 +186,20 @@ test("activities are paged and listed by kind, and an unknown kind of row needs 
   await expectTexts(page, "#import-activities td:nth-child(2)", ["buy"]);
 });
 
-test("Customize opens the source's template on copies of the files, with the tickers", async (t) => {
-  const { page, app } = await browser.open(t);
-  await drop(page, { "..\\..\\early.csv": HEADER + DEPOSIT + BUY, "late.TXT": HEADER + BUY + SELL, "other.csv": UNKNOWN });
-  await page.getByLabel("Ticker for IE00B3RBWM25").fill("VWRL.AS");
-  await page.getByRole("button", { name: "Customize" }).first().click();
-  await page.getByRole("tab", { name: "CONFIG", selected: true }).waitFor();
-  const folder = join(app.home, "BXP/trading212");
-  assert.deepEqual(readdirSync(join(folder, "exports")), ["early.csv", "late.TXT.csv"]);
-
-  await settled(page);
-  await page.getByRole("tab", { name: "RUNNER" }).click();
-  await page.getByRole("button", { name: "dry-run" }).click();
-  const combined = page.locator(".ledger-summary", { hasText: "All files" });
-  assert.match(await combined.innerText(), /EUR\s+1,710.50[^]*VWRL\.AS\s+3/);
-  await checkAccessibility(page);
-
-  // Keeping unsaved edits leaves nothing behind.
-  await app.command("edit_node", { path: ["conversion_templates", "trading212", "account"], value: "Mine" });
-  await page.getByRole("tab", { name: "IMPORT" }).click();
-  await settled(page);
-  await page.getByRole("button", { name: "Customize" }).first().click();
-  await Promise.all([page.waitForResponse("**/command/customize"), page.getByRole("alertdialog").getByRole("button", { name: "Cancel" }).click()]);
-  assert.ok(!existsSync(`${folder}-2`));
-});
-
-test("a ZIP with a workbook and a CSV file converts, and Customize unpacks it", async (t) => {
+test("a ZIP with a workbook and a CSV file converts, and is unpacked for the editor", async (t) => {
   const { page, app } = await browser.open(t);
   const sheet = workbook("History", [HEADER, DEPOSIT].map((line) => line.trim().split(",")));
   await drop(page, { "all.zip": zip({ "a.xlsx": sheet, "2025/b.csv": HEADER + BUY }) });
   assert.deepEqual(await texts(page, "#import-files strong"), ["a.xlsx > History", "2025_b.csv"]);
   assert.deepEqual(await texts(page, "#import-cash figcaption"), ["1,600.00 EUR"]);
-  await page.getByRole("button", { name: "Customize" }).first().click();
+  await press(page, "Settings of all.zip");
+  await press(page, "Open its template");
   await page.getByRole("tab", { name: "CONFIG", selected: true }).waitFor();
-  assert.equal(readdirSync(join(app.home, "BXP/trading212/exports")).length, 2);
+  assert.equal(readdirSync(join(app.home, "BXP/book/samples/trading212")).length, 1);
   await settled(page);
   await page.getByRole("tab", { name: "RUNNER" }).click();
   await page.getByRole("button", { name: "dry-run" }).click();
-  assert.match(await page.locator(".ledger-summary", { hasText: "All files" }).innerText(), /EUR\s+1,600.00/);
+  assert.match(await page.locator(".ledger-summary").first().innerText(), /EUR\s+2,000.00/);
 });
 
 test("an unknown file names the nearest sources, and its drafted template opens in the preview", async (t) => {
@@ -240,6 +222,7 @@ test("markup in a file stays text, and too much is refused before it is sent", a
   assert.deepEqual(await texts(page, "#import-holdings .prose"), [markup]);
   assert.equal(await page.locator("#import img").count(), 0);
   assert.ok(await page.locator("#import-body").evaluate((body) => body.scrollWidth <= body.clientWidth));
+  await page.getByRole("switch", { name: "Leave these rows out" }).click();
   assert.equal((await download(page)).name, "trading212_wealthfolio_2025-03-04.csv");
 
   await drop(page, Object.fromEntries(Array.from({ length: 201 }, (_, at) => [`${at}.csv`, ""])));

@@ -50,7 +50,8 @@ function byConvert(name, bytes, answers) {
 async function byPage(app, name, bytes, answers) {
   await app.command("remove_import_files");
   assert.equal(await upload(app, { [name]: bytes }), "");
-  await app.command("set_import_choices", { target: "activities", ...named(answers, "field") });
+  await app.command("set_import_choices", { target: "activities" });
+  await app.command("set_file_choices", { label: name, ...named(answers, "field") });
   const { words, download } = await review(app);
   const status = words.includes("Not ready yet") ? 1 : words.includes("Needs attention") ? 2 : 0;
   return { status, rows: rowsOf(download) };

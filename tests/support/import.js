@@ -12,10 +12,15 @@ export function upload(app, files) {
   return view(app, "/import/files", { method: "POST", body });
 }
 
-/** What the review says, on one line, and the text of its download if it offers one. */
+/** What the review says, on one line, and the text of its download if it offers one. Leaving rows out is agreed to. */
 export async function review(app) {
-  const html = (await view(app, "/import/view?page=1&kind=")).replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code));
+  const html = (await view(app, "/import/view")).replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code));
+  const revision = /"revision": (\d+), "allowed": true/.exec(html)?.[1];
+  if (revision) {
+    await app.command("allow_leaving_out", { revision: Number(revision), allowed: true });
+    return review(app);
+  }
   const link = /href="(\/import\/download[^"]*)"/.exec(html)?.[1].replaceAll("&amp;", "&");
-  const words = html.replace(/<form[^]*<\/form>|<[^>]*>/g, " ").replace(/\s+/g, " ");
+  const words = html.replace(/<select[^]*?<\/select>|<[^>]*>/g, " ").replace(/\s+/g, " ");
   return { words, download: link && (await view(app, link)) };
 }

@@ -6,7 +6,8 @@ use std::io::Read;
 
 use super::exports::{Shelf, path_of};
 use super::history::{of_folder, of_lone_file, of_stated, read, stated_accounts};
-use super::{Book, BookAccount, KeptExport, edits, store};
+use super::sources::{point_source_at, source_id};
+use super::{Book, BookAccount, History, KeptExport, edits, store};
 use crate::diagnostic::{Code, Diagnostic, Fallible, Remedy, quoted};
 use crate::ledger::{Account, Evidence, with_suffix};
 use crate::library::{self, FileReading, ImportedFile, Options, Settings};
@@ -57,9 +58,8 @@ struct Arrival<'a> {
 }
 
 impl Arrival<'_> {
-    fn source(&self) -> Option<&str> {
-        let mut sources =
-            self.reading.files.iter().filter_map(|file| Some(file.layout.as_ref()?.source.id.as_str()));
+    fn source(&self) -> Option<String> {
+        let mut sources = self.reading.files.iter().filter_map(|file| file.layout.as_ref().map(source_id));
         sources.next().filter(|first| sources.all(|other| other == *first))
     }
 
@@ -99,28 +99,48 @@ struct Sorting<'a> {
 }
 
 impl Book {
+    /// The history as it would be with these files added, and what would become of each. It changes nothing.
+    pub fn history_with(&self, files: &[NewExport]) -> Fallible<(History, Vec<Addition>)> {
+        let (options, mut shelf) = (self.options()?, self.shelf()?);
+        let (arrivals, mut accounts) = sort(files, &options, &shelf, self.accounts()?)?;
+        let additions = shelve_all(&arrivals, &mut accounts, &mut shelf);
+        let is_still_missing = |path: &String| shelf.missing.iter().any(|missing| missing.path == *path);
+        shelf.findings.retain(|found| {
+            found.code != Code::BookExportMissing || found.file.as_ref().is_some_and(is_still_missing)
+        });
+        Ok((History::of(options, accounts, shelf), additions))
+    }
+
     /// Keeps each export that can be read and whose account is known.
     pub fn add(&mut self, files: &[NewExport]) -> Fallible<Vec<Addition>> {
         self.need_lock()?;
         let (options, before, mut shelf) = (self.options()?, self.accounts()?, self.shelf()?);
-        let (mut arrivals, mut accounts) = sort(files, &options, &shelf, before.clone())?;
-        let (mut additions, mut moves) = (Vec::new(), Vec::new());
-        for arrival in &mut arrivals {
-            let mut addition = arrival.addition(&accounts);
-            addition.placement = arrival.shelve(&mut accounts, &mut shelf);
-            moves.extend(addition.placement.clone().map(|placement| (placement, &arrival.bytes)));
-            additions.push(addition);
-        }
+        let (arrivals, mut accounts) = sort(files, &options, &shelf, before.clone())?;
+        let additions = shelve_all(&arrivals, &mut accounts, &mut shelf);
+        let moves = additions.iter().zip(&arrivals);
+        let moves: Vec<_> =
+            moves.filter_map(|(it, arrival)| Some((it.placement.clone()?, arrival))).collect();
         if moves.is_empty() {
             return Ok(additions);
         }
         // The settings come first, so that an export is never there without them.
         self.change_config(|text| {
-            accounts.iter().try_fold(text.to_owned(), |text, account| {
+            let mut text = accounts.iter().try_fold(text.to_owned(), |text, account| {
                 edits::store_account(&text, account, before.iter().find(|earlier| earlier.key == account.key))
-            })
+            })?;
+            let mut folders = indexmap::IndexMap::new();
+            for (placement, arrival) in &moves {
+                let layouts = arrival.reading.files.iter().filter_map(|file| file.layout.as_ref());
+                for own in layouts.filter(|layout| layout.source.is_own()) {
+                    folders.entry(&own.template.id).or_insert(placement.folder());
+                }
+            }
+            for (id, folder) in folders {
+                text = point_source_at(&text, id, folder)?;
+            }
+            Ok(text)
         })?;
-        for (Placement { path, earlier_path, .. }, bytes) in moves {
+        for (Placement { path, earlier_path, .. }, Arrival { bytes, .. }) in moves {
             let to = self.folder.join(&path);
             match earlier_path {
                 None => store::write(&to, [bytes])?,
@@ -130,10 +150,26 @@ impl Book {
                     .map_err(|error| unwritable(&to, &error))?,
             }
         }
-        shelf.missing.retain(|missing| shelf.exports.iter().all(|export| export.digest != missing.digest));
         self.write_index(&shelf.index())?;
         Ok(additions)
     }
+}
+
+impl Placement {
+    /// Within the book.
+    pub fn folder(&self) -> &str {
+        self.path.rsplit_once('/').map_or("", |(folder, _)| folder)
+    }
+}
+
+fn shelve_all(arrivals: &[Arrival], accounts: &mut [BookAccount], shelf: &mut Shelf) -> Vec<Addition> {
+    let shelve = |arrival: &Arrival| {
+        let addition = arrival.addition(accounts);
+        Addition { placement: arrival.shelve(accounts, shelf), ..addition }
+    };
+    let additions = arrivals.iter().map(shelve).collect();
+    shelf.missing.retain(|missing| shelf.exports.iter().all(|export| export.digest != missing.digest));
+    additions
 }
 
 /// Reads the files, and finds the account of each as far as that is certain.
@@ -197,7 +233,7 @@ impl Sorting<'_> {
         for _ in 0..3 {
             let may_be_its = |account: &&BookAccount| match &arrival.new.settings.account {
                 Some(name) => account.is_called(name),
-                None => arrival.source().is_some_and(|id| account.settings.source.as_deref() == Some(id)),
+                None => arrival.source().is_some_and(|id| account.settings.source == Some(id)),
             };
             let mut answers = self.accounts.iter().filter(may_be_its).map(|account| Settings {
                 encoding: account.settings.encoding.filter(|_| arrival.doubts(Remedy::GiveEncoding)),
@@ -292,7 +328,7 @@ impl Sorting<'_> {
         {
             account.stated = stated;
         }
-        account.settings.source = account.settings.source.take().or(arrival.source().map(str::to_owned));
+        account.settings.source = account.settings.source.take().or(arrival.source());
         vec![place]
     }
 
@@ -401,7 +437,7 @@ impl Arrival<'_> {
                 .filter(|it| it.account == account.key)
                 .for_each(|it| _ = account.files.shift_remove(&it.input.name));
         }
-        accounts[home].remember(&name, &self.settings, self.source());
+        accounts[home].remember(&name, &self.settings, self.source().as_deref());
 
         let export = KeptExport::new(&key, &name, self.bytes.clone());
         let path = export.input.label.clone();

@@ -28,7 +28,11 @@ pub(super) fn set(text: &str, path: &[&str], value: Option<Value>) -> Fallible<S
             value: within.iter().rfold(value, |value, key| json!({ key: value })),
         },
     };
-    let edited = config::apply(&document, &edit);
+    apply(&document, &edit)
+}
+
+pub(super) fn apply(document: &Document, edit: &Edit) -> Fallible<String> {
+    let edited = config::apply(document, edit);
     Ok(edited
         .map_err(|refusal| {
             Diagnostic::error(
@@ -37,6 +41,23 @@ pub(super) fn set(text: &str, path: &[&str], value: Option<Value>) -> Fallible<S
             )
         })?
         .text)
+}
+
+/// Makes in `draft` the changes of keys that led from `before` to `after`.
+pub fn carry_over(draft: &str, before: &str, after: &str) -> Fallible<String> {
+    fn carry(draft: String, path: &[&str], old: Option<&Value>, new: Option<&Value>) -> Fallible<String> {
+        match (old, new) {
+            _ if old == new => Ok(draft),
+            (Some(Value::Object(old)), Some(Value::Object(new))) => (new.keys())
+                .chain(old.keys().filter(|key| !new.contains_key(*key)))
+                .try_fold(draft, |draft, key| {
+                    carry(draft, &[path, &[key]].concat(), old.get(key), new.get(key))
+                }),
+            _ => set(&draft, path, new.cloned()),
+        }
+    }
+    let (before, after) = (Document::parse(before)?.to_json(), Document::parse(after)?.to_json());
+    carry(draft.to_owned(), &[], Some(&before), Some(&after))
 }
 
 /// An empty ticker forgets the entry.

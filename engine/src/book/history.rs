@@ -70,8 +70,13 @@ pub(super) fn read(exports: &[&KeptExport], accounts: &[BookAccount], options: &
 
 impl Book {
     pub fn history(&self) -> Fallible<History> {
-        let (options, mut accounts) = (self.options()?, self.accounts()?);
-        let Shelf { exports, findings, .. } = self.shelf()?;
+        Ok(History::of(self.options()?, self.accounts()?, self.shelf()?))
+    }
+}
+
+impl History {
+    pub(super) fn of(options: Options, mut accounts: Vec<BookAccount>, shelf: Shelf) -> Self {
+        let Shelf { exports, findings, .. } = shelf;
         let mut readings = read(&Vec::from_iter(&exports), &accounts, &options);
         for ((kept, reading), rank) in exports.iter().zip(&mut readings).zip(1..) {
             let (home, has_several) =
@@ -87,11 +92,15 @@ impl Book {
                 });
             }
         }
-        Ok(History { import: Import::of(readings, &options), exports, accounts, options, findings })
+        Self { import: Import::of(readings, &options), exports, accounts, options, findings }
     }
-}
 
-impl History {
+    /// How the export was read.
+    pub fn settings_of(&self, export: &KeptExport) -> Settings {
+        let account = self.accounts.iter().find(|account| account.key == export.account);
+        account.map(|account| account.settings_of(&export.input.name)).unwrap_or_default()
+    }
+
     /// All but those of a target.
     pub fn findings(&self) -> impl Iterator<Item = &Diagnostic> {
         self.findings.iter().chain(self.import.diagnostics()).chain(self.import.ledger.diagnostics())

@@ -8,9 +8,13 @@ mod difference;
 mod edits;
 mod exports;
 mod history;
+mod sources;
+mod stamp;
 mod status;
 mod store;
 mod sync;
+mod tables;
+mod teaching;
 
 use std::fs::{self, File};
 use std::io;
@@ -20,18 +24,24 @@ pub use accounts::BookAccount;
 pub use adding::{Addition, NewExport, Placement};
 pub use deliveries::PastDelivery;
 pub use difference::{Change, Figures};
-pub use edits::{rename_account, set_category, set_only_account, set_ticker};
+pub use edits::{carry_over, rename_account, set_category, set_only_account, set_ticker};
 pub use exports::KeptExport;
 pub use history::History;
+pub use sources::{
+    SAMPLES, add_rule, add_source, extend_source, point_source_at, remove_rule, unused_source_id,
+};
+pub use stamp::Stamp;
 pub use status::{AccountStatus, Status, TrackerStatus};
 pub use sync::{Holds, Plan, SyncRequest, Synced};
+pub use tables::{Table, TableRows};
+pub use teaching::{MEANINGS, Meaning, UnknownKind, unknown_kinds};
 
 use crate::config::{self, Loaded};
 use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::ledger::{Bookkeeping, CATEGORY_MAP, JOURNAL_ACCOUNT_MAP, SYMBOL_MAP};
 use crate::library::{Catalog, Options};
 use crate::map::Map;
-use crate::run::{BOOK_INDEX, read_map, unwritable};
+use crate::run::{BOOK_EXPORTS, BOOK_INDEX, read_map, unwritable};
 use crate::source::{Input, unreadable};
 
 pub const CONFIG: &str = "bxp-cli.json";
@@ -79,6 +89,11 @@ pub fn default_folder() -> Fallible<PathBuf> {
 
 pub fn exists(folder: &Path) -> bool {
     folder.join(CONFIG).exists()
+}
+
+/// Whether an export has ever been added. Before that, a book is only its sources and tickers.
+pub fn keeps_exports(folder: &Path) -> bool {
+    exists(folder) && folder.join(BOOK_EXPORTS).is_dir()
 }
 
 impl Book {

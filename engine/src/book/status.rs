@@ -86,6 +86,15 @@ impl Book {
         }
         Ok(status)
     }
+
+    /// Whether the file at this path within the book is that of a sync.
+    pub fn has_written(&self, path: &str) -> Fallible<bool> {
+        let folder = path.split('/').nth(1);
+        let Some(&target) = Target::ALL.iter().find(|target| Some(target.tracker()) == folder) else {
+            return Ok(false);
+        };
+        Ok(self.deliveries(target)?.past.iter().flat_map(|past| &past.files).any(|file| file == path))
+    }
 }
 
 impl History {

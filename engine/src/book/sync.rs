@@ -172,6 +172,20 @@ impl Book {
         let delivery = Some(plan.delivery.clone());
         Ok(Synced { plan, delivery, files })
     }
+
+    /// Records that the listed changes have been made in the tracker, and delivers nothing.
+    pub fn accept_changes(&mut self, history: &History, target: Target) -> Fallible<()> {
+        self.need_lock()?;
+        let request = SyncRequest { accepts_changes: true, ..SyncRequest::to(target) };
+        let Plan { new, mut record, record_path, .. } = self.plan(history, &request)?;
+        if record.replaces.is_empty() {
+            return Ok(());
+        }
+        // The new rows come first in a record.
+        record.rows.drain(..new.len());
+        (record.files, record.written, record.warnings) = (Vec::new(), 0, self.deliveries(target)?.warnings);
+        self.record(&record_path, &record, None, || Ok(()))
+    }
 }
 
 impl History {

@@ -1,62 +1,58 @@
-//! The IMPORT tab. No agent reaches the files that the person has dropped.
+//! The IMPORT tab's dropped files, and the choices about them.
 
-use bxp_engine::config::TEMPLATES;
-use bxp_engine::diagnostic::{Diagnostic, quoted};
-use bxp_engine::ledger::{Field, NumberFormat, Target};
-use bxp_engine::library::Project;
+use bxp_engine::diagnostic::quoted;
+use bxp_engine::ledger::{NumberFormat, Target};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::{About, Call, Command, Done, Effect, OpenConfig, Refusal};
-use crate::imports::{Choices, create_project};
-use crate::workspace::explained;
-
-fn declined(error: Box<Diagnostic>) -> Refusal {
-    Refusal::declined(explained(&error))
-}
+use super::{About, Call, Command, Done, Effect, Refusal};
+use crate::imports::Choices;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct SetImportChoices {
     pub target: Target,
     /// `point`, `comma` or `swiss`, or empty for the usual one of the tracker's language. Without it, it stays.
     pub number_format: Option<String>,
+}
+
+impl Command for SetImportChoices {
+    const ABOUT: About = About::new("set_import_choices", Effect::Edits, "Chooses the tracker.");
+    type Reply = Done;
+
+    async fn run(self, call: &Call) -> Result<Done, Refusal> {
+        let read = |name: String| match NumberFormat::from_name(&name) {
+            None if !name.is_empty() => {
+                Err(Refusal::bad_call(format!("There is no number format {}.", quoted(&name))))
+            }
+            format => Ok(format),
+        };
+        call.app.imports.set_tracker(self.target, self.number_format.map(read).transpose()?).map(|()| Done {})
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct SetFileChoices {
+    /// A dropped file's name, or an export's path within the book.
+    pub label: String,
+    /// Also for the other files that leave the same doubt.
+    #[serde(default)]
+    pub alike: bool,
     #[serde(flatten)]
     pub choices: Choices,
 }
 
-impl Command for SetImportChoices {
-    const ABOUT: About = About::new(
-        "set_import_choices",
-        Effect::Edits,
-        "Chooses the tracker, and how the dropped files are read.",
-    );
+impl Command for SetFileChoices {
+    const ABOUT: About =
+        About::new("set_file_choices", Effect::Edits, "Says whose a file is, and how it is read.").patient();
     type Reply = Done;
 
     async fn run(self, call: &Call) -> Result<Done, Refusal> {
-        let mut choices = self.choices;
-        choices.account = choices.account.trim().to_owned();
-        choices.account_currency = choices.account_currency.trim().to_uppercase();
-        let settings = choices.settings();
-        if settings.encoding.is_none() && !choices.encoding.is_empty() {
-            return Err(Refusal::bad_call(format!("There is no encoding {}.", quoted(&choices.encoding))));
+        let (state, mut labels) = (call.app.imports.state(), vec![self.label.clone()]);
+        if self.alike {
+            let doubts = state.reading().doubts().iter().filter(|doubt| doubt.label == self.label);
+            labels.extend(doubts.flat_map(|doubt| doubt.alike.iter().cloned()));
         }
-        if settings.date_order.is_none() && !choices.date_order.is_empty() {
-            return Err(Refusal::bad_call(format!(
-                "There is no date order {}.",
-                quoted(&choices.date_order)
-            )));
-        }
-        settings.check(&call.app.imports.state().options().catalog).map_err(declined)?;
-        if let Some(name) = &self.number_format {
-            let format = NumberFormat::from_name(name);
-            if format.is_none() && !name.is_empty() {
-                return Err(Refusal::bad_call(format!("There is no number format {}.", quoted(name))));
-            }
-            call.app.imports.set_number_format(format)?;
-        }
-        call.app.imports.choose(choices)?;
-        call.app.imports.set_target(self.target)?;
-        Ok(Done {})
+        call.app.imports.choose(&labels, &self.choices).map(|()| Done {})
     }
 }
 
@@ -72,7 +68,8 @@ impl Command for RemoveImportFiles {
     type Reply = Done;
 
     async fn run(self, call: &Call) -> Result<Done, Refusal> {
-        call.app.imports.remove(self.label.as_deref()).map(|()| Done {})
+        let label = self.label.as_ref();
+        call.app.imports.remove(|upload| label.is_none_or(|label| upload.label == *label)).map(|()| Done {})
     }
 }
 
@@ -86,7 +83,7 @@ pub struct MapSymbol {
 
 impl Command for MapSymbol {
     const ABOUT: About =
-        About::new("map_symbol", Effect::Edits, "Remembers a security's ticker for all imports.");
+        About::new("map_symbol", Effect::Edits, "Remembers a security's ticker for all imports.").patient();
     type Reply = Done;
 
     async fn run(self, call: &Call) -> Result<Done, Refusal> {
@@ -95,47 +92,20 @@ impl Command for MapSymbol {
 }
 
 #[derive(Deserialize, JsonSchema)]
-pub struct Customize {
-    /// A table or an unknown file, as the page names it.
-    pub label: String,
+pub struct AllowLeavingOut {
+    /// Of the import as it was shown.
+    pub revision: u64,
+    pub allowed: bool,
 }
 
-#[derive(Serialize, JsonSchema)]
-pub struct Customizing {
-    /// Where the config and the copies of the files are.
-    pub folder: String,
-    /// The expression to start at.
-    pub path: Vec<String>,
-}
+impl Command for AllowLeavingOut {
+    const ABOUT: About =
+        About::new("allow_leaving_out", Effect::Edits, "Agrees to a download that lacks the listed rows.");
+    type Reply = Done;
 
-impl Command for Customize {
-    const ABOUT: About = About::new(
-        "customize",
-        Effect::Destructive,
-        "Opens a dropped file's template, or a draft for an unknown file, on copies of the files in a new folder.",
-    );
-    type Reply = Customizing;
-
-    async fn run(self, call: &Call) -> Result<Customizing, Refusal> {
-        let (state, target) = (call.app.imports.state(), call.app.imports.target());
-        let (import, inputs, options) = (state.import(), state.inputs(), state.options());
-        let file = import.files.iter().find(|file| file.label == self.label);
-        let file = file.ok_or_else(|| Refusal::declined("that file is no longer in the import"))?;
-        let project = match &file.layout {
-            Some(layout) => {
-                Project::of_layout(layout, (import, &inputs), &options, (target, state.number_format))
-            }
-            None => Project::drafted(&inputs[file.input], &options, (target, state.number_format)),
-        };
-        let project = project.map_err(declined)?;
-        let path = create_project(&project)?;
-        let folder = path.parent().unwrap_or(&path).to_owned();
-        if let Err(refusal) = (OpenConfig { path }).run(call).await {
-            std::fs::remove_dir_all(&folder)?;
-            return Err(refusal);
-        }
-        let path =
-            [TEMPLATES, &project.template, "input_schema", Field::Date.name()].map(str::to_owned).into();
-        Ok(Customizing { folder: folder.display().to_string(), path })
+    async fn run(self, call: &Call) -> Result<Done, Refusal> {
+        call.app.imports.as_shown(self.revision)?;
+        call.app.imports.answer(|answers| answers.allows_leaving_out = self.allowed);
+        Ok(Done {})
     }
 }

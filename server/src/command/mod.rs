@@ -1,6 +1,7 @@
 //! Every action, declared once. Buttons, `/mcp`, the bridge and the activity log all go through here.
 
 mod additions;
+mod book;
 mod call;
 mod editing;
 mod eval;
@@ -20,6 +21,7 @@ mod screen;
 mod settings;
 mod starter;
 mod state;
+mod teaching;
 mod trace;
 mod unapplied;
 
@@ -30,6 +32,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 
 pub use self::additions::*;
+pub use self::book::*;
 pub use self::call::Call;
 pub use self::editing::*;
 pub use self::eval::*;
@@ -48,6 +51,7 @@ pub use self::screen::*;
 pub use self::settings::*;
 pub use self::starter::*;
 pub use self::state::*;
+pub use self::teaching::*;
 pub use self::trace::*;
 pub use self::unapplied::*;
 use crate::caller::Caller;

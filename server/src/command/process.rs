@@ -58,6 +58,7 @@ impl Command for Exit {
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct HandOver {
     pub config: Option<PathBuf>,
+    pub book: Option<PathBuf>,
     /// Bring the window to the front, if there is one.
     pub raise: bool,
 }
@@ -76,6 +77,9 @@ impl Command for HandOver {
         let (app, current) = (call.app.clone(), call.app.workspace.snapshot());
         let raised = self.raise && app.screen.tell_window(WindowRequest::Raise);
         let link = (!raised).then(|| app.new_link());
+        if let Some(folder) = self.book {
+            app.imports.open_book(&folder)?;
+        }
         if let Some(path) = self.config.filter(|path| Some(path) != current.path.as_ref()) {
             app.workspace.read(&path)?;
             if let Some(opened) = app.workspace.open(&path, &Snapshot::default())? {

@@ -62,7 +62,20 @@ static COMMANDS: &[Entry] = &[
     Entry::of::<SetImportChoices>(),
     Entry::of::<RemoveImportFiles>(),
     Entry::of::<MapSymbol>(),
+    Entry::of::<SetFileChoices>(),
+    Entry::of::<AllowLeavingOut>(),
+    Entry::of::<UseBook>(),
+    Entry::of::<KeepImportFiles>(),
+    Entry::of::<RemoveExport>(),
+    Entry::of::<SetAccount>(),
+    Entry::of::<SayWhatTrackerHas>(),
+    Entry::of::<SyncBook>(),
+    Entry::of::<AcceptChanges>(),
+    Entry::of::<UndoSync>(),
+    Entry::of::<TeachKind>(),
+    Entry::of::<ForgetRule>(),
     Entry::of::<Customize>(),
+    Entry::of::<OpenBookConfig>(),
 ];
 
 pub fn offered_to(caller: Caller) -> impl Iterator<Item = &'static Entry> {

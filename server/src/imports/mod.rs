@@ -1,180 +1,194 @@
-//! The IMPORT tab's work: dropped files, the person's choices, and what the library makes of them.
+//! The IMPORT tab's work: the book, the dropped files, the person's choices, and what comes of them.
 
-mod project;
+mod choices;
+mod doubts;
+mod keeping;
+mod reading;
 mod review;
+mod samples;
+mod state;
 mod symbols;
 mod upload;
+mod wording;
 
-use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
 
-use bxp_engine::config::encoding_named;
-use bxp_engine::date::Order;
+use bxp_engine::book::{self, Stamp};
+use bxp_engine::diagnostic::Diagnostic;
 use bxp_engine::ledger::{NumberFormat, Target};
-use bxp_engine::library::{self, Import, Options, Settings};
-use bxp_engine::map::Map;
-use bxp_engine::source::Input;
 use parking_lot::Mutex;
-use schemars::JsonSchema;
-use serde::Deserialize;
 
-pub use self::project::create_project;
+pub use self::choices::Choices;
+pub use self::doubts::Doubt;
+pub use self::reading::{ReadFile, Reading};
 pub use self::review::{Review, SymbolEntry};
+pub use self::samples::copy_samples;
+use self::state::Materials;
+pub use self::state::{Answers, ImportState, Receipt};
 use self::symbols::SymbolFile;
 pub use self::upload::{MOST_BYTES, MOST_FILES, Upload};
+pub use self::wording::worded;
 use crate::events::{Event, Events};
 use crate::preferences::{Preferences, Stored};
 use crate::refusal::Refusal;
+use crate::workspace::{Workspace, explained};
 
 const TARGET_PREFERENCE: &str = "bxp-gui.importTarget";
 const NUMBER_FORMAT_PREFERENCE: &str = "bxp-gui.importNumberFormat";
+const WATCH_INTERVAL: Duration = Duration::from_secs(1);
 
-/// What the files may not say about themselves. Empty is not chosen.
-#[derive(Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Choices {
-    pub account: String,
-    pub account_currency: String,
-    /// The id of a source in the library.
-    pub source: String,
-    pub encoding: String,
-    /// `DMY`, `MDY` or `YMD`.
-    pub date_order: String,
-}
-
-impl Choices {
-    pub fn settings(&self) -> Settings {
-        let chosen = |text: &String| Some(text.clone()).filter(|text| !text.is_empty());
-        Settings {
-            source: chosen(&self.source),
-            layout: None,
-            encoding: encoding_named(&self.encoding),
-            date_order: Order::from_name(&self.date_order),
-            account: chosen(&self.account),
-            account_currency: chosen(&self.account_currency),
-        }
-    }
-}
-
-/// The import at one moment. It never changes, so what was reviewed is what is downloaded.
-#[derive(Default)]
-pub struct ImportState {
-    pub revision: u64,
-    pub uploads: Vec<Upload>,
-    pub choices: Choices,
-    /// For the trackers that offer a choice. Without one, their language decides.
-    pub number_format: Option<NumberFormat>,
-    pub symbols: Map,
-    /// Why the remembered symbols could not be read.
-    pub symbols_error: Option<String>,
-    import: OnceLock<Import>,
-    /// For each tracker, once it is asked for.
-    reviews: [OnceLock<Review>; Target::ALL.len()],
-}
-
-impl ImportState {
-    pub fn inputs(&self) -> Vec<Input> {
-        self.uploads.iter().map(Upload::input).collect()
-    }
-
-    pub fn options(&self) -> Options {
-        Options { symbols: self.symbols.clone(), ..self.choices.settings().into() }
-    }
-
-    /// The first call converts the files, on the calling thread.
-    pub fn import(&self) -> &Import {
-        self.import.get_or_init(|| library::import(&self.inputs(), &self.options()))
-    }
-
-    pub fn review(&self, target: Target) -> &Review {
-        self.reviews[target as usize].get_or_init(|| Review::of(self, target))
-    }
+pub fn declined(error: Box<Diagnostic>) -> Refusal {
+    Refusal::declined(explained(&worded(*error)))
 }
 
 pub struct Imports {
     state: Mutex<Arc<ImportState>>,
     symbols: SymbolFile,
+    workspace: Arc<Workspace>,
     preferences: Arc<Preferences>,
     events: Events,
 }
 
 impl Imports {
-    pub fn new(private_folder: &Path, preferences: Arc<Preferences>, events: Events) -> Self {
-        Self { state: Mutex::default(), symbols: SymbolFile::in_folder(private_folder), preferences, events }
+    pub fn new(workspace: Arc<Workspace>, preferences: Arc<Preferences>, events: Events) -> Self {
+        let folder =
+            book::default_folder().unwrap_or_else(|_| workspace.private_folder.with_file_name("book"));
+        let state = ImportState::first(Materials { folder, ..Materials::default() });
+        let symbols = SymbolFile::in_folder(&workspace.private_folder);
+        Self { state: Mutex::new(Arc::new(state)), symbols, workspace, preferences, events }
     }
 
+    /// As the disk and the editor's draft have it now. This looks at the times of the book's files.
     pub fn state(&self) -> Arc<ImportState> {
-        Arc::clone(&self.state.lock())
+        let mut current = self.state.lock();
+        let (materials, answers) = (current.materials.clone(), current.answers.clone());
+        self.advance(&mut current, materials, answers);
+        Arc::clone(&current)
     }
 
-    fn change(&self, work: impl FnOnce(&mut ImportState) -> Result<(), Refusal>) -> Result<(), Refusal> {
+    fn advance(&self, current: &mut Arc<ImportState>, mut materials: Materials, mut answers: Answers) {
+        let stamp = Stamp::of(&materials.folder);
+        materials.book_stamp = stamp.history;
+        materials.draft = self.workspace.draft_of(&materials.folder.join(book::CONFIG));
+        materials.remembered = self.symbols.not_in(&materials.folder).map_err(|refusal| refusal.to_string());
+        let stored = self.preferences.get();
+        answers.target = stored.value(TARGET_PREFERENCE);
+        answers.number_format = stored.value(NUMBER_FORMAT_PREFERENCE);
+        if let Some(next) = current.next(materials, answers, stamp.deliveries) {
+            *current = Arc::new(next);
+            self.events.send(Event::Import);
+        }
+    }
+
+    fn change(&self, work: impl FnOnce(&mut Materials) -> Result<(), Refusal>) -> Result<(), Refusal> {
         let mut current = self.state.lock();
-        let (uploads, choices) = (current.uploads.clone(), current.choices.clone());
-        let mut next =
-            ImportState { revision: current.revision + 1, uploads, choices, ..ImportState::default() };
-        work(&mut next)?;
-        // One broker's currency or account must not pass unseen to the next one's files.
-        if next.uploads.is_empty() {
-            next.choices = Choices::default();
+        let (mut materials, answers) = (current.materials.clone(), current.answers.clone());
+        work(&mut materials)?;
+        materials.is_one_off &= !materials.uploads.is_empty();
+        self.advance(&mut current, materials, answers);
+        Ok(())
+    }
+
+    /// For what does not make the files be read again.
+    pub fn answer(&self, work: impl FnOnce(&mut Answers)) {
+        let mut current = self.state.lock();
+        let (materials, mut answers) = (current.materials.clone(), current.answers.clone());
+        work(&mut answers);
+        self.advance(&mut current, materials, answers);
+    }
+
+    /// The state, if it is still the one that the caller was shown.
+    pub fn as_shown(&self, revision: u64) -> Result<Arc<ImportState>, Refusal> {
+        Some(self.state()).filter(|state| state.revision == revision).ok_or_else(outdated)
+    }
+
+    /// Tells the open pages what other programs do to the book, for as long as the process lives.
+    pub fn watch_book(&self) {
+        loop {
+            std::thread::sleep(WATCH_INTERVAL);
+            if self.events.open_pages() > 0 {
+                self.state();
+            }
         }
-        next.number_format = self.preferences.get().value(NUMBER_FORMAT_PREFERENCE);
-        match self.symbols.read() {
-            Ok(symbols) => next.symbols = symbols,
-            Err(refusal) => next.symbols_error = Some(refusal.to_string()),
+    }
+
+    pub fn book_folder(&self) -> PathBuf {
+        self.state.lock().materials.folder.clone()
+    }
+
+    pub fn book_config(&self) -> PathBuf {
+        self.book_folder().join(book::CONFIG)
+    }
+
+    /// It need not exist yet.
+    pub fn open_book(&self, folder: &Path) -> Result<(), Refusal> {
+        let folder = self.workspace.locate(folder)?;
+        if folder.exists() && !folder.is_dir() {
+            return Err(Refusal::declined(format!("'{}' is no folder; name the book's", folder.display())));
         }
-        *current = Arc::new(next);
-        self.events.send(Event::Import);
+        self.change(|materials| {
+            materials.folder = folder;
+            Ok(())
+        })?;
+        self.answer(|answers| *answers = Answers::default());
+        self.move_tickers();
         Ok(())
     }
 
     /// Takes all of them or none.
     pub fn add(&self, uploads: Vec<Upload>) -> Result<(), Refusal> {
-        self.change(|state| uploads.into_iter().try_for_each(|upload| upload.join(&mut state.uploads)))
+        self.change(|now| uploads.into_iter().try_for_each(|upload| upload.join(&mut now.uploads)))
     }
 
-    /// Without a label, all of them.
-    pub fn remove(&self, label: Option<&str>) -> Result<(), Refusal> {
-        self.change(|state| {
-            state.uploads.retain(|upload| label.is_some_and(|label| upload.label != label));
+    /// Of the dropped files.
+    pub fn remove(&self, goes: impl Fn(&Upload) -> bool) -> Result<(), Refusal> {
+        self.change(|materials| {
+            materials.uploads.retain(|upload| !goes(upload));
             Ok(())
         })
     }
 
-    pub fn choose(&self, choices: Choices) -> Result<(), Refusal> {
-        if self.state().choices == choices {
-            return Ok(());
+    /// Lays `choices` over those of these files. An export of the book gets them at once, and for good.
+    pub fn choose(&self, labels: &[String], choices: &Choices) -> Result<(), Refusal> {
+        let state = self.state();
+        let files = labels.iter().map(|label| state.reading().file(label));
+        let files = files.collect::<Result<Vec<_>, _>>()?;
+        choices.check(&state.reading().options().catalog)?;
+        let kept: Vec<_> = files.iter().filter(|file| !file.is_dropped).map(|file| &file.input).collect();
+        if !kept.is_empty() {
+            self.resettle(&kept, choices)?;
         }
-        self.change(|state| {
-            state.choices = choices;
+        self.change(|materials| {
+            for upload in materials.uploads.iter_mut().filter(|upload| labels.contains(&upload.label)) {
+                upload.choices = choices.over(&upload.choices);
+            }
             Ok(())
         })
     }
 
-    /// An empty ticker forgets the key.
-    pub fn map_symbol(&self, key: &str, ticker: &str) -> Result<(), Refusal> {
-        self.change(|_| self.symbols.set(key, ticker))
+    /// Whether the dropped files are converted by themselves, though there is a book.
+    pub fn set_one_off(&self, is_one_off: bool) -> Result<(), Refusal> {
+        self.change(|materials| {
+            materials.is_one_off = is_one_off;
+            Ok(())
+        })
     }
 
-    /// The tracker that was chosen last.
-    pub fn target(&self) -> Target {
-        self.preferences.get().value(TARGET_PREFERENCE).unwrap_or(Target::Wealthfolio)
-    }
-
-    /// It goes with the person's country, and so is remembered like the tracker.
-    pub fn set_number_format(&self, format: Option<NumberFormat>) -> Result<(), Refusal> {
-        if format == self.state().number_format {
-            return Ok(());
-        }
-        let name = format.map_or("", NumberFormat::name);
-        self.preferences.update(|stored: &mut Stored| stored.set(NUMBER_FORMAT_PREFERENCE, name))?;
-        self.change(|_| Ok(()))
-    }
-
-    pub fn set_target(&self, target: Target) -> Result<(), Refusal> {
-        if target != self.target() {
-            self.preferences.update(|stored: &mut Stored| stored.set(TARGET_PREFERENCE, target.name()))?;
-            self.events.send(Event::Import);
-        }
+    /// Both are remembered: the number format goes with the person's country. `None` leaves that as it is.
+    pub fn set_tracker(&self, target: Target, format: Option<Option<NumberFormat>>) -> Result<(), Refusal> {
+        self.preferences.update(|stored: &mut Stored| {
+            stored.set(TARGET_PREFERENCE, target.name());
+            if let Some(format) = format {
+                stored.set(NUMBER_FORMAT_PREFERENCE, format.map_or("", NumberFormat::name));
+            }
+        })?;
+        self.state();
         Ok(())
     }
+}
+
+fn outdated() -> Refusal {
+    Refusal::declined("the import has changed since this page showed it; look it over again")
 }

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use bxp_engine::diagnostic::{Code, Diagnostic, Remedy};
+use bxp_engine::book::{Book, Change, History, Holds, Plan, SyncRequest};
+use bxp_engine::diagnostic::{Code, Diagnostic, Severity};
 use bxp_engine::ledger::{Output, Summary, Target, TargetOptions, Unmapped, Written};
 
-use super::ImportState;
+use super::{ImportState, worded};
 
 /// A security that lacks a ticker, or has one from the person.
 pub struct SymbolEntry {
@@ -26,24 +27,105 @@ pub struct Review {
     pub findings: Vec<Diagnostic>,
     /// By key, so that an entry stays in place when it is filled in.
     pub symbols: Vec<SymbolEntry>,
+    /// The tracker looks tickers up, and may refuse or mistake those that are not filled in.
+    pub lacks_tickers: bool,
+    /// With the book, the places of the activities that the tracker has not had.
+    pub new: Vec<usize>,
+    /// How many it is said to have from before the book.
+    pub had: usize,
+    pub changes: Vec<Change>,
+    /// It has had no download from the book.
+    pub is_first: bool,
+    /// Nor has the person said what it has.
+    pub awaits_holdings: bool,
     first_name: String,
 }
 
-impl Review {
-    pub(super) fn of(state: &ImportState, target: Target) -> Self {
-        let first_name = first_name(state, target);
-        let options =
-            TargetOptions { file_name: first_name.clone(), number_format: state.number_format, only: None };
-        let Written { outputs, summary, diagnostics: mut findings } =
-            state.import().write_with(target, &options);
-        // The page has a part of its own for those.
-        findings.retain(|finding| finding.remedy != Some(Remedy::GiveTicker));
-        findings
-            .extend(state.symbols_error.iter().map(|error| Diagnostic::warning(Code::ImportSymbols, error)));
-        findings.iter_mut().for_each(|finding| finding.word_remedy(as_control));
-        findings.sort_by_key(|finding| finding.severity);
+impl ImportState {
+    pub(super) fn sync_request(&self) -> SyncRequest {
+        let (number_format, holds) = (self.answers.number_format, self.answers.holds);
+        SyncRequest { number_format, holds, ..SyncRequest::to(self.target()) }
+    }
+}
 
-        Self { symbols: symbol_entries(state, &summary), outputs, summary, findings, first_name }
+impl Review {
+    pub(super) fn of(state: &ImportState) -> Self {
+        let (reading, target) = (state.reading(), state.target());
+        let mut review = match reading.history() {
+            Some(history) => Self::of_book(state, history),
+            None => {
+                let file_name = first_name(state, target);
+                let options =
+                    TargetOptions { file_name, number_format: state.answers.number_format, only: None };
+                Self::new(reading.import().write_with(target, &options), options.file_name)
+            }
+        };
+        review.findings.extend(reading.findings.iter().cloned());
+        review.lacks_tickers = review.findings.iter().any(|finding| finding.code == Code::ActivityUnmapped);
+        // The page has parts of its own for those.
+        review.findings.retain(|finding| !matches!(finding.code, Code::ActivityUnmapped | Code::BookChanged));
+        review.findings = review.findings.into_iter().map(worded).collect();
+        review.findings.sort_by_key(|finding| finding.severity);
+        if review.has_errors() {
+            review.outputs.clear();
+        }
+        Self { symbols: symbol_entries(state, &review.summary), ..review }
+    }
+
+    fn new(Written { outputs, summary, diagnostics: findings }: Written, first_name: String) -> Self {
+        let (symbols, new, changes) = Default::default();
+        let [lacks_tickers, is_first, awaits_holdings] = [false; 3];
+        Self {
+            outputs,
+            summary,
+            findings,
+            symbols,
+            lacks_tickers,
+            new,
+            had: 0,
+            changes,
+            is_first,
+            awaits_holdings,
+            first_name,
+        }
+    }
+
+    fn of_book(state: &ImportState, history: &History) -> Self {
+        let mut request = state.sync_request();
+        let trackers = state.status().map_or(&[][..], |status| &status.trackers);
+        let is_first = trackers.iter().all(|known| known.target.tracker() != request.target.tracker());
+        let awaits_holdings = is_first && request.holds.is_none();
+        request.holds.get_or_insert(Holds::Nothing);
+        let mut review = match Book::open(state.folder()).and_then(|book| book.plan(history, &request)) {
+            Ok(Plan { new, had, changes, written, file_name, .. }) => {
+                Self { new, had, changes, is_first, awaits_holdings, ..Self::new(written, file_name) }
+            }
+            Err(error) => {
+                let mut diagnostics = Vec::from_iter(history.findings().cloned());
+                diagnostics.retain(|found| found.severity != Severity::Note && *found != *error);
+                diagnostics.push(*error);
+                let summary = history.import.ledger.summary().clone();
+                Self::new(Written { outputs: Vec::new(), summary, diagnostics }, String::new())
+            }
+        };
+        // Those of ten years would bury what is new, and the accounts show what they come to.
+        review.summary.checks.clear();
+        review.summary.merged.clear();
+        review
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.findings.iter().any(Diagnostic::is_error)
+    }
+
+    pub fn rows(&self) -> u64 {
+        self.outputs.iter().map(|output| output.rows).sum()
+    }
+
+    /// Whether the download lacks rows of the files that the tracker's figures need.
+    pub fn leaves_rows_out(&self) -> bool {
+        self.rows() > 0
+            && self.findings.iter().any(|found| found.leaves_rows_out() || found.code == Code::TargetLeftOut)
     }
 
     /// It holds nothing from the person's files but a date, so it is safe in a header and on any disk.
@@ -53,7 +135,7 @@ impl Review {
 }
 
 fn first_name(state: &ImportState, target: Target) -> String {
-    let import = state.import();
+    let import = state.reading().import();
     let mut sources = import.files.iter().filter_map(|file| Some(file.layout.as_ref()?.source.id.as_str()));
     let source = sources.next().filter(|first| sources.all(|other| other == *first)).unwrap_or("import");
     // The id of a user's own source is free text.
@@ -71,8 +153,8 @@ fn batch_mark(state: &ImportState, target: Target) -> String {
         return String::new();
     }
     let (mut hasher, mut id) = (DefaultHasher::new(), String::new());
-    state.number_format.hash(&mut hasher);
-    for entry in state.import().ledger.entries() {
+    state.answers.number_format.hash(&mut hasher);
+    for entry in state.reading().import().ledger.entries() {
         id.clear();
         entry.push_id(&mut id);
         (&id, entry.account(), entry.currency, &entry.listing().symbol).hash(&mut hasher);
@@ -82,7 +164,7 @@ fn batch_mark(state: &ImportState, target: Target) -> String {
 
 fn symbol_entries(state: &ImportState, summary: &Summary) -> Vec<SymbolEntry> {
     let mut entries = BTreeMap::new();
-    for listing in state.import().ledger.entries().map(|entry| entry.listing()) {
+    for listing in state.reading().import().ledger.entries().map(|entry| entry.listing()) {
         let Some(key) = &listing.mapped_by else { continue };
         let new = || SymbolEntry {
             key: key.clone(),
@@ -98,26 +180,4 @@ fn symbol_entries(state: &ImportState, summary: &Summary) -> Vec<SymbolEntry> {
         entries.insert(&unmapped.key, SymbolEntry { key, symbol, name, activities, ticker: String::new() });
     }
     entries.into_values().collect()
-}
-
-/// A remedy as a control of the page.
-fn as_control(remedy: Remedy) -> Option<&'static str> {
-    Some(match remedy {
-        Remedy::GiveCurrency => "enter it under Account currency",
-        Remedy::GiveEncoding => {
-            "choose the file's own under Encoding; windows-1252 is the likeliest in western Europe"
-        }
-        Remedy::GiveDateOrder => {
-            "if all its dates have one order, choose it under Date order; or use the file as it was exported"
-        }
-        Remedy::GiveSource => "choose the right one under Source",
-        Remedy::GiveAccount => "enter its name under Account",
-        Remedy::GiveTicker => "enter them under Tickers",
-        Remedy::TeachKind => {
-            "enter them in the tracker, or press Customize and add a rule for this kind of row"
-        }
-        Remedy::DraftTemplate => "unpack it and drop it by itself to draft a template for it",
-        Remedy::ChangeTemplate => "check that line of the file, or press Customize and change the template",
-        Remedy::ExportAgain | Remedy::SayWhatTrackerHas | Remedy::AcceptChanges => remedy.as_key(),
-    })
 }

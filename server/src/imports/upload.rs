@@ -4,9 +4,12 @@ use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::PathBuf;
+use std::sync::Arc;
 
+use bxp_engine::book::NewExport;
 use bxp_engine::source::{Content, Input};
 
+use super::Choices;
 use crate::refusal::Refusal;
 use crate::workspace::Workspace;
 
@@ -22,14 +25,22 @@ pub struct Upload {
     /// Its name, numbered if another file has that too.
     pub label: String,
     pub bytes: u64,
-    content: Content,
+    pub choices: Choices,
+    content: Arc<Content>,
+}
+
+impl PartialEq for Upload {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.content, &other.content) && self.choices == other.choices
+    }
 }
 
 impl Upload {
     pub fn new(name: &str, file: File) -> Result<Self, Refusal> {
         let name = name.rsplit(['/', '\\']).next().filter(|name| !name.is_empty()).unwrap_or("export");
         let name = name[name.ceil_char_boundary(name.len().saturating_sub(NAME_BYTES))..].to_owned();
-        Ok(Self { label: name.clone(), name, bytes: file.metadata()?.len(), content: file.into() })
+        let (bytes, choices) = (file.metadata()?.len(), Choices::default());
+        Ok(Self { label: name.clone(), name, bytes, choices, content: Arc::new(file.into()) })
     }
 
     /// For files that come by their paths. The copies keep later changes to them out of the review.
@@ -53,7 +64,11 @@ impl Upload {
     }
 
     pub(super) fn input(&self) -> Input {
-        Input::in_memory(&self.name, self.content.clone()).labelled(self.label.clone())
+        Input::in_memory(&self.name, Content::clone(&self.content)).labelled(self.label.clone())
+    }
+
+    pub(super) fn for_the_book(&self) -> NewExport {
+        self.choices.for_the_book(self.input())
     }
 
     pub(super) fn join(mut self, others: &mut Vec<Self>) -> Result<(), Refusal> {

@@ -24,7 +24,8 @@ pub async fn to_running_app(options: &Options) -> io::Result<bool> {
         }
         let Ok(connection) = listing.connect().await else { continue };
         let config = options.config.as_ref().map(std::path::absolute).transpose()?;
-        let command = HandOver { config, raise: options.wants_window() };
+        let book = options.book.as_ref().map(std::path::absolute).transpose()?;
+        let command = HandOver { config, book, raise: options.wants_window() };
         let reply = tokio::time::timeout(ANSWER_TIME, send(&listing, connection, &command)).await??;
         if let Some(link) = reply.link {
             offer_link(&link, options);

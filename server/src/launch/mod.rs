@@ -22,6 +22,9 @@ const FAREWELL: Duration = Duration::from_secs(2);
 pub struct Options {
     /// The config to open [default: the one that was open last]
     config: Option<PathBuf>,
+    /// The book's folder, if it is not BXP/book in your home folder
+    #[arg(long, value_name = "DIR")]
+    book: Option<PathBuf>,
     /// Start a new app on this port, even if one is running. 0 takes any free port [default: 7717]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
@@ -81,7 +84,14 @@ fn run(options: &Options) -> io::Result<()> {
 
 async fn serve(app: &App, options: &Options) -> io::Result<()> {
     close_on_signals(app)?;
-    let last = || app.preferences.get().recent().into_iter().next().filter(|path| path.is_file());
+    match &options.book {
+        Some(folder) => app.imports.open_book(folder).map_err(io::Error::other)?,
+        None => app.imports.move_tickers(),
+    }
+    // Whoever comes for the book starts on its page.
+    let is_wanted =
+        |path: &PathBuf| path.is_file() && options.book.is_none() && *path != app.imports.book_config();
+    let last = || app.preferences.get().recent().into_iter().next().filter(is_wanted);
     if let Some(path) = options.config.clone().or_else(last)
         && let Err(refusal) = app.execute(OpenConfig { path }).await
     {
@@ -94,6 +104,8 @@ async fn serve(app: &App, options: &Options) -> io::Result<()> {
     }
     let watched = app.clone();
     std::thread::Builder::new().name("disk".to_owned()).spawn(move || watched.workspace.watch_disk())?;
+    let watched = app.clone();
+    std::thread::Builder::new().name("book".to_owned()).spawn(move || watched.imports.watch_book())?;
     Ok(())
 }
 

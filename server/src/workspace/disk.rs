@@ -210,6 +210,39 @@ impl Workspace {
         }
     }
 
+    /// The unsaved draft, if the open config is this file.
+    pub fn draft_of(&self, path: &Path) -> Option<Arc<str>> {
+        let now = self.snapshot();
+        let is_open =
+            now.is_dirty() && now.path.as_deref().is_some_and(|open| resolve(open) == resolve(path));
+        is_open.then(|| Arc::clone(&now.draft.text))
+    }
+
+    /// The app itself has changed the file at `path` from `before` to `after`. An unsaved draft of it gets the
+    /// same change from `rewrite`, as one undo step. If it cannot, the file counts as changed by another program.
+    pub fn follow(
+        &self,
+        path: &Path,
+        (before, after): (&str, &str),
+        rewrite: impl FnOnce(&str) -> Option<String>,
+    ) {
+        let followed = self.change(|next, history| {
+            let text = self.draft_of(path).and_then(|draft| rewrite(&draft));
+            let text = text.ok_or_else(|| Refusal::declined("no draft follows"))?;
+            if *next.saved == *before {
+                (next.saved, next.changed_on_disk) = (after.into(), false);
+                let _ = next.path.as_deref().map(|open| self.store(open).note_written(after.as_bytes()));
+            }
+            if *text != *next.draft.text {
+                history.push(Arc::clone(&next.draft.text));
+            }
+            self.set_text(next, text.into(), crate::caller::Caller::Person)
+        });
+        if followed.is_err() {
+            self.catch_up();
+        }
+    }
+
     /// With no unsaved edits, the editor follows the file, as one undo step. With some, it only says that it has changed.
     pub fn catch_up(&self) {
         let snapshot = self.snapshot();

@@ -58,11 +58,13 @@ on("click", "[data-jump]", async (control) => {
   if (address === null) toast("That entry is not in the open config any more.", "warning");
   else if (address) await jumpTo(address);
 });
-when("done:customize", async ({ path }) => {
-  // The toolbar tells the page that another config is open, which closes any expression.
-  await refreshToolbar();
-  await jumpTo({ path });
-});
+for (const command of ["customize", "open_book_config"]) {
+  when(`done:${command}`, async ({ path }) => {
+    // The toolbar tells the page that another config is open, which closes any expression.
+    await refreshToolbar();
+    await jumpTo({ path });
+  });
+}
 
 for (const command of ["add_child", "start_rule"]) {
   when(`done:${command}`, async ({ path, revision }) => {

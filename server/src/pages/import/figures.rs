@@ -14,6 +14,11 @@ pub fn quantity(figure: impl Borrow<Figure>) -> String {
     grouped(&figure.borrow().to_string())
 }
 
+pub fn activities(number: impl std::fmt::Display) -> String {
+    let number = count(number);
+    format!("{number} {}", if number == "1" { "activity" } else { "activities" })
+}
+
 fn grouped(number: &str) -> String {
     let (sign, digits) = number.split_at(usize::from(number.starts_with('-')));
     let (whole, fraction) = digits.split_at(digits.find('.').unwrap_or(digits.len()));

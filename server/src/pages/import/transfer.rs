@@ -6,12 +6,13 @@ use axum::extract::multipart::MultipartError;
 use axum::extract::{Multipart, Query, State};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, NoContent, Response};
-use bxp_engine::ledger::Target;
+use bxp_engine::book::Book;
 use serde::Deserialize;
 
 use crate::App;
-use crate::imports::Upload;
+use crate::imports::{Upload, declined};
 use crate::pages::off_thread;
+use crate::pages::parts::file_name;
 use crate::refusal::Refusal;
 
 fn broken(error: MultipartError) -> Refusal {
@@ -31,35 +32,54 @@ pub async fn upload(State(app): State<App>, mut form: Multipart) -> Result<NoCon
         uploads.push(Upload::new(field.file_name().unwrap_or_default(), file)?);
         Upload::check_limits(&uploads)?;
     }
-    app.imports.add(uploads).map(|()| NoContent)
+    off_thread(move || app.imports.add(uploads)).await?.map(|()| NoContent)
 }
 
 #[derive(Deserialize)]
 pub struct Wanted {
     /// Of the import that the page was showing.
     revision: u64,
-    target: Target,
     output: usize,
 }
 
+/// Of a one-off import. Nothing is recorded.
 pub async fn download(State(app): State<App>, Query(wanted): Query<Wanted>) -> Result<Response, Refusal> {
-    let state = app.imports.state();
-    if state.revision != wanted.revision {
-        return Err(Refusal::declined(
-            "the import has changed since this page showed it; look it over again",
-        ));
-    }
     off_thread(move || {
-        let review = state.review(wanted.target);
-        let output = review.outputs.get(wanted.output);
+        let state = app.imports.as_shown(wanted.revision)?;
+        state.obstacle().map_or(Ok(()), |obstacle| Err(Refusal::declined(obstacle)))?;
+        let review = state.review();
+        let output = review.outputs.get(wanted.output).filter(|_| state.reading().history().is_none());
         let output = output.ok_or_else(|| Refusal::declined("there is nothing to download"))?;
-        let kind =
-            if wanted.target.extension() == "json" { "application/json" } else { "text/csv; charset=utf-8" };
-        let headers = [
-            (header::CONTENT_TYPE, kind.to_owned()),
-            (header::CONTENT_DISPOSITION, format!("attachment; filename=\"{}\"", review.file_name(output))),
-        ];
-        Ok((headers, output.bytes()).into_response())
+        Ok(attachment(&review.file_name(output), output.bytes()))
     })
     .await?
+}
+
+#[derive(Deserialize)]
+pub struct Delivered {
+    /// Within the book.
+    path: String,
+}
+
+/// A file that the book has recorded as written for a tracker.
+pub async fn delivered(State(app): State<App>, Query(wanted): Query<Delivered>) -> Result<Response, Refusal> {
+    off_thread(move || {
+        let folder = app.imports.book_folder();
+        let book = Book::open(&folder).map_err(declined)?;
+        if !book.has_written(&wanted.path).map_err(declined)? {
+            return Err(Refusal::declined("the book has no such download"));
+        }
+        Ok(attachment(file_name(&wanted.path), std::fs::read(folder.join(&wanted.path))?))
+    })
+    .await?
+}
+
+fn attachment(name: &str, bytes: Vec<u8>) -> Response {
+    let kind = if name.ends_with(".json") { "application/json" } else { "text/csv; charset=utf-8" };
+    let name = name.replace(|next: char| !next.is_ascii_graphic() || next == '"', "_");
+    let headers = [
+        (header::CONTENT_TYPE, kind.to_owned()),
+        (header::CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\"")),
+    ];
+    (headers, bytes).into_response()
 }

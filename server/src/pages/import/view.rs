@@ -1,97 +1,142 @@
-//! The start page, and the review once there are files.
+//! The start page, and the review once there are files or a book.
 
 use askama::Template;
 use axum::extract::{Query, State};
 use axum::response::Html;
-use bxp_engine::config::COMMON_ENCODINGS;
-use bxp_engine::date::Order;
-use bxp_engine::diagnostic::{self, Code, Diagnostic, Remedy, Severity};
-use bxp_engine::ledger::{Figure, Holding, Kind, NumberFormat, Output, Summary, Target};
-use bxp_engine::library::{Catalog, ImportedFile, Source};
-use serde::Deserialize;
+use bxp_engine::book::{AccountStatus, Figures, Holds, MEANINGS, Meaning, PastDelivery, Status, UnknownKind};
+use bxp_engine::config::TEMPLATES;
+use bxp_engine::diagnostic::{Code, Diagnostic, Remedy, Severity};
+use bxp_engine::ledger::{Figure, Holding, NumberFormat, Output, Summary, Target};
+use bxp_engine::library::{Catalog, ImportedFile};
 use serde_json::json;
 
-use super::activities::Activities;
+use super::accounts::{Timeline, balance, gap_words, some_holdings};
+use super::activities::{Activities, Place};
 use super::chart::{self, Chart};
-use super::figures::{money, quantity};
+use super::figures::{activities, money, quantity};
+use super::file::{accounts_of, source_label};
+use super::links::{about, account_link, delivered_link, entry_link, id_for, line_link, settings_link};
+use super::row::cells;
+use super::verdict::Verdict;
+use super::{LISTED, rendered};
 use crate::App;
-use crate::imports::{ImportState, MOST_BYTES, Review, SymbolEntry};
-use crate::pages::off_thread;
-use crate::pages::parts::{Findings, count, counted, icon};
-use crate::private;
+use crate::imports::{Doubt, ImportState, MOST_BYTES, ReadFile, Reading, Review, SymbolEntry};
+use crate::pages::parts::{Findings, count, counted, file_name, icon, prose};
 use crate::refusal::Refusal;
 
-/// Of holdings and of symbols, so that no file can make the page endless.
-const LISTED: usize = 500;
-
-#[derive(Deserialize)]
-pub struct Place {
-    /// Of the activities.
-    page: usize,
-    kind: String,
-}
+/// The others come up as these are answered.
+const ASKED_KINDS: usize = 5;
 
 pub async fn show(State(app): State<App>, Query(place): Query<Place>) -> Result<Html<String>, Refusal> {
-    let render = move || {
-        let (state, target) = (&*app.imports.state(), app.imports.target());
-        if state.uploads.is_empty() {
-            return Start.render();
+    rendered(move || {
+        let state = &*app.imports.state();
+        let reading = state.reading();
+        if state.uploads().is_empty() && !reading.has_history {
+            return Ok(Start { catalog: &reading.options().catalog }.render());
         }
-        let (review, kind) = (state.review(target), Kind::from_name(&place.kind));
-        let activities = Activities::of(&state.import().ledger, kind, place.page);
-        Reviewing { state, target, review, summary: &review.summary, activities }.render()
-    };
-    off_thread(render).await?.map(Html).map_err(Refusal::failed)
+        let (review, status) = (state.review(), state.status());
+        let activities = Activities::of(&reading.import().ledger, status.map(|_| &*review.new), place);
+        let (target, summary) = (state.target(), &review.summary);
+        Ok(Reviewing { state, reading, status, target, review, summary, activities }.render())
+    })
+    .await
 }
 
 #[derive(Template)]
 #[template(path = "import/start.html")]
-struct Start;
-
-/// The names that people know, each once.
-fn source_titles() -> Vec<String> {
-    let mut titles: Vec<_> = Catalog::default().sources().map(|source| source.title().to_owned()).collect();
-    titles.sort_by_key(|title| title.to_lowercase());
-    titles.dedup();
-    titles
+struct Start<'a> {
+    catalog: &'a Catalog,
 }
 
-/// With its id where another source has the same title.
-fn source_label(source: &Source) -> String {
-    let shares_title =
-        Catalog::default().sources().any(|other| other.id != source.id && other.title() == source.title());
-    if shares_title { format!("{} ({})", source.title(), source.id) } else { source.title().to_owned() }
+impl Start<'_> {
+    /// The names that people know, each once.
+    fn source_titles(&self) -> Vec<&str> {
+        let mut titles: Vec<_> = self.catalog.sources().map(|source| source.title()).collect();
+        titles.sort_by_key(|title| title.to_lowercase());
+        titles.dedup();
+        titles
+    }
 }
 
 #[derive(Template)]
 #[template(path = "import/review.html")]
 struct Reviewing<'a> {
     state: &'a ImportState,
+    reading: &'a Reading,
+    /// `None` for a one-off import.
+    status: Option<&'a Status>,
     target: Target,
     review: &'a Review,
     summary: &'a Summary,
     activities: Activities<'a>,
 }
 
+/// A rule on top of a built-in source.
+struct Lesson<'a> {
+    when: &'a str,
+    /// The texts that it looks for.
+    phrases: String,
+    meaning: String,
+    values: String,
+}
+
 impl Reviewing<'_> {
-    fn findings(&self, severity: Severity) -> usize {
-        diagnostic::count(&self.review.findings, severity)
+    /// The arguments of a command that acts on what is shown.
+    fn as_shown(&self) -> String {
+        json!({ "revision": self.state.revision }).to_string()
     }
 
-    /// Those that are not notes, or the notes. An unknown file has a card in place of its error.
-    fn findings_that_are(&self, grave: bool) -> Vec<&Diagnostic> {
-        let listed = self.review.findings.iter().filter(|finding| unknown_file(finding).is_none());
-        listed.filter(|finding| (finding.severity != Severity::Note) == grave).collect()
+    /// Without those that have a card of their own.
+    fn grave_findings(&self) -> Vec<&Diagnostic> {
+        let has_card = |finding: &Diagnostic| {
+            unknown_file(finding).is_some()
+                || finding.code == Code::RowsUnmatched && !self.reading.unknown_kinds().is_empty()
+                || self.reading.doubts().iter().any(|doubt| doubt.covers(finding, self.reading))
+        };
+        let grave = self.review.findings.iter().filter(|finding| finding.severity != Severity::Note);
+        grave.filter(|finding| !has_card(finding)).take(LISTED).collect()
     }
 
-    fn unknown_files(&self) -> impl Iterator<Item = &ImportedFile> {
+    fn notes(&self) -> Vec<&Diagnostic> {
+        self.review
+            .findings
+            .iter()
+            .filter(|finding| finding.severity == Severity::Note)
+            .take(LISTED)
+            .collect()
+    }
+
+    /// The table whose lines a finding names, if they can be shown.
+    fn table_of<'f>(&self, finding: &'f Diagnostic) -> Option<&'f String> {
+        let is_read = |label: &&String| {
+            let mut tables = self.reading.file_with(label).into_iter().flat_map(|file| &file.tables);
+            tables.any(|table| table.label == **label && table.counts.records > 0)
+        };
+        finding.file.as_ref().filter(is_read)
+    }
+
+    fn unknown_files(&self) -> Vec<(&ReadFile, &ImportedFile)> {
         let labels = self.review.findings.iter().filter_map(unknown_file);
-        labels.filter_map(|label| self.state.import().files.iter().find(|file| file.label == *label))
+        let files = labels.filter_map(|label| self.reading.file_with(label));
+        files.filter_map(|file| Some((file, file.tables.first()?))).collect()
     }
 
-    fn asks_for(&self, remedy: Remedy) -> bool {
-        let mut grave = self.review.findings.iter().filter(|finding| finding.severity != Severity::Note);
-        grave.any(|finding| finding.remedy == Some(remedy))
+    fn unknown_kinds(&self) -> &[UnknownKind] {
+        let all = self.reading.unknown_kinds();
+        &all[..all.len().min(ASKED_KINDS)]
+    }
+
+    fn dropped(&self) -> &[ReadFile] {
+        &self.reading.files[..self.state.uploads().len()]
+    }
+
+    /// Whether the book would take one of the dropped files.
+    fn can_keep(&self) -> bool {
+        let is_read = |file: &ReadFile| match &file.addition {
+            Some(addition) => addition.placement.is_some(),
+            None => file.tables.iter().any(|table| table.counts.records > 0),
+        };
+        !self.state.shows_draft() && self.dropped().iter().any(is_read)
     }
 
     fn has_remarks(&self) -> bool {
@@ -103,41 +148,88 @@ impl Reviewing<'_> {
             && *unreadable == 0)
     }
 
-    fn rows_written(&self) -> u64 {
-        self.review.outputs.iter().map(|output| output.rows).sum()
-    }
-
-    fn left_out(&self) -> u64 {
-        self.summary.unreadable + self.summary.left_out.iter().map(|tally| tally.count).sum::<u64>()
-    }
-
-    fn tables_of(&self, upload: &usize) -> Vec<&ImportedFile> {
-        self.state.import().files.iter().filter(|file| file.input == *upload).collect()
-    }
-
-    /// The sheet or the archive's member that a table is, unless it is a whole file.
-    fn part_name<'t>(&self, table: &'t ImportedFile) -> Option<&'t str> {
-        table.label.strip_prefix(&self.state.uploads[table.input].label)?.strip_prefix(" > ")
-    }
-
     /// With their places among the outputs. A file without rows is of no use to a tracker.
     fn downloads(&self) -> Vec<(usize, &Output)> {
         self.review.outputs.iter().enumerate().filter(|(_, output)| output.rows > 0).collect()
+    }
+
+    /// The chosen tracker's, the latest first.
+    fn deliveries(&self) -> Vec<&PastDelivery> {
+        let trackers = self.status.iter().flat_map(|status| &status.trackers);
+        let own = trackers.filter(|tracker| tracker.target.tracker() == self.target.tracker());
+        own.flat_map(|tracker| tracker.deliveries.iter().rev()).collect()
+    }
+
+    /// The download that this app has just made, with its steps.
+    fn receipt(&self) -> Option<(&PastDelivery, &[String])> {
+        let receipt = self.state.answers.receipt.as_ref().filter(|it| it.target == self.target)?;
+        let last = *self.deliveries().first().filter(|last| last.number == receipt.number)?;
+        (!last.files.is_empty() && self.review.rows() == 0).then_some((last, &receipt.steps))
+    }
+
+    /// Whether there is no file to write, but an answer to record.
+    fn only_records(&self) -> bool {
+        self.review.rows() == 0 && (self.review.had > 0 || self.review.is_first)
+    }
+
+    fn holds(&self) -> Option<String> {
+        Some(match self.state.answers.holds? {
+            Holds::Nothing => "nothing yet".to_owned(),
+            Holds::UpTo(day) => format!("everything up to {day}, which is {}", activities(self.review.had)),
+        })
+    }
+
+    /// For each tracker that has something to come, its name and how much.
+    fn waiting(&self, account: &AccountStatus) -> Vec<(&'static str, usize)> {
+        let ledger = &self.reading.import().ledger;
+        let new = self.review.new.iter().filter_map(|&place| ledger.entry_at(place));
+        let new = new.filter(|entry| entry.account() == account.name && self.target.tracks(entry.kind));
+        let trackers = self.status.iter().flat_map(|status| &status.trackers).map(|tracker| tracker.target);
+        let others = trackers.filter(|other| other.tracker() != self.target.tracker());
+        let others = others.filter_map(|other| Some((other.title(), *account.waiting.get(other.tracker())?)));
+        [(self.target.title(), new.count())]
+            .into_iter()
+            .chain(others)
+            .filter(|(_, count)| *count > 0)
+            .collect()
+    }
+
+    fn lessons(&self) -> Vec<Lesson<'_>> {
+        let templates = self.reading.config.iter().flat_map(|config| config.root().entries_of(TEMPLATES));
+        let mut lessons = Vec::new();
+        for template in templates.filter(|template| template.get("extends").is_some()) {
+            for rule in template.get("row_rules").iter().flat_map(|rules| rules.elements()) {
+                let when = rule.text_of("when").unwrap_or_default();
+                let own = when.split(" AND NOT (").next().unwrap_or_default();
+                let phrases = Vec::from_iter(own.split('\'').skip(1).step_by(2)).join(" ");
+                let kind = rule.at(&["rows", "0", "$type"]).and_then(|kind| kind.as_str());
+                lessons.push(Lesson {
+                    when,
+                    phrases: if phrases.is_empty() { own.to_owned() } else { phrases },
+                    meaning: kind
+                        .map_or("skipped".to_owned(), |kind| kind.trim_matches('\'').replace('_', " ")),
+                    values: json!({ "template": template.name(), "when": when }).to_string(),
+                });
+            }
+        }
+        lessons
     }
 
     fn holdings(&self) -> impl Iterator<Item = &Holding> {
         self.summary.holdings.iter().take(LISTED)
     }
 
-    fn symbols(&self) -> impl Iterator<Item = &SymbolEntry> {
-        self.review.symbols.iter().take(LISTED)
+    /// With a book, those that are filled in are folded away with the others.
+    fn symbols(&self) -> Vec<&SymbolEntry> {
+        let listed =
+            self.review.symbols.iter().filter(|entry| self.status.is_none() || entry.ticker.is_empty());
+        listed.take(LISTED).collect()
     }
 
-    /// Those that no security of these files uses.
     fn other_symbols(&self) -> Vec<(&String, &String)> {
-        let is_listed =
-            |key: &String| self.review.symbols.binary_search_by(|entry| entry.key.cmp(key)).is_ok();
-        self.state.symbols.iter().filter(|(key, _)| !is_listed(key)).collect()
+        let listed = self.symbols();
+        let is_listed = |key: &String| listed.binary_search_by(|entry| entry.key.cmp(key)).is_ok();
+        self.reading.options().symbols.iter().filter(|(key, _)| !is_listed(key)).collect()
     }
 }
 
@@ -146,22 +238,46 @@ fn unknown_file(finding: &Diagnostic) -> Option<&String> {
     finding.file.as_ref().filter(|_| finding.is_error() && finding.code == Code::LibraryUnknownFile)
 }
 
-fn order_label(order: &Order) -> &'static str {
-    match order {
-        Order::DayFirst => "Day first: 31/12/2024",
-        Order::MonthFirst => "Month first: 12/31/2024",
-        Order::YearFirst => "Year first: 24/12/31",
+/// The sheet or the archive's member that a table is, unless it is a whole file.
+fn part_name<'t>(file: &ReadFile, table: &'t ImportedFile) -> Option<&'t str> {
+    table.label.strip_prefix(&file.input.label)?.strip_prefix(" > ")
+}
+
+fn question(doubt: &Doubt) -> String {
+    let name = &doubt.name;
+    match doubt.remedy {
+        Remedy::GiveCurrency => format!("Which currency is {name} in?"),
+        Remedy::GiveEncoding => format!("Which of these spells {name} right?"),
+        Remedy::GiveDateOrder => format!("Which of these are the dates of {name}?"),
+        Remedy::GiveSource => format!("Where is {name} from?"),
+        _ => format!("Which account is {name} from?"),
     }
 }
 
-/// The arguments of a command about one file.
-fn about(label: &str) -> String {
-    json!({ "label": label }).to_string()
+fn lesson_values(kind: &UnknownKind) -> String {
+    json!({ "template": kind.layout.template.id, "condition": kind.condition }).to_string()
 }
 
-/// An element's id for any text, by which a field keeps the focus when the page is drawn anew.
-fn id_for(key: &str) -> String {
-    format!("symbol-{}", &private::digest(key)[..16])
+/// With what it would do to the cash.
+fn meaning_label(meaning: &Meaning, kind: &UnknownKind) -> String {
+    match meaning.flow {
+        flow if flow.is_eq() || kind.amount.is_empty() => meaning.label.to_owned(),
+        flow => format!("{} ({}{})", meaning.label, if flow.is_lt() { '−' } else { '+' }, kind.amount),
+    }
+}
+
+fn described(figures: &Figures) -> String {
+    let Figures { account, day, kind, security, quantity, amount, currency, fee, tax, value, ratio, category } =
+        figures;
+    let kind = kind.replace('_', " ");
+    let what = [&kind, quantity, security].map(String::as_str);
+    let what = Vec::from_iter(what.into_iter().filter(|part| !part.is_empty())).join(" ");
+    let sums = [("cash", amount), ("fee", fee), ("tax", tax), ("value", value)].into_iter();
+    let sums =
+        sums.filter(|(_, sum)| !sum.is_empty()).map(|(name, sum)| format!(", {name} {sum} {currency}"));
+    let ratio = if ratio.is_empty() { String::new() } else { format!(" ×{ratio}") };
+    let category = if category.is_empty() { String::new() } else { format!(", as {category}") };
+    format!("{account}, {day}: {what}{ratio}{}{category}", String::from_iter(sums))
 }
 
 fn number_format_label(format: &NumberFormat) -> &'static str {
@@ -178,11 +294,4 @@ fn stated_money(figure: &Figure) -> String {
 
 fn stated_quantity(figure: &Figure) -> String {
     figure.stated().map(quantity).unwrap_or_default()
-}
-
-fn file_size(bytes: &u64) -> String {
-    match bytes {
-        ..1_000_000 => format!("{} kB", bytes.div_ceil(1000)),
-        _ => format!("{:.1} MB", *bytes as f64 / 1e6),
-    }
 }

@@ -1,0 +1,161 @@
+//! Teaching the book: rules on top of built-in sources, and sources of the person's own.
+
+use bxp_engine::book::{self, MEANINGS, SAMPLES};
+use bxp_engine::config::TEMPLATES;
+use bxp_engine::diagnostic::quoted;
+use bxp_engine::document::Document;
+use bxp_engine::ledger::Field;
+use bxp_engine::library::{Import, Options, Project};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{About, Call, Command, Done, Effect, OpenConfig, Refusal};
+use crate::imports::{copy_samples, declined};
+use crate::workspace::resolve;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct TeachKind {
+    /// The id of the template that does not know it.
+    pub template: String,
+    /// That of the unknown kind.
+    pub condition: String,
+    /// What such a row is, such as `interest`, `fee` or `skip`.
+    pub meaning: String,
+    /// A part of its wording, if the rest is different each time.
+    pub wording: Option<String>,
+}
+
+impl Command for TeachKind {
+    const ABOUT: About = About::new(
+        "teach_kind",
+        Effect::Destructive,
+        "Says what an unknown kind of row is, as a rule in the book's config for all past and future files.",
+    );
+    type Reply = Done;
+
+    async fn run(self, call: &Call) -> Result<Done, Refusal> {
+        let state = call.app.imports.state();
+        let reading = state.reading();
+        let kind = (reading.unknown_kinds().iter())
+            .find(|kind| kind.layout.template.id == self.template && kind.condition == self.condition)
+            .ok_or_else(|| Refusal::declined("that kind of row is no longer unknown"))?;
+        let meaning = MEANINGS.iter().find(|meaning| meaning.id == self.meaning).ok_or_else(|| {
+            let ids = Vec::from_iter(MEANINGS.iter().map(|meaning| meaning.id)).join(", ");
+            Refusal::bad_call(format!("There is no meaning {}. There are: {ids}.", quoted(&self.meaning)))
+        })?;
+        let part = self.wording.as_deref().map(str::trim).filter(|part| *part != kind.wording().trim());
+        if part.is_some_and(|part| part.is_empty() || !kind.wording().contains(part)) {
+            return Err(Refusal::declined(format!("give a part of {}", quoted(kind.wording()))));
+        }
+        let rule = kind.rule(meaning, part, &reading.tables()).map_err(declined)?;
+        let folder = reading.folder_read_by(&self.template);
+        call.app.imports.edit_config(|text| {
+            let text = book::add_rule(text, &kind.layout, &rule)?;
+            folder.map_or(Ok(text.clone()), |folder| book::point_source_at(&text, &self.template, folder))
+        })?;
+        Ok(Done {})
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct ForgetRule {
+    pub template: String,
+    /// The rule's condition.
+    pub when: String,
+}
+
+impl Command for ForgetRule {
+    const ABOUT: About =
+        About::new("forget_rule", Effect::Destructive, "Takes a taught rule out of the book's config.");
+    type Reply = Done;
+
+    async fn run(self, call: &Call) -> Result<Done, Refusal> {
+        call.app
+            .imports
+            .edit_config(|text| book::remove_rule(text, &self.template, &self.when))
+            .map(|()| Done {})
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct OpenBookConfig {
+    /// The id of the template to start at.
+    pub template: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct InEditor {
+    /// The node to start at.
+    pub path: Vec<String>,
+}
+
+impl Command for OpenBookConfig {
+    const ABOUT: About =
+        About::new("open_book_config", Effect::Destructive, "Opens the book's config in the editor.");
+    type Reply = InEditor;
+
+    async fn run(self, call: &Call) -> Result<InEditor, Refusal> {
+        let (path, workspace) = (call.app.imports.book_config(), &call.app.workspace);
+        if workspace.snapshot().path.as_deref().map(resolve) != Some(resolve(&path)) {
+            OpenConfig { path }.run(call).await?;
+        }
+        let Some(id) = self.template else { return Ok(InEditor { path: Vec::new() }) };
+        let date = [TEMPLATES, &id, "input_schema", Field::Date.name()].map(str::to_owned);
+        let has_date = workspace.snapshot().document().is_some_and(|config| config.node(&date).is_some());
+        Ok(InEditor { path: date[..if has_date { 4 } else { 2 }].to_vec() })
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Customize {
+    /// A table or an unknown file, as the page names it.
+    pub label: String,
+}
+
+impl Command for Customize {
+    const ABOUT: About = About::new(
+        "customize",
+        Effect::Destructive,
+        "Opens a file's template in the book's config, or a draft for an unknown file. A dropped file is copied there.",
+    );
+    type Reply = InEditor;
+
+    async fn run(self, call: &Call) -> Result<InEditor, Refusal> {
+        let (imports, state) = (&call.app.imports, call.app.imports.state());
+        let (reading, tracker) = (state.reading(), (state.target(), state.answers.number_format));
+        let table = reading.table(&self.label)?;
+        let options = Options { settings: table.settings.clone(), ..table.options.clone() };
+        let (id, project) = match &table.file.layout {
+            Some(layout) => {
+                let mut alone = Import::default();
+                alone.files.push(bxp_engine::library::ImportedFile { input: 0, ..table.file.clone() });
+                let files = (&alone, std::slice::from_ref(table.input));
+                (layout.template.id.clone(), Project::of_layout(layout, files, &options, tracker))
+            }
+            None => {
+                let config = reading.config.as_ref().map_or("", Document::text);
+                let stem = table.input.name.split(['.', '_', '-']).next().unwrap_or_default();
+                (
+                    book::unused_source_id(stem, &options.catalog, config),
+                    Project::drafted(table.input, &options, tracker),
+                )
+            }
+        };
+        let project = project.map_err(declined)?;
+        let samples = format!("{SAMPLES}/{}", id.replace(|next: char| !next.is_alphanumeric(), "_"));
+        let kept_in = reading.folder_read_by(&id);
+        imports.edit_config(|text| {
+            let text = match &table.file.layout {
+                Some(layout) => book::extend_source(text, layout)?,
+                None => book::add_source(text, &id, &project.config)?,
+            };
+            book::point_source_at(&text, &id, kept_in.unwrap_or(&samples))
+        })?;
+        if kept_in.is_none() {
+            copy_samples(&project, &state.folder().join(samples))?;
+            // The editor may have looked for that folder before it was there.
+            call.app.workspace.validate();
+        }
+        OpenBookConfig { template: Some(id) }.run(call).await
+    }
+}
