@@ -7,7 +7,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 #[derive(Args)]
 pub struct NumberFormatFlag {
-    /// For Portfolio Performance: how the country that it is set to writes numbers
+    /// How numbers are written for Portfolio Performance. Choose the form of the country that it is set to
     #[arg(long, value_name = "FORMAT", value_parser = formats())]
     number_format: Option<NumberFormat>,
 }

@@ -17,7 +17,7 @@ pub struct SettingFlags {
     /// How the files write dates such as 03/06/2024, if a spreadsheet has changed that: DMY, MDY or YMD
     #[arg(long, value_name = "ORDER", value_parser = date_order)]
     date_order: Vec<String>,
-    /// The account's name in the tracker. Without it, the name of the source
+    /// The account's name in the tracker. It defaults to the name of the source
     #[arg(long, value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
     account: Vec<String>,
     /// The account's currency, for files that do not state it
@@ -95,7 +95,9 @@ pub fn as_flag(remedy: Remedy) -> Option<&'static str> {
             "export it again with all its columns, or start a template from `bxp-cli library --draft FILE`"
         }
         Remedy::ChangeTemplate => "check that line of the file, or customise the source's template",
-        Remedy::SayWhatTrackerHas => "add --has-nothing, or --has-up-to with the last day that it has",
+        Remedy::SayWhatTrackerHas => {
+            "add --has-nothing if it is empty, or --has-up-to with the last day that you have imported"
+        }
         Remedy::AcceptChanges => {
             "make the listed changes in the tracker, and then sync with --accept-changes"
         }

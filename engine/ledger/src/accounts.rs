@@ -100,7 +100,7 @@ impl Ledger {
 
 fn unnamed(name: &str) -> Diagnostic {
     let message = format!(
-        "it does not say which of the accounts at {name} it is of, so it is booked as one of its own"
+        "it does not say to which of the accounts at {name} it belongs, so it is booked as a separate account"
     );
     Diagnostic::warning(Code::ActivityNoAccount, message)
         .with_hint("convert it with only the other files of its account, and name that account")

@@ -365,8 +365,8 @@ fn advice(before: &[Figures], after: &[Figures]) -> (String, bool) {
         {
             (format!("In the tracker, move this from the account {} to {}.", old.account, new.account), true)
         }
-        ([_], [_]) => ("In the tracker, edit the activity so that it is as it is now.".into(), false),
-        _ => ("In the tracker, delete what was delivered, and enter it as it is now.".into(), false),
+        ([_], [_]) => ("In the tracker, edit the activity to match the new version.".into(), false),
+        _ => ("In the tracker, delete what was delivered, and enter the new version.".into(), false),
     }
 }
 

@@ -78,7 +78,7 @@ impl Book {
         let stray = |path: String| {
             let warning = Diagnostic::warning(
                 Code::BookStrayFile,
-                "it is not read, since it is no file in an account's folder",
+                "it is not read, since the book reads only the files in an account's folder",
             );
             warning.with_hint("add it to the book, or move it away").in_file(path)
         };

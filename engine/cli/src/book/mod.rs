@@ -31,15 +31,15 @@ impl BookFlag {
 #[derive(Args)]
 #[command(after_help = FOR_ONE_FILE)]
 pub struct AddFlags {
-    /// Exports, as the broker gives them. One that the book has already is no error, and --account moves it
+    /// The exports, as the broker gives them. Adding one again is harmless, and with --account moves it to that account
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// Read the files as this source of `bxp-cli library`, where their columns do not tell
+    /// Read the files as this source, if their columns fit several. `bxp-cli library` lists the ids
     #[arg(long, value_name = "ID")]
     source: Vec<String>,
     #[command(flatten)]
     settings: SettingFlags,
-    /// Their account is your only one at that source, so its later files need no --account
+    /// Say that you have only one account at this source, so that its later exports need no --account
     #[arg(long)]
     only_account: bool,
     #[command(flatten)]
@@ -48,7 +48,7 @@ pub struct AddFlags {
 
 #[derive(Args)]
 pub struct RemoveFlags {
-    /// Exports of the book: each by its path or name there, or by a copy of it
+    /// The exports to take out. Give each one's path or name in the book, or the path of a copy of it
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -59,7 +59,7 @@ pub struct RemoveFlags {
 fn worded(mut finding: Diagnostic) -> Diagnostic {
     finding.word_remedy(|remedy| match remedy {
         Remedy::GiveAccount => {
-            Some("name its account with --account, or add --only-account if you have no other there")
+            Some("name its account with --account, or add --only-account if you have only one account there")
         }
         Remedy::GiveTicker => {
             Some("enter them on the IMPORT tab of bxp-gui, or under maps.symbols in the book's config")

@@ -20,10 +20,10 @@ pub struct SyncFlags {
     output: Option<PathBuf>,
     #[command(flatten)]
     format: NumberFormatFlag,
-    /// The tracker has none of the book's activities. The first sync needs this or --has-up-to
+    /// Say that the tracker has none of the book's activities. The first sync needs this or --has-up-to
     #[arg(long, conflicts_with = "has_up_to")]
     has_nothing: bool,
-    /// The tracker has the book's activities up to and including this day, as in 2026-12-31
+    /// Say that the tracker has the book's activities up to and including this day, as in 2026-12-31
     #[arg(long, value_name = "DATE", value_parser = day)]
     has_up_to: Option<Day>,
     /// Show what would be written, and change nothing
@@ -32,7 +32,7 @@ pub struct SyncFlags {
     /// Forget the last sync to this tracker, so that its activities are new again
     #[arg(long, conflicts_with_all = ["output", "has_nothing", "has_up_to", "dry_run", "accept_changes"])]
     undo: bool,
-    /// The changes that were listed have been made in the tracker
+    /// Say that you have made the listed changes in the tracker, so that they are not listed again
     #[arg(long)]
     accept_changes: bool,
     #[command(flatten)]

@@ -24,7 +24,7 @@ pub const FOR_ONE_FILE: &str = "--source, --encoding, --date-order, --account an
 #[derive(Args)]
 #[command(after_help = FOR_ONE_FILE)]
 pub struct ConvertFlags {
-    /// Exports, as CSV, XLSX, JSON or a ZIP of those; - is standard input. Overlapping ones are merged
+    /// The exports, or zips of them; - is standard input. Activities that several exports share are booked once
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// The tracker to write for
@@ -35,7 +35,7 @@ pub struct ConvertFlags {
     /// Write to this file, or into this folder, and not to standard output
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
-    /// Read the files as this source of `bxp-cli library`, where their columns do not tell
+    /// Read the files as this source, if their columns fit several. `bxp-cli library` lists the ids
     #[arg(long, value_name = "ID", alias = "from")]
     source: Vec<String>,
     #[command(flatten)]
@@ -43,7 +43,7 @@ pub struct ConvertFlags {
     /// A CSV file that gives the ticker for an ISIN, a broker's symbol or a name: one pair to a line
     #[arg(long, value_name = "PATH", alias = "symbol-map")]
     symbols: Option<PathBuf>,
-    /// Use the sources and tickers of the book, or of the one in this folder. Nothing changes there
+    /// Use the sources and tickers of your book, or of the book in this folder. The book is not changed
     #[arg(long, value_name = "DIR", num_args = 0..=1)]
     book: Option<Option<PathBuf>>,
     /// Print the files, findings and summary as one JSON document. Without -o, it holds the import too
