@@ -10,6 +10,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 use crate::book::{AddFlags, RemoveFlags, StatusFlags, SyncFlags};
 use crate::convert::ConvertFlags;
 use crate::generate::Generated;
+use crate::inspect::InspectFlags;
 use crate::library::LibraryFlags;
 
 pub const EXIT_CODES: [(u8, &str); 3] = [
@@ -46,6 +47,8 @@ pub enum Command {
     Status(StatusFlags),
     /// List the sources that `convert` knows, or print one as a config to edit
     Library(LibraryFlags),
+    /// Describe a file: its columns, its kinds of row, and a small sample of them all
+    Inspect(InspectFlags),
     /// Print a man page, shell completions or the reference of flags
     #[command(hide = true)]
     Generate { what: Generated },

@@ -17,7 +17,7 @@ pub struct LibraryFlags {
     /// Print this source, or this one of its layouts, as a config
     #[arg(value_name = "ID")]
     id: Option<String>,
-    /// Print a config that is drafted from this file's header, dates and numbers
+    /// Print a config that is drafted from this file's values
     #[arg(long, value_name = "FILE", conflicts_with = "id")]
     draft: Option<PathBuf>,
     /// The tracker that the config writes for

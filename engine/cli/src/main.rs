@@ -5,6 +5,7 @@ mod book;
 mod console;
 mod convert;
 mod generate;
+mod inspect;
 mod interrupt;
 mod library;
 mod metrics;
@@ -31,6 +32,7 @@ fn main() -> ExitCode {
         Some(Command::Remove(flags)) => book::remove(flags, &console),
         Some(Command::Sync(flags)) => book::sync(flags, &console),
         Some(Command::Status(flags)) => book::status(flags, &console),
+        Some(Command::Inspect(flags)) => inspect::run(flags, &console),
         Some(Command::Library(flags)) => library::run(flags, &console),
         Some(Command::Generate { what }) => generate::print(*what, &console),
     };

@@ -3,6 +3,7 @@
 mod catalog;
 mod draft;
 mod import;
+mod profile;
 mod project;
 mod recognise;
 mod save;
@@ -19,6 +20,7 @@ pub use draft::{
 };
 pub(crate) use import::side_by_side;
 pub use import::{FileReading, Import, ImportedFile, import, import_each, read_each};
+pub use profile::{ColumnProfile, KindProfile, Privacy, Profile};
 pub use project::Project;
 pub use recognise::{Fit, rank};
 pub use save::{Originals, save};

@@ -2,6 +2,7 @@
 //! elements. All the rest is shared: choosing the records, naming their fields, and keeping their places.
 
 mod elements;
+mod excerpt;
 mod mt940;
 mod ofx;
 mod paths;

@@ -1,10 +1,14 @@
 //! Which columns hold the cash, and which way their signs go.
 
+use std::cmp::Reverse;
+
 use super::balance::{Agreement, Chain, TESTED_ROWS};
 use super::study::{Study, signs};
-use super::words::{self, AMOUNT, BALANCE, CARD, FEE, FOREIGN, IN, OUT, Phrase, REPAYMENT, WAGES, Words};
+use super::words::{
+    self, AMOUNT, BALANCE, BILLED, CARD, FEE, FOREIGN, IN, OUT, Phrase, REPAYMENT, WAGES, Words,
+};
 use super::{Direction, Guess, Role, Signs};
-use crate::library::table::{Column, Content};
+use crate::library::table::{Column, Content, letters_of};
 
 /// Each pair of them is tried against each balance.
 const MOST_CANDIDATES: usize = 24;
@@ -40,11 +44,19 @@ fn take_turns(one: &Column, other: &Column) -> bool {
 /// Whether a cell says that money leaves. `all` are the values of its column.
 pub fn says_out<'v>(value: &str, all: impl Iterator<Item = &'v str> + Clone) -> Option<bool> {
     let side = |pair: &[&str; 2], value: &str| pair.iter().position(|own| own.eq_ignore_ascii_case(value));
-    let mut pairs =
-        words::SIGN_PAIRS.iter().filter(|pair| all.clone().all(|value| side(pair, value).is_some()));
+    let is_used = |pair: &&[&str; 2]| {
+        all.clone().all(|value| side(pair, value).is_some())
+            || [0, 1].into_iter().all(|wanted| all.clone().any(|value| side(pair, value) == Some(wanted)))
+    };
     let phrase = Phrase::new(value);
-    let by_word = (phrase.is(&OUT) != phrase.is(&IN)).then(|| phrase.is(&OUT));
-    pairs.next().and_then(|pair| side(pair, value)).map(|side| side == 0).or(by_word)
+    let says = |words| phrase.is(words) || phrase.has(words) && phrase.words().all(|word| word.is(words));
+    let by_word = (says(&OUT) != says(&IN)).then(|| says(&OUT));
+    words::SIGN_PAIRS
+        .iter()
+        .filter(is_used)
+        .find_map(|pair| side(pair, value))
+        .map(|side| side == 0)
+        .or(by_word)
 }
 
 impl<'a> Study<'a> {
@@ -115,8 +127,7 @@ impl<'a> Study<'a> {
 
     fn values(&self, column: &Column) -> Vec<f64> {
         let marks_credits = signs(column, None) == Signs::LettersForIn;
-        let is_turned =
-            |row: usize| marks_credits && crate::library::table::letters_of(column.cells[row]).is_none();
+        let is_turned = |row: usize| marks_credits && letters_of(column.cells[row]).is_none();
         (0..self.records.len())
             .map(|row| if is_turned(row) { -column.number(row) } else { column.number(row) })
             .collect()
@@ -128,15 +139,20 @@ impl<'a> Study<'a> {
     }
 
     fn named_pair(&self) -> Option<Cash> {
+        // Sums that cannot be read are still this column's, and the run will name them.
+        let holds_sums = |it: &Column| {
+            !it.numbers.is_empty() || it.counts.keys().all(|cell| !cell.contains(char::is_alphabetic))
+        };
         let side = |own: &'static Words, other: &'static Words| {
             self.free().filter(move |it| {
                 let is_foreign = self.is_called(it, &FOREIGN) || self.is_called(it, &BALANCE);
-                !it.numbers.is_empty() && self.is_called(it, own) && !self.is_called(it, other) && !is_foreign
+                holds_sums(it) && self.is_called(it, own) && !self.is_called(it, other) && !is_foreign
             })
         };
         let pairs = side(&OUT, &IN).flat_map(|out| side(&IN, &OUT).map(move |into| (out, into)));
         let fullest = pairs.filter(|(out, into)| take_turns(out, into));
-        let (out, into) = fullest.min_by_key(|(out, into)| std::cmp::Reverse(out.sums() + into.sums()))?;
+        let (out, into) = fullest
+            .min_by_key(|(out, into)| Reverse((out.sums() + into.sums(), self.is_called(out, &BILLED))))?;
         let covers_more = |&amount: &usize| self.columns[amount].sums() > out.sums() + into.sums();
         (!self.named_amounts().iter().any(covers_more))
             .then_some(Cash::Pair { out: out.index, into: into.index })
@@ -155,7 +171,11 @@ impl<'a> Study<'a> {
             named.retain(|column| !self.is_called(column, &FOREIGN));
         }
         named.sort_by_cached_key(|it| {
-            (std::cmp::Reverse(it.sums()), it.negatives() == 0, Phrase::new(it.header).rank(&AMOUNT))
+            (
+                Reverse((it.sums(), self.is_called(it, &BILLED))),
+                it.negatives() == 0,
+                Phrase::new(it.header).rank(&AMOUNT),
+            )
         });
         named.iter().map(|column| column.index).collect()
     }
@@ -175,13 +195,22 @@ impl<'a> Study<'a> {
         pairs.filter(|(one, other)| take_turns(one, other)).map(pair).collect()
     }
 
+    /// Whether the pair is more than one column of cash beside a rare reference, such as a cheque's number.
+    fn fills_gaps(&self, pair: Cash) -> bool {
+        let Cash::Pair { out, into } = pair else { return false };
+        let (out, into) = (&self.columns[out], &self.columns[into]);
+        out.looks_like_money() == into.looks_like_money() && out.sums().max(into.sums()) < self.records.len()
+    }
+
     /// Of equally good ones the first wins, and so one that the headers name.
     fn prove<'c>(&self, named: &[Cash], fee: Option<usize>, chains: &'c [Chain]) -> Option<Proof<'c>> {
         let tested =
             |column: usize| Vec::from_iter(self.values(&self.columns[column]).into_iter().take(TESTED_ROWS));
         let singles = self.candidates().map(|column| Cash::One(column.index));
         let mut best: Option<Proof> = None;
-        for cash in named.iter().copied().chain(singles).chain(self.unnamed_pairs()) {
+        // The oldest row has no step, and may be the only one in the second column of a pair.
+        let pairs = self.unnamed_pairs().into_iter().filter(|pair| self.fills_gaps(*pair));
+        for cash in named.iter().copied().chain(pairs).chain(singles) {
             let values = match cash {
                 Cash::One(column) => tested(column),
                 Cash::Pair { out, into } => {
@@ -221,7 +250,9 @@ impl<'a> Study<'a> {
             [Cash::One(first), ..] => {
                 let rival =
                     |it: &Cash| matches!(*it, Cash::One(other) if differs(first, &self.columns[other]));
-                (Cash::One(first), named.iter().any(rival))
+                let is_billed = |it: &&Cash| matches!(**it, Cash::One(own) if self.is_called(&self.columns[own], &BILLED));
+                let is_only_billed = named.iter().filter(is_billed).eq([&named[0]]);
+                (Cash::One(first), !is_only_billed && named.iter().any(rival))
             }
             // A trade's cash then follows from its price.
             [] if self.column(Role::Price).is_some() => return None,
@@ -238,12 +269,21 @@ impl<'a> Study<'a> {
                     |pair: &Cash| matches!(covered(pair)[..], [one, other] if one + other >= fullest.sums());
                 match self.unnamed_pairs().into_iter().find(is_whole) {
                     Some(pair) => (pair, sums.len() > 2),
-                    None => (Cash::One(fullest.index), sums.iter().any(|it| differs(fullest.index, it))),
+                    None => (self.with_empty_side(fullest), sums.iter().any(|it| differs(fullest.index, it))),
                 }
             }
         };
         self.guess_if(is_guess, Guess::Cash);
         Some(cash)
+    }
+
+    /// In a month without income, a file without a header shows its credits only as an empty column.
+    fn with_empty_side(&self, column: &Column) -> Cash {
+        let next = self.free().find(|it| it.index == column.index + 1 && it.content == Content::Empty);
+        let has_no_sign = column.negatives() == 0 && self.worded_signs(&self.values(column)).is_none();
+        let next =
+            next.filter(|_| !self.table.has_header && has_no_sign && self.columns.len() > column.index + 2);
+        next.map_or(Cash::One(column.index), |into| Cash::Pair { out: column.index, into: into.index })
     }
 
     fn give_pair(&mut self, out: usize, into: usize, named: &[Cash], proof: Option<&Proof>) {
@@ -276,17 +316,23 @@ impl<'a> Study<'a> {
             (Some(role), _) => (role, false),
             (_, Some(Agreement::Reversed)) => (Role::ReversedAmount, false),
             (_, Some(Agreement::InSize)) => (Role::Amount, true),
-            _ if negatives >= positives || self.mentions(&WAGES, |row| values[row] > 0.0) => {
-                (Role::Amount, false)
-            }
+            _ if negatives > positives => (Role::Amount, false),
             _ if self.worded_signs(&values).is_some_and(|(.., agrees)| agrees) => (Role::Amount, false),
             // A card's statement often counts what is owed, and then so does its balance.
             _ if self.mentions(&REPAYMENT, |row| values[row] < 0.0) => (Role::ReversedAmount, false),
-            (_, None) if self.columns.iter().any(|it| self.is_called(it, &CARD)) => {
+            (_, Some(Agreement::Same)) => (Role::Amount, false),
+            _ if column.counts.keys().any(|cell| cell.starts_with('+')) => (Role::Amount, false),
+            _ if [&WAGES, &words::DEPOSIT]
+                .into_iter()
+                .any(|it| self.mentions(it, |row| values[row] > 0.0)) =>
+            {
+                (Role::Amount, negatives == 0)
+            }
+            // People pay more often than they are paid.
+            _ if positives > negatives * 2 + 1 || self.columns.iter().any(|it| self.is_called(it, &CARD)) => {
                 (Role::ReversedAmount, true)
             }
-            (_, None) => (Role::Amount, !column.counts.keys().any(|cell| cell.starts_with('+'))),
-            (_, Some(Agreement::Same)) => (Role::Amount, false),
+            _ => (Role::Amount, true),
         };
         self.roles[index] = Some(role);
         self.guess_if(is_guess, Guess::Sign);
@@ -315,7 +361,9 @@ impl<'a> Study<'a> {
             let mut directions: Vec<_> = all().map(direction).collect();
             let said =
                 directions.iter().filter(|it| it.is_out.is_some()).map(|it| column.counts[it.value.as_str()]);
-            if said.sum::<usize>() * 3 <= column.filled() * 2 {
+            let has_both =
+                [true, false].into_iter().all(|way| directions.iter().any(|it| it.is_out == Some(way)));
+            if said.sum::<usize>() * 3 <= column.filled() * if has_both { 1 } else { 2 } {
                 return None;
             }
             if let [Direction { value, is_out: Some(is_out) }] = &directions[..] {

@@ -93,7 +93,8 @@ impl Study<'_> {
 
     /// `None` if the dates need no order, or if nothing speaks for one.
     pub(super) fn settle_date_order(&mut self, currency: Option<&str>) -> Option<Order> {
-        let column = self.column(Role::Date)?;
+        // The rows that are no transactions have dates too.
+        let column = &self.table.column(self.column(Role::Date)?.index, &self.table.records(), self.mark);
         let mut readings = Reading::fitting(column);
         if readings.iter().all(|reading| reading.is_as_written) {
             return None;
@@ -124,8 +125,8 @@ impl Study<'_> {
             return Some(proven);
         }
         let usual = currency.map(|code| if code == "USD" { Order::MonthFirst } else { Order::DayFirst });
-        let guessed = narrow(&|reading| Some(reading.order) == usual)
-            .or_else(|| narrow(&|reading| reading.days.len() > 2 && reading.span() == shortest));
+        let is_compact = |reading: &Reading| reading.span() == shortest && reading.days.len() > 2;
+        let guessed = narrow(&is_compact).or_else(|| narrow(&|reading| Some(reading.order) == usual));
         self.guess_if(guessed.is_some(), Guess::DateOrder);
         guessed
     }

@@ -56,7 +56,16 @@ pub fn first_words(text: &str) -> String {
     words[..count].join(" ")
 }
 
-fn is_free_text(column: &Column) -> bool {
+/// Whether a word is one of those that kinds of row are told by, and so nobody's name.
+pub fn is_kind_word(word: &str) -> bool {
+    use words::{BUY, DEPOSIT, DIVIDEND, IN, INTRICATE, OUT, SELL, TAX, TOTAL, WITHDRAWAL};
+    let lists = [&BUY, &SELL, &DIVIDEND, &INTEREST, &FEE, &TAX, &DEPOSIT, &WITHDRAWAL, &INTRICATE, &IN, &OUT];
+    let labels = [&BANKS_OWN, &BOOKED, &NOT_BOOKED, &TOTAL, &words::BALANCE, &words::ACCOUNT, &words::WAGES];
+    let word = Phrase::new(word);
+    lists.into_iter().chain(labels).any(|words| word.is(words)) || word.is_within(&words::STATED_BALANCE)
+}
+
+pub fn is_free_text(column: &Column) -> bool {
     let with_digits = column.counts.keys().filter(|value| value.contains(char::is_numeric)).count();
     column.counts.len() > MOST_KINDS || with_digits * 3 > column.counts.len()
 }
@@ -95,16 +104,24 @@ impl<'a> Study<'a> {
         } else {
             self.called(&TYPE, |column| {
                 let name = Phrase::new(column.header);
-                // "Transaction" and "Buchungstext" head kinds at one bank, and descriptions at the next.
-                let is_plain = name.rank(&TYPE) < Phrase::new("operation").rank(&TYPE);
                 let is_other =
                     [&words::CATEGORY, &words::ACCOUNT, &words::CARD].into_iter().any(|it| name.has(it));
                 let has_text_too = self.free().any(|it| is_text(it) && it.counts.len() > column.counts.len());
                 let repeats = column.counts.len() * 2 <= column.filled() && has_text_too;
-                is_text(column) && !is_free_text(column) && !is_other && (is_plain || repeats)
+                is_text(column)
+                    && !is_free_text(column)
+                    && !is_other
+                    && (self.is_called_type(column) || repeats)
             })
         };
         self.give(Role::Type, found);
+    }
+
+    /// Whether the header alone says that the column holds kinds, and not descriptions.
+    pub fn is_called_type(&self, column: &Column) -> bool {
+        // "Transaction" and "Buchungstext" head kinds at one bank, and descriptions at the next.
+        let rank = Phrase::new(column.header).rank(&TYPE);
+        rank.is_some() && rank < Phrase::new("operation").rank(&TYPE)
     }
 
     pub(super) fn booking_of(&self, record: usize) -> Option<Booking> {
@@ -174,18 +191,22 @@ impl<'a> Study<'a> {
         (mapping.form.kind_column, mapping.form.kinds_are_starts) = (column.map(|it| it.index), are_starts);
     }
 
-    /// A kind in unknown words is a trade if its signed cash is always near quantity × price, and leaves at times.
+    /// For a kind whose words do not settle it, such as a reinvestment.
     fn booking_by_figures(&self, value: &str) -> Option<Booking> {
         let [kind, quantity, price, amount] =
             [Role::Type, Role::Quantity, Role::Price, Role::Amount].map(|role| self.column(role));
         let (kind, quantity, price, amount) = (kind?, quantity?, price?, amount?);
         let rows = || (0..self.records.len()).filter(|&row| kind.cells[row] == value);
-        let is_priced = |row| {
-            let cost = (quantity.number(row) * price.number(row)).abs();
-            cost > 0.0 && (cost - amount.number(row).abs()).abs() < cost * 0.05
+        let cost = |row| (quantity.number(row) * price.number(row)).abs();
+        let is_priced = |&row: &usize| {
+            cost(row) > 0.0 && (cost(row) - amount.number(row).abs()).abs() < 0.02 + cost(row) * 0.05
         };
         // A dividend is a quantity times a rate too, but only brings cash.
         let trades = rows().any(|row| amount.number(row) < 0.0 || quantity.number(row) < 0.0);
-        (rows().all(is_priced) && trades).then_some(Booking::Trade)
+        if trades && rows().filter(is_priced).count() * 4 > rows().count() * 3 {
+            return Some(Booking::Trade);
+        }
+        let only_pays = rows().all(|row| quantity.number(row) == 0.0 && amount.number(row) > 0.0);
+        (only_pays && Phrase::new(value).has(&words::DIVIDEND)).then_some(Booking::As(Kind::Dividend))
     }
 }

@@ -5,8 +5,8 @@ use regex::Regex;
 
 use super::study::Study;
 use super::words::{
-    ACCOUNT, BALANCE, CARD, CATEGORY, DESCRIPTION, FEE, FOREIGN, ID, MEMO, NOT_A_NAME, OTHER_PARTY, PAYEE,
-    PAYER, PRICE, Phrase,
+    ACCOUNT, AMOUNT, BALANCE, CARD, CATEGORY, DESCRIPTION, FEE, FOREIGN, ID, MEMO, NOT_A_NAME, OTHER_PARTY,
+    PAYEE, PAYER, PRICE, Phrase, SECURITY,
 };
 use super::{Form, Guess, Role};
 use crate::library::table::{Column, Content, Row, is_date, is_iban};
@@ -22,7 +22,8 @@ pub fn currencies_in(text: &str) -> impl Iterator<Item = &str> {
     let is_code = |word: &&str| word.as_bytes().try_into().is_ok_and(currency::is_iso_code);
     let is_bracketed = |word: &&str| text.contains(&format!("({word})"));
     let codes = text.split(|next: char| !next.is_alphanumeric()).filter(is_code);
-    let signs = ["€", "£", "₽", "zł", "Kč", "₹"].into_iter().filter(|sign| text.contains(sign));
+    let signs =
+        ["€", "£", "₽", "zł", "Kč", "₹", "(元)", "人民币"].into_iter().filter(|sign| text.contains(sign));
     codes
         .filter(move |code| !WORDLIKE_CODES.contains(code) || is_bracketed(code))
         .chain(signs.filter_map(|it| code_of(it)))
@@ -35,16 +36,20 @@ fn code_of<'a>(unit: &str) -> Option<&'a str> {
         "₹" => "INR",
         "Ft" => "HUF",
         "円" => "JPY",
+        "(元)" | "人民币" => "CNY",
         _ => currency::code_of(unit)?,
     })
 }
 
 fn holds_account_numbers(column: &Column) -> bool {
-    let is_number = |cell: &&&str| {
-        is_iban(cell) || cell.bytes().filter(u8::is_ascii_digit).count() * 2 > cell.len().max(8)
-    };
+    let is_number =
+        |cell: &&&str| cell.contains(char::is_numeric) && cell.matches(char::is_lowercase).count() < 3;
     column.content != Content::Date
         && column.counts.keys().filter(is_number).count() * 2 > column.counts.len()
+}
+
+fn is_mostly_filled(column: &Column) -> bool {
+    column.filled() * 4 >= column.cells.len() * 3
 }
 
 impl Study<'_> {
@@ -61,7 +66,7 @@ impl Study<'_> {
                 || column.counts.len() * 4 <= column.filled() && column.counts.len() <= 5;
             let stands_alone =
                 column.counts.len() == 1 || self.free().any(|other| suits(other) && is_others(other));
-            !is_others(column) && column.filled() == column.cells.len() && repeats && stands_alone
+            !is_others(column) && is_mostly_filled(column) && repeats && stands_alone
         };
         let own = self.free().filter(|it| suits(it)).find(is_own).map(|column| column.index);
         let others =
@@ -76,10 +81,17 @@ impl Study<'_> {
 
     /// A column that every row fills, with the fewest currencies, and nearest after the cash.
     fn likeliest_currency(&self, cash: Option<usize>) -> Option<usize> {
-        let is_full =
-            |it: &&Column| it.content == Content::Currency && it.filled() * 10 >= it.cells.len() * 9;
-        let is_other =
-            |it: &Column| [&FOREIGN, &PRICE, &FEE].into_iter().any(|words| self.is_called(it, words));
+        let is_full = |it: &&Column| it.content == Content::Currency && is_mostly_filled(it);
+        let is_other = |it: &Column| {
+            let follows_other_amount = self
+                .free()
+                .any(|sum| sum.index + 1 == it.index && sum.sums() > 0 && self.is_called(sum, &AMOUNT));
+            let is_of_security =
+                self.has_securities() && self.is_called(it, &SECURITY) && it.counts.len() > 1;
+            [&FOREIGN, &PRICE, &FEE].into_iter().any(|words| self.is_called(it, words))
+                || is_of_security
+                || follows_other_amount && cash.is_some() && it.counts.len() > 1
+        };
         let distance = |it: &Column| cash.map(|cash| (it.index * 2).abs_diff(cash * 2 + 1));
         let own = self.free().filter(is_full).filter(|it| !is_other(it));
         own.min_by_key(|it| (distance(it) != Some(1), it.counts.len(), distance(it)))
@@ -176,14 +188,30 @@ impl Study<'_> {
                 let length = |it: &&Column| {
                     it.counts.keys().map(|cell| cell.matches(char::is_alphabetic).count()).sum::<usize>()
                 };
-                let longest =
-                    || self.free().filter(|it| varies(it) && !self.is_called(it, &MEMO)).max_by_key(length);
-                self.give(Role::Payee, self.called(&DESCRIPTION, varies).or_else(|| Some(longest()?.index)));
+                let longest = || {
+                    self.free()
+                        .filter(|it| {
+                            varies(it) && !self.is_called(it, &MEMO) && !self.is_called(it, &FOREIGN)
+                        })
+                        .max_by_key(length)
+                };
+                self.give(
+                    Role::Payee,
+                    self.called(&DESCRIPTION, |it| varies(it) && is_mostly_filled(it))
+                        .or_else(|| self.called(&DESCRIPTION, varies))
+                        .or_else(|| Some(longest()?.index)),
+                );
             }
         }
         let is_memo = |it: &&Column| {
             let is_constant = it.counts.len() == 1 && it.filled() == it.cells.len() && it.filled() > 2;
-            is_text(it) && !is_constant && (self.is_called(it, &DESCRIPTION) || self.is_called(it, &MEMO))
+            let is_code = |cell: &&str| cell.contains(char::is_numeric) && !cell.contains(' ');
+            let is_reference =
+                self.is_called(it, &ID) || it.filled() == it.cells.len() && it.counts.keys().all(is_code);
+            is_text(it)
+                && !is_constant
+                && !is_reference
+                && (self.is_called(it, &DESCRIPTION) || self.is_called(it, &MEMO))
         };
         let memos: Vec<_> = self.free().filter(is_memo).map(|column| column.index).collect();
         memos.into_iter().for_each(|memo| self.roles[memo] = Some(Role::Memo));

@@ -163,6 +163,8 @@ pub struct Status {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Guess {
+    /// Which of several tables holds the transactions.
+    Table,
     /// Which column holds the cash.
     Cash,
     /// Which way its sign goes.
@@ -227,6 +229,7 @@ impl Mapping {
     pub fn describe(&self, guess: Guess) -> String {
         let has = |role| self.column_of(role).is_some();
         match guess {
+            Guess::Table => "the file's other tables hold no transactions".to_owned(),
             Guess::Cash => format!("the cash is in {}", self.title_of(Role::is_cash)),
             Guess::Sign if has(Role::MoneyOut) => {
                 format!("{} is the money that leaves", self.title_of(|role| role == Role::MoneyOut))

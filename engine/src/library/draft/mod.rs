@@ -17,7 +17,8 @@ pub use mapping::{
     Booking, Direction, Form, Guess, MappedColumn, Mapping, Role, RowKind, Signs, Status, Summary,
 };
 
-use self::study::Study;
+pub(super) use self::kinds::{first_words, is_free_text, is_kind_word};
+pub(super) use self::study::Study;
 use super::table::Table;
 use super::{Options, Tailoring};
 use crate::config::TEMPLATES;

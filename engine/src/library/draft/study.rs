@@ -37,6 +37,7 @@ impl<'a> Study<'a> {
         study.find_currencies();
         study.find_texts();
         study.doubt_decimal_mark();
+        study.guess_if(table.has_other_sections(), Guess::Table);
         study
     }
 

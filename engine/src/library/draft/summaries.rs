@@ -39,11 +39,19 @@ impl Study<'_> {
         (form.summaries, form.has_rows_without_cash) = (Vec::new(), false);
         let cash: Vec<_> = self.cash_columns().map(|column| column.index).collect();
         let Some(date) = self.column(Role::Date).filter(|_| !cash.is_empty()) else { return };
+        let mut has_stray_cash = false;
         for row in &self.table.rows {
             let is_dated = self.is_dated(row);
             let is_nothing = |cell: &str| !cell.contains(|next| matches!(next, '1'..='9'));
             if cash.iter().all(|&column| is_nothing(row.cell(column))) {
+                // A sum in another column may be this row's cash, and then the run must name the row.
+                let is_sum = |cell: &str| {
+                    cell.contains(['.', ',']) && number_in(cell, self.mark).is_some_and(|it| !it.is_zero())
+                };
+                let has_sum = self.free().any(|column| is_sum(row.cell(column.index)));
+                let is_blank = cash.iter().all(|&column| !row.cell(column).contains('0'));
                 form.has_rows_without_cash |= is_dated;
+                has_stray_cash |= is_dated && is_blank && has_sum;
                 continue;
             }
             let says_so = |(_, cell): &(usize, &str)| {
@@ -64,6 +72,7 @@ impl Study<'_> {
             let summary = summary.filter(is_new).filter(|_| form.summaries.len() < MOST_SUMMARIES);
             form.summaries.extend(summary);
         }
+        form.has_rows_without_cash &= !has_stray_cash;
     }
 }
 

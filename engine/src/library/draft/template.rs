@@ -248,7 +248,7 @@ impl<'a> Writer<'a> {
         let values: Vec<_> = values.map(|value| literal(&value.to_uppercase())).collect();
         self.text(role)
             .filter(|_| !values.is_empty())
-            .map(|cell| format!("IN(UPPER({cell}), {})", values.join(", ")))
+            .map(|cell| format!("IN(UPPER(TRIM({cell})), {})", values.join(", ")))
     }
 
     fn direction_is(&self, holds: impl Fn(bool) -> bool) -> Option<String> {
@@ -376,7 +376,13 @@ impl<'a> Writer<'a> {
         let extent = if form.kinds_are_starts { ", 'start'" } else { "" };
         let kind = form.kind_column.filter(|_| !self.phrases.is_empty());
         let kind = kind.map(|column| ("$kind", format!("KIND([{}]{extent})", self.aliases[column])));
-        fields.into_iter().filter_map(|(field, source)| Some((field.name(), source?))).chain(kind).collect()
+        let exclusions = self.exclusions().into_iter().map(|(name, test, _)| (name, test));
+        fields
+            .into_iter()
+            .filter_map(|(field, source)| Some((field.name(), source?)))
+            .chain(kind)
+            .chain(exclusions)
+            .collect()
     }
 
     fn debt(&self) -> Option<String> {
@@ -426,32 +432,36 @@ impl<'a> Writer<'a> {
         rules
     }
 
+    /// Variables for the rows that are no transactions, each with its expression and the reason to skip them.
+    fn exclusions(&self) -> Vec<(&'static str, String, &'static str)> {
+        let (form, cash) = (&self.mapping.form, self.cash_text());
+        if !self.has(Role::Date) || cash.is_empty() {
+            return Vec::new();
+        }
+        let figures = cash + if self.has(Role::Quantity) { " & CELL([Quantity])" } else { "" };
+        let is_blank = format!("NOT REGEX_MATCH({figures}, '[1-9]')");
+        let remark = if form.has_rows_without_cash { is_blank } else { format!("{UNDATED} AND {is_blank}") };
+        let summaries = form.summaries.iter().map(|summary| {
+            let label = format!("TRIM(REGEX_EXTRACT(CELL([{}]), '^[^0-9]*'))", self.aliases[summary.column]);
+            let undated = if summary.is_dated { String::new() } else { format!(" AND {UNDATED}") };
+            format!("{label} = {}{undated}", literal(&summary.label))
+        });
+        let summaries = summaries.reduce(|all, next| format!("{all} OR {next}"));
+        let summaries =
+            summaries.map(|test| ("$is_unbooked", test, "a total, a balance or a pending payment"));
+        [("$is_remark", remark, "it moves nothing")].into_iter().chain(summaries).collect()
+    }
+
     fn skipping_rules(&self) -> Vec<String> {
-        let Mapping { form, statuses, .. } = self.mapping;
+        let statuses = &self.mapping.statuses;
         let skip = |when: &str, reason: &str| format!("{{ when: {}, skip: {} }},", json(when), json(reason));
         let refuse = |known: String, role: Role, what: &str| {
             let (when, warn) =
                 (format!("NOT {known}"), format!("'left out: {what} is not known: ' & [{role:?}]"));
             format!("{{ when: {}, skip: \"{what} is not known\", warn: {} }},", json(&when), json(&warn))
         };
-        let (mut rules, cash) = (Vec::new(), self.cash_text());
-        if self.has(Role::Date) && !cash.is_empty() {
-            let figures = cash + if self.has(Role::Quantity) { " & CELL([Quantity])" } else { "" };
-            let is_blank = format!("NOT REGEX_MATCH({figures}, '[1-9]')");
-            rules.push(match form.has_rows_without_cash {
-                true => skip(&is_blank, "it moves nothing"),
-                false => skip(&format!("{UNDATED} AND {is_blank}"), "a remark"),
-            });
-            for summary in &form.summaries {
-                let label =
-                    format!("TRIM(REGEX_EXTRACT(CELL([{}]), '^[^0-9]*'))", self.aliases[summary.column]);
-                let undated = if summary.is_dated { String::new() } else { format!(" AND {UNDATED}") };
-                rules.push(skip(
-                    &format!("{label} = {}{undated}", literal(&summary.label)),
-                    "no booked transaction",
-                ));
-            }
-        }
+        let mut rules: Vec<_> =
+            self.exclusions().into_iter().map(|(name, _, reason)| skip(name, reason)).collect();
         let status_is = |booked| {
             self.is_among(
                 Role::Status,

@@ -31,7 +31,7 @@ impl<'a> Study<'a> {
         let is_text = |column: &Column| matches!(column.content, Content::Text | Content::Currency);
         let isin = self.free().find(|column| column.content == Content::Isin).map(|column| column.index);
         let is_number = |column: &Column| column.content == Content::Number;
-        let quantity = self.called(&QUANTITY, |it| is_number(it) && !self.is_called(it, &PRICE));
+        let quantity = self.called(&QUANTITY, |it| it.sums() > 0 && !self.is_called(it, &PRICE));
         // Czech banks give each payment a "symbol" of digits.
         let symbol = self.called(&SYMBOL, is_text);
         let proven = self.proven_factors(quantity);
@@ -42,7 +42,8 @@ impl<'a> Study<'a> {
             says(Kind::Buy) && says(Kind::Sell)
         });
         let is_named = isin.or(symbol).is_some();
-        if !(is_named && quantity.is_some()
+        if !(isin.is_some()
+            || is_named && quantity.is_some()
             || proven.is_some() && (is_named || quantity.is_some() || has_trades))
         {
             return;

@@ -16,6 +16,8 @@ fn rows(source: &str, delimiter: u8) -> impl Iterator<Item = Row> {
         let rest = Some(&source[start..]).filter(|rest| !rest.is_empty())?;
         let (cells, length) = Dialect { delimiter, ..Dialect::STANDARD }.first_row(rest, true)?;
         end = start + length;
+        // Some banks pad their cells with tabs.
+        let cells = cells.iter().map(|cell| cell.trim().to_owned()).collect();
         Some(Row { cells, span: start..end })
     };
     std::iter::from_fn(next).filter(|row| row.filled().next().is_some())

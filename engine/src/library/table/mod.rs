@@ -94,13 +94,22 @@ impl Table {
         if dated.is_empty() { (0..self.rows.len()).collect() } else { dated }
     }
 
+    pub fn column(&self, index: usize, rows: &[usize], mark: DecimalMark) -> Column<'_> {
+        let cells = rows.iter().map(|&row| self.rows[row].cell(index)).collect();
+        Column::new(index, &self.headers[index], cells, mark)
+    }
+
     pub fn columns(&self, rows: &[usize], mark: DecimalMark) -> Vec<Column<'_>> {
-        let cells = |index| rows.iter().map(|&row| self.rows[row].cell(index)).collect();
-        self.headers
-            .iter()
-            .enumerate()
-            .map(|(index, header)| Column::new(index, header, cells(index), mark))
-            .collect()
+        (0..self.headers.len()).map(|index| self.column(index, rows, mark)).collect()
+    }
+
+    /// Whether another header shares some of its names, and so heads transactions in other columns.
+    pub fn has_other_sections(&self) -> bool {
+        let is_other = |row: &Row| {
+            let shared = row.filled().filter(|(_, cell)| self.headers.iter().any(|header| header == cell));
+            shared.count() > 2 && row.cells != self.headers
+        };
+        self.preamble().iter().chain(self.rows.iter().filter(|row| !is_dated(row))).any(is_other)
     }
 
     /// The one that most of its amounts prove, if any does.
