@@ -8,6 +8,7 @@ mod convert;
 mod faults;
 mod flags;
 #[cfg(target_os = "linux")]
+mod inspect;
 mod keeping;
 mod limits;
 mod manual;

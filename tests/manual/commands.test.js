@@ -24,7 +24,7 @@ const within = (folder, files) => Object.fromEntries(Object.entries(files).map((
 /** What the reader has at hand when typing this line. */
 function filesFor(line) {
   if (/history\.csv|trading212/.test(line)) return { "history.csv": read("tests/library/trading212/old-layout.csv") };
-  const drafted = line.match(/--draft (\S+)/)?.[1];
+  const drafted = line.match(/(?:--draft|inspect) (\S+)/)?.[1];
   if (drafted) return { [drafted]: statement };
   const files = brokerFiles({ id: line.match(/--template (\w+)/)?.[1] });
   return { ...files, ...within("books", files), ...within("Downloads", files) };

@@ -224,6 +224,13 @@ describe("the library", () => {
     assert.equal(answer("bxp_validate", { config: draft }).valid, true);
   });
 
+  test("profiles a sample, with a row of its rarest kind", () => {
+    const rows = Array.from({ length: 3000 }, (_, row) => `2024-03-04,${row === 1500 ? "Goodwill" : "Card"},-${row}.50`);
+    const { profile } = answer("bxp_list_templates", { sample: ["Date,Type,Amount", ...rows].join("\n") });
+    assert.deepEqual(profile.kinds, [{ kind: "Card", rows: 2999 }, { kind: "Goodwill", rows: 1 }]);
+    assert.equal(profile.sample, "Date,Type,Amount\n2024-03-04,Card,-0.50\n2024-03-04,Goodwill,-1500.50\n");
+  });
+
   test("gives a commented config for the tracker that is asked for", () => {
     const { config } = answer("bxp_fetch_template", { id: "revolut-stocks", as_config: true, target: "ghostfolio" });
     assert.match(config, /^\/\/ Revolut/);

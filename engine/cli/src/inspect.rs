@@ -7,7 +7,7 @@ use bxp_engine::diagnostic::Fallible;
 use bxp_engine::library::{Options, Privacy, Profile, Settings};
 use clap::Args;
 
-use crate::console::Console;
+use crate::console::{Console, harmless_json};
 use crate::convert;
 use crate::settings::as_flag;
 
@@ -51,7 +51,9 @@ fn text(flags: &InspectFlags) -> Fallible<String> {
     let privacy = if flags.anonymize { Privacy::Replaced } else { Privacy::AsItIs };
     let profile = Profile::of(&convert::open(&flags.file)?, &options, privacy)?;
     Ok(match flags {
-        InspectFlags { json: true, .. } => serde_json::json!(profile).to_string(),
+        InspectFlags { json: true, .. } => {
+            harmless_json(&serde_json::json!(profile).to_string()).into_owned()
+        }
         InspectFlags { sample: true, .. } => profile.sample,
         _ => profile.to_string(),
     })

@@ -3,7 +3,7 @@
 use bxp_engine::config::{Encoding, encoding_named};
 use bxp_engine::diagnostic::{Remedy, quoted};
 use bxp_engine::ledger::Target;
-use bxp_engine::library::{self, Catalog, Layout, Options, Settings, Tailoring};
+use bxp_engine::library::{self, Catalog, Layout, Options, Privacy, Profile, Settings, Tailoring};
 use bxp_engine::source::{Bytes, Content, Input, Spill, Workbook};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -62,8 +62,17 @@ pub fn as_argument(remedy: Remedy) -> Option<&'static str> {
     }
 }
 
-/// The nearest templates, and a draft if none of them fits.
-pub fn rank(sample: Vec<u8>, encoding: Option<&str>) -> Result<(Vec<BuiltIn>, Option<String>), String> {
+/// What the library makes of a sample.
+#[derive(Default)]
+pub struct Ranking {
+    /// The nearest first.
+    pub templates: Vec<BuiltIn>,
+    /// If none of them fits.
+    pub draft: Option<String>,
+    pub profile: Option<Profile>,
+}
+
+pub fn rank(sample: Vec<u8>, encoding: Option<&str>) -> Result<Ranking, String> {
     let encoding = encoding.map(encoding_of).transpose()?;
     let content = Content::from(sample);
     // A draft takes its file_pattern_in from the name.
@@ -87,7 +96,8 @@ pub fn rank(sample: Vec<u8>, encoding: Option<&str>) -> Result<(Vec<BuiltIn>, Op
         missing_columns: fit.missing,
         ..fit.layout.into()
     };
-    Ok((fits.into_iter().take(NEAREST).map(rated).collect(), draft))
+    let profile = Profile::of(&input, &options, Privacy::AsItIs).ok();
+    Ok(Ranking { templates: fits.into_iter().take(NEAREST).map(rated).collect(), draft, profile })
 }
 
 /// The template's id, and a config that holds it alone. A source's id stands for its first template.

@@ -4,12 +4,13 @@ use bxp_engine::config::TEMPLATES;
 use bxp_engine::diagnostic::Diagnostic;
 use bxp_engine::document::{Document, Node};
 use bxp_engine::ledger::Target;
+use bxp_engine::library::Profile;
 use rmcp::model::JsonObject;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::library::{self, BuiltIn};
+use super::library::{self, BuiltIn, Ranking};
 use super::{Call, Layout, Tool};
 use crate::arguments::{self, BadCall, usual_string};
 
@@ -57,6 +58,9 @@ pub struct Listing {
     /// If no built-in template fits the sample: a config to start from, made from its form.
     #[serde(skip_serializing_if = "Option::is_none")]
     draft: Option<String>,
+    /// What is in the sample. Its own `sample` is a small file with every kind of row, for `bxp_simulate`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    profile: Option<Profile>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -104,7 +108,8 @@ impl Tool for ListTemplates {
     const TITLE: &'static str = "List templates";
     const DESCRIPTION: &'static str = "List the templates of a config, without checking them; or, with no `config`, the built-in \
         ones for brokers and exchanges. With a `sample` of an export, only those that fit it or come near, best \
-        first; if none fits, `draft` is a config to start from.";
+        first; if none fits, `draft` is a config to start from. `profile` describes its columns and kinds of \
+        row, with a small sample of them all.";
     const LAYOUT: Layout = Layout::Indented;
     type Answer = OrProblem<Listing>;
 
@@ -115,16 +120,18 @@ impl Tool for ListTemplates {
             Listing {
                 templates: nodes.iter().map(|node| Listed::of(node.name(), node)).collect(),
                 draft: None,
+                profile: None,
             }
         };
-        let of_library = |(found, draft): (Vec<_>, _)| Listing {
-            templates: found.into_iter().map(Listed::BuiltIn).collect(),
+        let of_library = |Ranking { templates, draft, profile }| Listing {
+            templates: templates.into_iter().map(Listed::BuiltIn).collect(),
             draft,
+            profile,
         };
         let listing = match (self.config, sample.or(self.sample.map(library::decoded))) {
             (Some(config), _) => parse(&config).map(of_config),
             (None, Some(sample)) => library::rank(sample, self.csv_input_encoding.as_deref()).map(of_library),
-            (None, None) => Ok(of_library((library::all(), None))),
+            (None, None) => Ok(of_library(Ranking { templates: library::all(), ..Ranking::default() })),
         };
         Ok(listing.into())
     }

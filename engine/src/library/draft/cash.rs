@@ -151,8 +151,9 @@ impl<'a> Study<'a> {
         };
         let pairs = side(&OUT, &IN).flat_map(|out| side(&IN, &OUT).map(move |into| (out, into)));
         let fullest = pairs.filter(|(out, into)| take_turns(out, into));
-        let (out, into) = fullest
-            .min_by_key(|(out, into)| Reverse((out.sums() + into.sums(), self.is_called(out, &BILLED))))?;
+        let (out, into) = fullest.min_by_key(|(out, into)| {
+            Reverse(([out, into].iter().all(|it| self.is_called(it, &BILLED)), out.sums() + into.sums()))
+        })?;
         let covers_more = |&amount: &usize| self.columns[amount].sums() > out.sums() + into.sums();
         (!self.named_amounts().iter().any(covers_more))
             .then_some(Cash::Pair { out: out.index, into: into.index })
@@ -354,7 +355,7 @@ impl<'a> Study<'a> {
 
     /// A column that says "debit" or "credit" in most rows, and whether the amounts' own signs say the same.
     fn worded_signs(&self, values: &[f64]) -> Option<(usize, Vec<Direction>, bool)> {
-        self.sign_columns().find_map(|column| {
+        let worded = self.sign_columns().filter_map(|column| {
             let all = || column.counts.keys().copied();
             let direction =
                 |value: &str| Direction { value: value.to_owned(), is_out: says_out(value, all()) };
@@ -363,7 +364,8 @@ impl<'a> Study<'a> {
                 directions.iter().filter(|it| it.is_out.is_some()).map(|it| column.counts[it.value.as_str()]);
             let has_both =
                 [true, false].into_iter().all(|way| directions.iter().any(|it| it.is_out == Some(way)));
-            if said.sum::<usize>() * 3 <= column.filled() * if has_both { 1 } else { 2 } {
+            let said: usize = said.sum();
+            if !(said * 3 > column.filled() * 2 || has_both && said * 2 >= column.filled()) {
                 return None;
             }
             if let [Direction { value, is_out: Some(is_out) }] = &directions[..] {
@@ -382,8 +384,9 @@ impl<'a> Study<'a> {
             let way = |cell: &str| directions.iter().find(|it| it.value == cell).and_then(|it| it.is_out);
             let mut rows = column.cells.iter().zip(values).filter(|(_, value)| **value != 0.0);
             let agrees = rows.all(|(cell, value)| way(cell).is_none_or(|is_out| is_out == (*value < 0.0)));
-            Some((column.index, directions, agrees))
-        })
+            Some((Reverse(said), (column.index, directions, agrees)))
+        });
+        worded.min_by_key(|(said, _)| *said).map(|(_, found)| found)
     }
 
     /// Amounts that have signs of their own need no other, unless those go the wrong way.

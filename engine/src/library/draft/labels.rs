@@ -5,8 +5,8 @@ use regex::Regex;
 
 use super::study::Study;
 use super::words::{
-    ACCOUNT, AMOUNT, BALANCE, CARD, CATEGORY, DESCRIPTION, FEE, FOREIGN, ID, MEMO, NOT_A_NAME, OTHER_PARTY,
-    PAYEE, PAYER, PRICE, Phrase, SECURITY,
+    ACCOUNT, AMOUNT, BALANCE, BILLED, CARD, CATEGORY, DESCRIPTION, FEE, FOREIGN, ID, MEMO, NOT_A_NAME,
+    OTHER_PARTY, PAYEE, PAYER, PRICE, Phrase, SECURITY,
 };
 use super::{Form, Guess, Role};
 use crate::library::table::{Column, Content, Row, is_date, is_iban};
@@ -90,7 +90,10 @@ impl Study<'_> {
                 self.has_securities() && self.is_called(it, &SECURITY) && it.counts.len() > 1;
             [&FOREIGN, &PRICE, &FEE].into_iter().any(|words| self.is_called(it, words))
                 || is_of_security
-                || follows_other_amount && cash.is_some() && it.counts.len() > 1
+                || follows_other_amount
+                    && cash.is_some_and(|cash| {
+                        it.counts.len() > 1 || self.is_called(&self.columns[cash], &BILLED)
+                    })
         };
         let distance = |it: &Column| cash.map(|cash| (it.index * 2).abs_diff(cash * 2 + 1));
         let own = self.free().filter(is_full).filter(|it| !is_other(it));

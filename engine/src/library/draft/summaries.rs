@@ -22,16 +22,22 @@ impl Study<'_> {
         self.is_dated(row) && self.is_booked(row) && stated_balance(row).is_none()
     }
 
-    /// Whether one of its sums is that of its whole column, or the last balance.
+    fn size_of(&self, cell: &str) -> Option<f64> {
+        number_in(cell, self.mark).map(|sum| (sum.units() as f64 / Decimal::from(1).units() as f64).abs())
+    }
+
+    fn is_a_balance(&self, size: f64) -> bool {
+        let balances =
+            self.column(Role::Balance).into_iter().flat_map(|column| column.numbers.iter().flatten());
+        balances.clone().take(1).chain(balances.last()).any(|balance| is_near(balance.abs(), size))
+    }
+
+    /// Whether one of its sums is that of its whole column, or the first or last balance.
     fn adds_up(&self, row: &Row) -> bool {
-        let balance =
-            self.column(Role::Balance).into_iter().flat_map(|it| [it.numbers.first(), it.numbers.last()]);
-        let balances: Vec<f64> = balance.flatten().flatten().copied().collect();
         self.cash_columns().any(|column| {
-            let Some(stated) = number_in(row.cell(column.index), self.mark) else { return false };
-            let stated = stated.units() as f64 / Decimal::from(1).units() as f64;
-            let total = (column.sums() > 1).then(|| column.numbers.iter().flatten().sum());
-            total.iter().chain(&balances).any(|sum| is_near(sum.abs(), stated.abs()))
+            let total: f64 = column.numbers.iter().flatten().sum();
+            let is_known = |size| column.sums() > 1 && is_near(total.abs(), size) || self.is_a_balance(size);
+            self.size_of(row.cell(column.index)).is_some_and(is_known)
         })
     }
 
@@ -46,7 +52,8 @@ impl Study<'_> {
             if cash.iter().all(|&column| is_nothing(row.cell(column))) {
                 // A sum in another column may be this row's cash, and then the run must name the row.
                 let is_sum = |cell: &str| {
-                    cell.contains(['.', ',']) && number_in(cell, self.mark).is_some_and(|it| !it.is_zero())
+                    cell.contains(['.', ','])
+                        && self.size_of(cell).is_some_and(|it| it > 0.0 && !self.is_a_balance(it))
                 };
                 let has_sum = self.free().any(|column| is_sum(row.cell(column.index)));
                 let is_blank = cash.iter().all(|&column| !row.cell(column).contains('0'));

@@ -101,7 +101,7 @@ lists! {
     DESCRIPTION "description* desc descri* details detail narrati* particulars beschreibung *beschreibung omschrijving* libellé
         concepto causale *text tekst opis popis histórico lançamento açıklama описание title rubrik leírás forklaring
         beskriv* selitys detalii περιγραφή 摘要 内容 적요 תיאור"
-    MEMO "memo paaiškinimai verwendungszweck vwz purpose message mededeling* communication subject remark* note notes comment* zpráva
+    MEMO "memo paaiškinimai *zweck vwz purpose message mededeling* communication subject remark* note notes comment* zpráva
         poznámka tytuł közlemény viesti meddelande назначение reference 备注 メモ"
     CATEGORY "categor* *kategori* catégorie категория 分类"
     ACCOUNT "iban account acct *konto kontonummer kontonr *rekening* compte cuenta conto conta *účtu *účet *számlaszám* rachun*

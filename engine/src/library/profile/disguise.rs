@@ -15,10 +15,17 @@ use crate::number::{DecimalMark, currency, money};
 /// A word, or digits with whatever joins them into one number, date or code.
 const PIECE: &str = r"[\p{L}\p{M}]+|\p{Nd}+(?:[.,:/'’ -]\p{Nd}+)*";
 /// What gives XML, OFX and MT940 their structure.
-const MARKUP: &str = r#"<\?[^>]*>|</?[\w:.-]+|xmlns[\w:]*="[^"]*"|[\w:.-]+=["']|&#?\w+;|<!\[CDATA\[|\?[0-9]{2}|(?m:^(?:OFXHEADER|DATA|VERSION|SECURITY|ENCODING|CHARSET|COMPRESSION):.*|^:6[0-5][A-Z]?:[0-9A-Z]+,[0-9]*(?:[NFS][A-Z0-9]{3})?|^:[0-9]{2}[A-Z]?:)"#;
+const MARKUP: [&str; 6] = [
+    r"<(?:\w*Cd|Sts|\w*TYPE)>[A-Z]{1,12}\b",
+    r#"<\?[^>]*>|</?[\w:.-]+|xmlns[\w:]*="[^"]*"|[\w:.-]+=["']|&#?\w+;|<!\[CDATA\["#,
+    r"(?m:^(?:OFXHEADER|DATA|VERSION|SECURITY|ENCODING|CHARSET|COMPRESSION):\w*)",
+    r"(?m:^:6[0-5][A-Z]?:[0-9A-Z]+,[0-9]*(?:[NFS][A-Z0-9]{3})?|^:[0-9]{2}[A-Z]?:)",
+    r"\?[0-9]{2}",
+    r"\b(?:TRTP|IBAN|BIC|NAME|REMI|[EKM]REF|CNTP|USTD|STRD|MARF|CSID|ORDP|BENM|SVWZ|CRED|NONREF)\b",
+];
 
 static PIECES: LazyLock<Regex> = LazyLock::new(|| pattern(PIECE));
-static MARKED_UP: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("({MARKUP})|{PIECE}")));
+static MARKED_UP: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("({})|{PIECE}", MARKUP.join("|"))));
 /// A string with the colon that makes it a key, a number, or white space.
 static JSON_TOKENS: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"("(?:[^"\\]|\\.)*")(\s*:)?|([0-9][0-9.eE+-]*)|\s+"#));

@@ -12,7 +12,14 @@ impl fmt::Display for Profile {
         if !self.kinds.is_empty() {
             writeln!(f, "\nKinds of row, by {}:", self.kind_columns.join(" | "))?;
             let width = self.kinds[0].rows.to_string().len();
-            self.kinds.iter().try_for_each(|kind| writeln!(f, "  {:width$}  {}", kind.rows, kind.kind))?;
+            self.kinds.iter().try_for_each(|kind| {
+                writeln!(
+                    f,
+                    "  {:width$}  {}",
+                    kind.rows,
+                    if kind.kind.is_empty() { "(empty)" } else { &kind.kind }
+                )
+            })?;
         }
         writeln!(f, "\nColumns:")?;
         self.columns.iter().try_for_each(|column| write!(f, "{column}"))?;

@@ -1,9 +1,11 @@
 //! The built-in sources, on the made-up exports of `tests/library`.
 
+mod drafts;
 mod european_brokers;
 mod fixtures;
 mod known_faults;
 mod own_sources;
+mod profiles;
 mod recognition;
 mod resaved;
 mod samples;

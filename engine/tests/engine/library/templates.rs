@@ -9,7 +9,7 @@ use bxp_engine::ledger::{Field, Kind, Target};
 use bxp_engine::library::{self, Catalog, Options, Settings, Tailoring};
 use bxp_engine::run::{Detail, Event, Report, Run, Storage};
 
-use super::{fixture, fixture_bytes, input, problems};
+use super::{fixture, fixture_bytes, problems};
 use crate::manual;
 
 fn run(text: &str, files: &[(&str, &[u8])]) -> Report {
