@@ -395,7 +395,7 @@ impl Arrival<'_> {
                     .extend(accounts.iter().filter(|it| it.stated.name == source).map(|it| it.name.clone()));
                 let known: Vec<_> = candidates.iter().map(|name| quoted(name).to_string()).collect();
                 let message = format!(
-                    "nothing in it shows whether it is of {} or of another account at {source}",
+                    "nothing in it shows whether it belongs to {} or to another account at {source}",
                     known.join(", ")
                 );
                 Diagnostic::error(Code::BookAccountInDoubt, message).with_remedy(Remedy::GiveAccount)
