@@ -394,7 +394,11 @@ impl<'a> Study<'a> {
         let (column, directions, _) = self.worded_signs(values)?;
         let leaves = |cell: &str| directions.iter().any(|it| it.value == cell && it.is_out == Some(true));
         let leaving = || self.columns[column].cells.iter().zip(values).filter(|(cell, _)| leaves(cell));
-        let is_needed = values.iter().all(|value| *value >= 0.0)
+        // Kinds of row that all bring money say nothing about how a payment would be signed.
+        let is_telling = self.roles[column].is_none() && self.columns[column].counts.len() > 1
+            || leaving().next().is_some()
+            || directions.iter().all(|it| it.value.len() <= 4);
+        let is_needed = is_telling && values.iter().all(|value| *value >= 0.0)
             || leaving().filter(|(_, value)| **value > 0.0).count() * 2 > leaving().count();
         is_needed.then_some((column, directions))
     }

@@ -116,15 +116,19 @@ impl Study<'_> {
                 narrow(&|reading| only.is_as_written || reading.order == only.order);
             }
         }
-        // Nobody who writes a decimal comma or dotted dates puts the month first, or a short year before dots.
+        // Dotted dates start with the day, and so do those beside a decimal comma, unless a program wrote `4/2/19`.
         let is_dotted =
             column.counts.keys().all(|cell| cell.split(' ').next().is_some_and(|day| day.contains('.')));
         narrow(&|reading| !is_dotted || reading.order == Order::DayFirst);
-        let is_continental = self.mark == DecimalMark::COMMA;
+        let has_comma = self.mark == DecimalMark::COMMA;
+        let is_continental =
+            has_comma && !column.counts.keys().any(|cell| cell.contains('/') && cell.len() < 10);
         if let Some(proven) = narrow(&|reading| !is_continental || reading.order != Order::MonthFirst) {
             return Some(proven);
         }
-        let usual = currency.map(|code| if code == "USD" { Order::MonthFirst } else { Order::DayFirst });
+        let usual = currency
+            .map(|code| if code == "USD" { Order::MonthFirst } else { Order::DayFirst })
+            .or(has_comma.then_some(Order::DayFirst));
         let is_compact = |reading: &Reading| reading.span() == shortest && reading.days.len() > 2;
         let guessed = narrow(&is_compact).or_else(|| narrow(&|reading| Some(reading.order) == usual));
         self.guess_if(guessed.is_some(), Guess::DateOrder);

@@ -6,7 +6,7 @@ use regex::Regex;
 use super::study::Study;
 use super::words::{
     ACCOUNT, AMOUNT, BALANCE, BILLED, CARD, CATEGORY, DESCRIPTION, FEE, FOREIGN, ID, MEMO, NOT_A_NAME,
-    OTHER_PARTY, PAYEE, PAYER, PRICE, Phrase, SECURITY,
+    OTHER_ID, OTHER_PARTY, PAYEE, PAYER, PRICE, Phrase, SECURITY,
 };
 use super::{Form, Guess, Role};
 use crate::library::table::{Column, Content, Row, is_date, is_iban};
@@ -168,7 +168,10 @@ impl Study<'_> {
         let is_id = |it: &Column| {
             it.counts.len() == it.cells.len() && it.counts.keys().all(|id| id.len() >= 6 && !id.contains(' '))
         };
-        self.give(Role::Id, self.called(&ID, |it| is_id(it) && it.content != Content::Date));
+        self.give(
+            Role::Id,
+            self.called(&ID, |it| is_id(it) && it.content != Content::Date && !self.is_called(it, &OTHER_ID)),
+        );
         let is_text = |column: &Column| matches!(column.content, Content::Text | Content::Empty);
         if !self.has_securities() {
             self.give(Role::Category, self.called(&CATEGORY, is_text));

@@ -101,8 +101,8 @@ lists! {
     DESCRIPTION "description* desc descri* details detail narrati* particulars beschreibung *beschreibung omschrijving* libellé
         concepto causale *text tekst opis popis histórico lançamento açıklama описание title rubrik leírás forklaring
         beskriv* selitys detalii περιγραφή 摘要 内容 적요 תיאור"
-    MEMO "memo paaiškinimai *zweck vwz purpose message mededeling* communication subject remark* note notes comment* zpráva
-        poznámka tytuł közlemény viesti meddelande назначение reference 备注 メモ"
+    MEMO "memo paaiškinimai *zweck vwz purpose reason message mededeling* communication subject remark* note notes comment* zpráva
+        poznámka tytuł közlemény viesti meddelande назначение reference referens 备注 メモ"
     CATEGORY "categor* *kategori* catégorie категория 分类"
     ACCOUNT "iban account acct *konto kontonummer kontonr *rekening* compte cuenta conto conta *účtu *účet *számlaszám* rachun*
         tilinumero счет счета 账号 口座"
@@ -111,6 +111,8 @@ lists! {
     /// What a file says about a party besides its name.
     NOT_A_NAME "iban bic swift bank blz address adres* number nummer code city state status zip country message zpráva"
     ID "id transaction_number transaction_reference referenznummer transaktionsnummer"
+    /// An id with one of these is not that of the transaction.
+    OTHER_ID "creditor gläubiger glaeubiger incassant mandat* merchant customer client user account item"
     CARD "card *karte karten* carte tarjeta cartão carta *kaart cardmember"
 
     /// Cells that say that a card's bill has been paid.

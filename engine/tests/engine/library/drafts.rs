@@ -158,6 +158,12 @@ fn a_guess_is_a_warning_until_it_is_confirmed() {
 }
 
 #[test]
+fn a_decimal_comma_does_not_prove_the_order_of_short_dates() {
+    assert_eq!(mapping("Date;Amount\n4/2/19;-44,98\n").guesses, [Guess::DateOrder]);
+    assert_eq!(mapping("Date;Amount\n04-02-2019;-44,98\n").guesses, []);
+}
+
+#[test]
 fn dates_that_nothing_speaks_for_get_no_order() {
     let outcome = drafted("Date,Amount\n01/02/2024,-5\n");
     assert_eq!(outcome.table, "");

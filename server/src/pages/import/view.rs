@@ -267,8 +267,20 @@ fn meaning_label(meaning: &Meaning, kind: &UnknownKind) -> String {
 }
 
 fn described(figures: &Figures) -> String {
-    let Figures { account, day, kind, security, quantity, amount, currency, fee, tax, value, ratio, category } =
-        figures;
+    let Figures {
+        account,
+        day,
+        kind,
+        security,
+        quantity,
+        amount,
+        currency,
+        fee,
+        tax,
+        value,
+        ratio,
+        category,
+    } = figures;
     let kind = kind.replace('_', " ");
     let what = [&kind, quantity, security].map(String::as_str);
     let what = Vec::from_iter(what.into_iter().filter(|part| !part.is_empty())).join(" ");
