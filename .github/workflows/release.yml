@@ -36,7 +36,7 @@ jobs:
       - if: runner.os == 'Linux'
         run: make check-dist
       - if: runner.os != 'Linux'
-        run: .ci/dist
+        run: npm ci && .ci/dist
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.system }}

@@ -1,6 +1,10 @@
-//! BXP's stateless MCP tools, and what every BXP server shares: schemas, argument decoding and stdio.
+//! BXP's stateless MCP tools, and what every BXP server shares: schemas, argument decoding, stdio, the manual
+//! and the proof of a conversion.
 
 pub mod arguments;
+pub mod manual;
+pub mod prompts;
+pub mod proof;
 pub mod schema;
 pub mod stdio;
 pub mod text;

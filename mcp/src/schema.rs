@@ -1,9 +1,11 @@
 //! Tool definitions, generated from the types of arguments and answers.
 
+use std::borrow::Cow;
+
 use rmcp::model::{JsonObject, Tool, ToolAnnotations};
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
-use schemars::{JsonSchema, Schema};
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::Value;
 
 /// A tool whose arguments are `A`. It reaches nothing beyond this machine.
@@ -16,6 +18,19 @@ pub fn tool<A: JsonSchema>(
     let mut hints = hints.open_world(false);
     hints.title = Some(title.to_owned());
     Tool::new(name, description, input::<A>()).with_title(title).with_annotations(hints)
+}
+
+/// The schema of an argument that is any JSON. Claude Code sends one that declares no type as a string.
+pub struct AnyValue;
+
+impl JsonSchema for AnyValue {
+    fn schema_name() -> Cow<'static, str> {
+        "AnyValue".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "type": ["object", "array", "string", "number", "boolean"], "items": {} })
+    }
 }
 
 pub fn read_only() -> ToolAnnotations {

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use tokio_util::sync::CancellationToken;
 
 use crate::activity::Activity;
+use crate::answers::OwedAnswers;
 use crate::approvals::Approvals;
 use crate::discovery::Registration;
 use crate::events::Events;
@@ -30,6 +31,7 @@ pub struct Parts {
     pub events: Events,
     pub approvals: Approvals,
     pub activity: Activity,
+    pub owed_answers: OwedAnswers,
     pub preferences: Arc<Preferences>,
     pub listener: Listener,
     pub sessions: Sessions,
@@ -57,6 +59,7 @@ impl App {
             activity: Activity::new(events.clone()),
             listener: Listener::new(Arc::clone(&registration), events.clone()),
             sessions: Sessions::default(),
+            owed_answers: OwedAnswers::default(),
             screen: Screen::default(),
             previews: Previews::new(Arc::clone(&workspace), events.clone()),
             closing: CancellationToken::new(),

@@ -32,7 +32,11 @@ pub enum Event {
     /// An agent wants the person to see this.
     Reveal(Place),
     /// A page should draw itself and post the PNG to `/screenshot/<id>`.
-    Screenshot(u64),
+    Screenshot {
+        id: u64,
+        /// Without what may show a book or a dropped file.
+        conceals: bool,
+    },
     /// The app has a new address. Each page goes on at a link of its own, from `App::new_link`.
     Moved,
     Closing,

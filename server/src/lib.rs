@@ -4,6 +4,7 @@
 
 mod access;
 mod activity;
+mod answers;
 mod app;
 mod approvals;
 mod atomic;

@@ -2,6 +2,7 @@
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 use std::{env, fs, io};
 
 use parking_lot::Mutex;
@@ -24,7 +25,10 @@ const ORIGINS: &str = "bxp-gui.mcpOriginAllowlist";
 const HOST_VARIABLE: &str = "BXP_GUI_MCP_HOST";
 const PORT_VARIABLE: &str = "BXP_GUI_MCP_PORT";
 const AUTO_APPROVE_VARIABLE: &str = "BXP_GUI_MCP_AUTO_APPROVE";
+const WAIT_VARIABLE: &str = "BXP_GUI_MCP_WAIT_SECONDS";
 
+/// Claude Desktop and Codex end a call after 60.
+const DEFAULT_WAIT_SECONDS: u16 = 45;
 const DEFAULT_PORT: u16 = 7717;
 const RECENT_KEPT: usize = 10;
 
@@ -129,9 +133,15 @@ pub fn port_in_environment() -> Option<u16> {
     variable(PORT_VARIABLE)?.trim().parse().ok()
 }
 
+/// How long an agent's call waits for the person before it answers `pending`.
+pub fn longest_wait() -> Duration {
+    let seconds = variable(WAIT_VARIABLE).and_then(|value| value.trim().parse().ok());
+    Duration::from_secs(seconds.unwrap_or(DEFAULT_WAIT_SECONDS).into())
+}
+
 /// The app's environment variables that are set, with their values.
 pub fn environment() -> Vec<(&'static str, String)> {
-    let names = [HOST_VARIABLE, PORT_VARIABLE, AUTO_APPROVE_VARIABLE];
+    let names = [HOST_VARIABLE, PORT_VARIABLE, AUTO_APPROVE_VARIABLE, WAIT_VARIABLE];
     names.into_iter().filter_map(|name| Some((name, variable(name)?))).collect()
 }
 

@@ -85,6 +85,7 @@ impl Refusal {
                 "reason": { "type": "string" },
                 "error": { "type": "string" },
                 "rejected": { "type": "boolean" },
+                "pending": { "type": "boolean" },
             },
             "required": [verb],
         })

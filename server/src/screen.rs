@@ -46,10 +46,19 @@ impl Screen {
         self.window.get().map(|window| window(request)).is_some()
     }
 
-    /// A PNG, and whether it is of the `window` or of a `browser` tab.
-    pub async fn capture(&self, events: &Events) -> Result<(Vec<u8>, &'static str), &'static str> {
+    /// A PNG, and whether it is of the `window` or of a `browser` tab. Only a page that draws itself can leave out
+    /// what is private, so with `conceals` the window's page counts as a tab.
+    pub async fn capture(
+        &self,
+        events: &Events,
+        conceals: bool,
+    ) -> Result<(Vec<u8>, &'static str), &'static str> {
         let (sender, snapshot) = oneshot::channel();
-        self.tell_window(WindowRequest::Snapshot(sender));
+        if conceals {
+            drop(sender);
+        } else {
+            self.tell_window(WindowRequest::Snapshot(sender));
+        }
         if let Ok(png) = snapshot.await {
             return Ok((png, "window"));
         }
@@ -65,7 +74,7 @@ impl Screen {
             drawings.retain(|_, waiting| !waiting.is_closed());
             drawings.insert(id, sender);
         }
-        events.send(Event::Screenshot(id));
+        events.send(Event::Screenshot { id, conceals });
         match tokio::time::timeout(DRAWING_TIME, drawing).await {
             Ok(Ok(png)) => Ok((png, "browser")),
             _ => {

@@ -99,9 +99,12 @@ function connect() {
 
 on("click", "#reload-page", () => location.reload());
 
-/** @param {number} id */
-async function sendScreenshot(id) {
+/** What may show the book, or a dropped file. */
+const PRIVATE = "#import, #dialog, #question, #toasts";
+
+/** @param {{ id: number, conceals: boolean }} request */
+async function sendScreenshot({ id, conceals }) {
   const { snapdom } = await import("../vendor/snapdom.js");
-  const png = await snapdom.toBlob(document.body, { type: "png", clip: "viewport", dpr: 1, embedFonts: true });
+  const png = await snapdom.toBlob(document.body, { type: "png", clip: "viewport", dpr: 1, embedFonts: true, exclude: conceals ? [PRIVATE] : [] });
   await fetch(`/screenshot/${id}`, { method: "POST", body: png });
 }

@@ -26,10 +26,11 @@ function corner(png) {
 /** Gives the size of a picture that shows the app as it is now: light at first, and then dark. */
 async function watchTheThemeChange(app, { client, call }, source) {
   const drawn = async (isDark) => {
-    const { content: [image], structuredContent } = await client.callTool({ name: "screenshot" });
+    const { content: [image, words], structuredContent } = await client.callTool({ name: "screenshot" });
     const png = Buffer.from(image.data ?? "", "base64");
     if (png.length < DRAWN_BYTES) return undefined;
-    assert.deepEqual([image.type, image.mimeType, png.toString("latin1", 1, 4), structuredContent], ["image", "image/png", "PNG", { source }]);
+    assert.deepEqual([image.type, image.mimeType, png.toString("latin1", 1, 4), JSON.parse(words.text)], ["image", "image/png", "PNG", { source }]);
+    assert.equal(structuredContent, undefined, "Codex would drop the image");
     return corner(png) < 128 === isDark && png;
   };
   await until(() => drawn(false), "the page to be drawn");

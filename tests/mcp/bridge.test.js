@@ -9,13 +9,7 @@ import { test } from "node:test";
 
 import { openShop, REVISIONS, seatPerson, shop } from "../support/agent.js";
 import { listings, scratch, until } from "../support/app.js";
-import { bridge, cancellation, connectStdio, converse, request, toolCall } from "../support/stdio.js";
-
-async function connectBridge(t, home, revision, options) {
-  const agent = await connectStdio(t, bridge(home), revision, options);
-  const forward = (tool) => (command, values, app) => agent.call(tool, { command, arguments: values, app });
-  return { ...agent, query: forward("query"), act: forward("act") };
-}
+import { bridge, cancellation, connectBridge, converse, request, toolCall } from "../support/stdio.js";
 
 const descriptions = (tools) => Object.fromEntries(tools.map(({ name, description }) => [name, description]));
 const EDIT = { path: shop("input_schema", "$item"), value: "LOWER([Item])" };

@@ -171,7 +171,7 @@ test("row detail says so when the input has changed since the run", async (t) =>
 test("the token brings further commands", async (t) => {
   const { agent, draft, setItem } = await openShop(t);
   const { call, fail, tools } = agent;
-  assert.equal(tools.map(({ name }) => name).join(" "), `${FIFTEEN} help undo redo validate cancel_run eval reveal screenshot`);
+  assert.equal(tools.map(({ name }) => name).join(" "), `${FIFTEEN} help undo redo validate cancel_run eval reveal screenshot get_output find_rows docs new_config inspect try_file get_book set_source set_tickers name_account`);
   assert.deepEqual(tools.find(({ name }) => name === "dry_run")._meta, { "bxp/effect": "reads", "bxp/timeLimitSeconds": 600 });
   assert.deepEqual((await call("help", { command: "move_node" })).commands[0].inputSchema.required, ["path", "delta"]);
 

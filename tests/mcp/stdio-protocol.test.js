@@ -30,7 +30,7 @@ test("a bare initialize and a list, piped in by printf, give two results", () =>
     '{"jsonrpc":"2.0","id":2,"method":"tools/list"}' | "$0"`;
   const [hello, list, ...rest] = pipe("", { command: "sh", args: ["-c", script, AUTHORING.command] });
   const { instructions, serverInfo, ...agreed } = hello.result;
-  assert.deepEqual(agreed, { protocolVersion: "2025-11-25", capabilities: { tools: { listChanged: false } } });
+  assert.deepEqual(agreed, { protocolVersion: "2025-11-25", capabilities: { prompts: {}, resources: {}, tools: { listChanged: false } } });
   assert.deepEqual([serverInfo.name, serverInfo.title], ["bxp-mcp", "bxp-mcp"]);
   for (const name of TOOLS) assert.ok(instructions.includes(name), name);
   assert.deepEqual(list.result.tools.map(({ name }) => name), TOOLS);
@@ -71,9 +71,9 @@ for (const [name, server] of [["bxp-mcp", AUTHORING], ["the bridge", bridge(scra
     });
 
     test("requests need no handshake", () => {
-      const [list, ...rest] = results(["tools/list"], ["ping"], ["resources/list"], ["prompts/list"], ["resources/templates/list"]);
+      const [list, ...rest] = results(["tools/list"], ["ping"], ["resources/templates/list"]);
       assert.ok(list.tools.length > 0);
-      assert.deepEqual(rest, [{}, { resources: [] }, { prompts: [] }, { resourceTemplates: [] }]);
+      assert.deepEqual(rest, [{}, { resourceTemplates: [] }]);
       const nothing = results(["resources/read", { uri: "file:///x" }], ["prompts/get", { name: "x" }]);
       assert.deepEqual(nothing.map(({ code }) => code), [-32002, -32602]);
     });

@@ -27,6 +27,7 @@ test("the answer accounts for every row", () => {
     output_records: 2,
     outputs: [{ file: "input.csvx", records: 2, csv: "action,item,qty\nSELL,PEN,4\nSELL,INK,\n" }],
     remedies: ["teach_kind"],
+    unmatched: [{ file: "input.csv", kinds: [{ when: "[Kind] = 'gift'", count: 1, line: 5, cells: { Kind: "gift", Item: "cap", Qty: "1" } }] }],
     workspace: "w",
   });
   assert.match(summary, /4 read = 2 written \+ 1 skipped by a rule \+ 1 matched no rule/);

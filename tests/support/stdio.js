@@ -69,3 +69,10 @@ export async function connectStdio(t, server, revision, options) {
   t.after(() => client.close());
   return asAgent(client, new StdioClientTransport(server));
 }
+
+/** `query` and `act` take a command, its arguments and an app. */
+export async function connectBridge(t, home, revision, options) {
+  const agent = await connectStdio(t, bridge(home), revision, options);
+  const forward = (tool) => (command, values, app) => agent.call(tool, { command, arguments: values, app });
+  return { ...agent, query: forward("query"), act: forward("act") };
+}

@@ -8,13 +8,15 @@ use rmcp::model::{
     CallToolRequestParams, CallToolResponse, GetPromptRequestParams, GetPromptResponse, Implementation,
     ListPromptsResult, ListResourceTemplatesResult, ListResourcesResult, ListToolsResult,
     PaginatedRequestParams, ProgressNotificationParam, ProtocolVersion, ReadResourceRequestParams,
-    ReadResourceResponse, ServerCapabilities, ServerConfig, SubscriptionFilter,
+    ReadResourceResponse, ReadResourceResult, ServerCapabilities, ServerConfig, SubscriptionFilter,
 };
 use rmcp::service::{RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use tokio::sync::mpsc;
 
 use super::{Progress, Step, Toolbox};
+use crate::manual;
+use crate::prompts::{self, Workflow};
 
 type Context = RequestContext<RoleServer>;
 type Page = Option<PaginatedRequestParams>;
@@ -55,7 +57,8 @@ async fn report(step: Step, context: &Context) {
 
 impl<T: Toolbox> ServerHandler for Handler<T> {
     fn get_info(&self) -> ServerConfig {
-        let mut capabilities = ServerCapabilities::builder().enable_tools().build();
+        let mut capabilities =
+            ServerCapabilities::builder().enable_prompts().enable_resources().enable_tools().build();
         capabilities.tools.get_or_insert_default().list_changed = Some(self.toolbox.changes().is_some());
         ServerConfig::new(capabilities)
             .with_protocol_version(ProtocolVersion::LATEST_WITH_INITIALIZE)
@@ -111,14 +114,12 @@ impl<T: Toolbox> ServerHandler for Handler<T> {
         }
     }
 
-    // Some hosts ask for these three whatever the capabilities say.
-
     async fn list_prompts(&self, _: Page, _: Context) -> Result<ListPromptsResult, ErrorData> {
-        Ok(ListPromptsResult::default())
+        Ok(ListPromptsResult::with_all_items(T::WORKFLOWS.iter().map(Workflow::describe).collect()))
     }
 
     async fn list_resources(&self, _: Page, _: Context) -> Result<ListResourcesResult, ErrorData> {
-        Ok(ListResourcesResult::default())
+        Ok(ListResourcesResult::with_all_items(manual::resources()))
     }
 
     async fn list_resource_templates(
@@ -131,17 +132,23 @@ impl<T: Toolbox> ServerHandler for Handler<T> {
 
     async fn get_prompt(
         &self,
-        _: GetPromptRequestParams,
+        request: GetPromptRequestParams,
         _: Context,
     ) -> Result<GetPromptResponse, ErrorData> {
-        Err(ErrorData::invalid_params("this server has no prompts", None))
+        let prompt = prompts::get(T::WORKFLOWS, &request.name, request.arguments.as_ref());
+        prompt
+            .map(Into::into)
+            .ok_or_else(|| ErrorData::invalid_params("there is no such prompt; see prompts/list", None))
     }
 
     async fn read_resource(
         &self,
-        _: ReadResourceRequestParams,
+        request: ReadResourceRequestParams,
         _: Context,
     ) -> Result<ReadResourceResponse, ErrorData> {
-        Err(ErrorData::resource_not_found("this server has no resources", None))
+        let page = manual::read(&request.uri).map(|page| ReadResourceResult::new(vec![page]).into());
+        page.ok_or_else(|| {
+            ErrorData::resource_not_found("there is no such resource; see resources/list", None)
+        })
     }
 }

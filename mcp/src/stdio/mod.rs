@@ -13,12 +13,14 @@ use tokio::sync::{mpsc, watch};
 
 use self::handler::Handler;
 use self::transport::Stdio;
+use crate::prompts::Workflow;
 
 /// The tools of one stdio server.
 pub trait Toolbox: Send + Sync + 'static {
     const NAME: &'static str;
     const INSTRUCTIONS: &'static str;
     const ORDER: Order;
+    const WORKFLOWS: &'static [Workflow];
 
     fn list(&self) -> impl Future<Output = Vec<Tool>> + Send;
 

@@ -19,14 +19,14 @@ use super::{Call, Layout, Tool};
 use crate::arguments::{BadCall, or_default};
 
 #[derive(Serialize, JsonSchema)]
-pub struct Verdict {
+pub struct Judged {
     ok: bool,
     #[serde(flatten)]
-    outcome: Outcome,
+    outcome: ValueOrFailure,
 }
 
 #[derive(Default, Serialize, JsonSchema)]
-pub struct Outcome {
+pub struct ValueOrFailure {
     #[serde(skip_serializing_if = "Option::is_none")]
     value: Option<String>,
     /// The failure's name, such as UnknownFunction or NotANumber.
@@ -49,7 +49,7 @@ pub struct Outcome {
     notes: Vec<String>,
 }
 
-impl From<ExprError> for Outcome {
+impl From<ExprError> for ValueOrFailure {
     fn from(error: ExprError) -> Self {
         let token = Some(error.span).filter(|span| !span.is_empty());
         Self {
@@ -63,8 +63,8 @@ impl From<ExprError> for Outcome {
     }
 }
 
-impl From<Outcome> for Verdict {
-    fn from(outcome: Outcome) -> Self {
+impl From<ValueOrFailure> for Judged {
+    fn from(outcome: ValueOrFailure) -> Self {
         Self { ok: outcome.error.is_none(), outcome }
     }
 }
@@ -94,7 +94,7 @@ fn names_not_given(expression: &Expression, given: &Environment) -> impl Iterato
     })
 }
 
-fn evaluate(row: &Standalone, source: &str) -> (Vec<CallValue>, Outcome) {
+fn evaluate(row: &Standalone, source: &str) -> (Vec<CallValue>, ValueOrFailure) {
     let evaluation = row.evaluate(source);
     let outcome = match evaluation.result {
         Ok(value) => {
@@ -103,11 +103,11 @@ fn evaluate(row: &Standalone, source: &str) -> (Vec<CallValue>, Outcome) {
                 lint::findings(parsed).into_iter().chain(names_not_given(parsed, &row.environment))
             });
             let notes = evaluation.blank.into_iter().chain(doubts).map(note).collect();
-            Outcome { value: Some(value), notes, ..Outcome::default() }
+            ValueOrFailure { value: Some(value), notes, ..ValueOrFailure::default() }
         }
         Err(error) => error.into(),
     };
-    (evaluation.calls, Outcome { missing_columns: row.missing_columns(source), ..outcome })
+    (evaluation.calls, ValueOrFailure { missing_columns: row.missing_columns(source), ..outcome })
 }
 
 fn tables(lookups: &BTreeMap<String, String>) -> Vec<Arc<Table>> {
@@ -189,15 +189,15 @@ impl Tool for ValidateExpr {
     const DESCRIPTION: &'static str = "Check one expression without a row: syntax, function names, argument counts, \
         and literal date formats, patterns and time zones. Answers ok, or the first error and its place. \
         An expression that reads a $variable needs its template: use bxp_validate.";
-    type Answer = Verdict;
+    type Answer = Judged;
 
-    fn run(self, _: &Call) -> Result<Verdict, BadCall> {
+    fn run(self, _: &Call) -> Result<Judged, BadCall> {
         let findings =
             Standalone::parse(&self.expr).map_or_else(|error| vec![error], |parsed| lint::findings(&parsed));
         let (advice, errors): (Vec<_>, Vec<_>) =
             findings.into_iter().partition(|finding| finding.kind == ErrorKind::ConcatPrecedence);
-        let outcome = errors.into_iter().next().map(Outcome::from).unwrap_or_default();
-        Ok(Outcome { notes: advice.into_iter().map(note).collect(), ..outcome }.into())
+        let outcome = errors.into_iter().next().map(ValueOrFailure::from).unwrap_or_default();
+        Ok(ValueOrFailure { notes: advice.into_iter().map(note).collect(), ..outcome }.into())
     }
 }
 
@@ -215,7 +215,7 @@ with_a_row! {
 }
 
 impl Eval {
-    fn evaluate(mut self) -> (Vec<CallValue>, Outcome) {
+    fn evaluate(mut self) -> (Vec<CallValue>, ValueOrFailure) {
         let source = std::mem::take(&mut self.expr);
         evaluate(&self.row(), &source)
     }
@@ -226,9 +226,9 @@ impl Tool for Eval {
     const TITLE: &'static str = "Evaluate an expression on one row";
     const DESCRIPTION: &'static str = "Evaluate one expression on one row. [Name] reads a column, 'text' is in single \
         quotes. Answers the value as text, or the error and its place, and names any column that the row lacks.";
-    type Answer = Verdict;
+    type Answer = Judged;
 
-    fn run(self, _: &Call) -> Result<Verdict, BadCall> {
+    fn run(self, _: &Call) -> Result<Judged, BadCall> {
         Ok(self.evaluate().1.into())
     }
 }
@@ -246,9 +246,9 @@ with_a_row! {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub struct Verdicts {
+pub struct Judgeds {
     /// One for each of `exprs`, in order.
-    results: Vec<Verdict>,
+    results: Vec<Judged>,
 }
 
 impl Tool for EvalBatch {
@@ -256,19 +256,19 @@ impl Tool for EvalBatch {
     const TITLE: &'static str = "Evaluate many expressions on one row";
     const DESCRIPTION: &'static str = "Evaluate many expressions on one row, such as all of a template's input_schema. \
         Answers one bxp_eval result for each; one failure does not stop the rest.";
-    type Answer = Verdicts;
+    type Answer = Judgeds;
 
-    fn run(mut self, _: &Call) -> Result<Verdicts, BadCall> {
+    fn run(mut self, _: &Call) -> Result<Judgeds, BadCall> {
         let (sources, row) = (std::mem::take(&mut self.exprs), self.row());
         let outcome = |source: &Value| match source.as_str() {
             Some(source) => evaluate(&row, source).1,
-            None => Outcome {
+            None => ValueOrFailure {
                 error: Some("BadInput".into()),
                 detail: Some("an expression must be a string".into()),
-                ..Outcome::default()
+                ..ValueOrFailure::default()
             },
         };
-        Ok(Verdicts { results: sources.iter().map(|source| outcome(source).into()).collect() })
+        Ok(Judgeds { results: sources.iter().map(|source| outcome(source).into()).collect() })
     }
 }
 
@@ -288,7 +288,7 @@ pub enum TraceLine {
     Closing {
         t: &'static str,
         #[serde(flatten)]
-        outcome: Outcome,
+        outcome: ValueOrFailure,
     },
 }
 

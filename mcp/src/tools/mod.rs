@@ -10,15 +10,19 @@ mod validate;
 use std::sync::Arc;
 
 use bxp_engine::run::Control;
-use rmcp::model::{self, CallToolResult, ContentBlock, JsonObject};
+use rmcp::model::{self, CallToolResult, ContentBlock, JsonObject, MetaObject};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+pub use self::docs::{Docs, Reference};
 use crate::arguments::{self, BadCall};
+use crate::prompts::{self, Workflow};
 use crate::schema;
 use crate::stdio::{Order, Progress, Toolbox};
+
+const LONGEST_ANSWER_CHARACTERS: usize = 200_000;
 
 pub const TOOLS: &[Entry] = &[
     Entry::of::<validate::Validate>(),
@@ -90,7 +94,10 @@ impl Entry {
 fn define<T: Tool>() -> model::Tool {
     let mut tool = schema::tool::<T>(T::NAME, T::TITLE, T::DESCRIPTION.to_owned(), schema::read_only());
     tool.output_schema = (T::LAYOUT != Layout::Lines).then(|| Arc::new(schema::output::<T::Answer>()));
-    tool
+    // Claude Code would move a longer answer than 50,000 characters to a file, and the whole reference is one.
+    let mut meta = MetaObject::default();
+    meta.insert("anthropic/maxResultSizeChars".to_owned(), json!(LONGEST_ANSWER_CHARACTERS));
+    tool.with_meta(meta)
 }
 
 fn run<T: Tool>(arguments: JsonObject, call: &Call) -> Result<CallToolResult, BadCall> {
@@ -114,6 +121,7 @@ pub struct Authoring;
 impl Toolbox for Authoring {
     const NAME: &'static str = "bxp-mcp";
     const ORDER: Order = Order::AsRequested;
+    const WORKFLOWS: &'static [Workflow] = prompts::ON_TEXT;
     const INSTRUCTIONS: &'static str = "\
 BXP converts CSV, XLSX and JSON exports into import files, by templates in a JSON5 config. These tools take \
 text, never a path; they touch no file and remember nothing. Work in this order:
@@ -123,7 +131,7 @@ bxp_fetch_template.
 3. Try expressions on real rows with bxp_eval and bxp_eval_batch; debug with bxp_eval_trace; check one with \
 bxp_validate_expr.
 4. Check the config with bxp_validate.
-5. Prove it with bxp_simulate on the real export: the status must be ok, and every record either written or \
+5. Prove it with bxp_simulate on the real export, with echo: false and limit: 10: the status must be ok, and every record either written or \
 skipped on purpose.";
 
     async fn list(&self) -> Vec<model::Tool> {

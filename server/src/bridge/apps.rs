@@ -160,5 +160,5 @@ fn enumerate(running: &[Listing]) -> String {
 }
 
 fn none_running() -> String {
-    format!("no app is running; start one with `{} [CONFIG]`, or ask the person to", PROGRAM.display())
+    format!("no app is running; start one with `{} [CONFIG]`, or with act start_app", PROGRAM.display())
 }

@@ -1,4 +1,4 @@
-//! What an app says about its commands. The bridge knows none by itself.
+//! What an app says about its commands. The bridge knows none of them by itself.
 
 use std::time::Duration;
 
@@ -13,7 +13,7 @@ pub struct Command {
     pub name: String,
     /// With its arguments, the optional ones marked: `edit_node(path, value)`.
     pub signature: String,
-    /// The first sentence of its description.
+    /// The first clause of its description.
     pub summary: String,
     pub only_reads: bool,
     pub time_limit: Duration,
@@ -33,7 +33,7 @@ impl Command {
         Some(Self {
             name: name.to_owned(),
             signature: format!("{name}({})", arguments.join(", ")),
-            summary: description.split(". ").next()?.trim_end_matches('.').to_owned(),
+            summary: description.split(['.', ',', ':']).next()?.to_owned(),
             only_reads: meta["bxp/effect"] == "reads",
             time_limit: Duration::from_secs(seconds.min(LONGEST_SECONDS)),
         })

@@ -1,7 +1,5 @@
 //! The four tools. They are in a model's context in every conversation, so they are kept small.
 
-use std::sync::Arc;
-
 use bxp_mcp::schema;
 use rmcp::model::{JsonObject, Tool, ToolAnnotations};
 use schemars::JsonSchema;
@@ -55,17 +53,15 @@ fn describe(commands: &[Command], form: fn(&Command) -> String) -> Vec<Tool> {
     let query = "Run a command that only reads in the BXP editor. Command `help` lists all commands, and with \
         arguments {command} gives one's schema.";
     let act = "Run a command that changes something in the BXP editor. A `path` is an array of keys from the \
-        config's root, such as [\"conversion_templates\",\"shop\",\"row_rules\",\"0\",\"when\"].";
+        config's root, such as [\"conversion_templates\",\"shop\",\"row_rules\",\"0\",\"when\"].\n\
+        start_app(): Starts the app, if none is running";
     let screenshot = "See what the person sees in the BXP editor now, as a PNG.";
     let destructive = ToolAnnotations::new().read_only(false).destructive(true);
-    let any_object = Arc::new(JsonObject::from_iter([("type".to_owned(), "object".into())]));
     vec![
         schema::tool::<ListApps>("list_apps", "List apps", list_apps.into(), schema::read_only())
             .with_raw_output_schema(schema::output::<Survey>().into()),
-        schema::tool::<Forward>("query", "Read", with_commands(query, true), schema::read_only())
-            .with_raw_output_schema(Arc::clone(&any_object)),
-        schema::tool::<Forward>("act", "Change", with_commands(act, false), destructive)
-            .with_raw_output_schema(any_object),
+        schema::tool::<Forward>("query", "Read", with_commands(query, true), schema::read_only()),
+        schema::tool::<Forward>("act", "Change", with_commands(act, false), destructive),
         schema::tool::<Screenshot>("screenshot", "Screenshot", screenshot.into(), schema::read_only()),
     ]
 }

@@ -4,12 +4,14 @@ mod apps;
 mod client;
 mod commands;
 mod definitions;
+mod starting;
 
 use std::process::ExitCode;
 use std::sync::{Arc, Once};
 use std::time::Duration;
 
 use bxp_mcp::arguments::{BadCall, decode};
+use bxp_mcp::prompts::{self, Workflow};
 use bxp_mcp::stdio::{self, Order, Progress, Toolbox};
 use rmcp::model::{CallToolResult, JsonObject, Tool};
 use serde_json::json;
@@ -51,14 +53,20 @@ impl Shared {
         may_change: bool,
         progress: &Progress,
     ) -> Result<CallToolResult, BadCall> {
+        let use_act =
+            || BadCall(format!("'{}' changes something, so query refuses it; use act", call.command));
+        if call.command == starting::START_APP {
+            return if may_change {
+                starting::start_app().await.map(CallToolResult::structured)
+            } else {
+                Err(use_act())
+            };
+        }
         let app = self.apps.choose(call.app.as_ref()).await?;
         let commands = self.apps.commands(&app).await.map_err(|fault| fault.of(&app))?;
         let command = commands::find(&commands, &call.command)?;
         if !command.only_reads && !may_change {
-            return Err(BadCall(format!(
-                "'{}' changes something, so query refuses it; use act",
-                command.name
-            )));
+            return Err(use_act());
         }
         client::call(&app, command, call.arguments.unwrap_or_default(), progress).await.map_err(|fault| {
             let BadCall(cause) = fault.of(&app);
@@ -92,9 +100,12 @@ impl Shared {
 impl Toolbox for Bridge {
     const NAME: &'static str = "bxp-gui";
     const ORDER: Order = Order::AsFinished;
-    const INSTRUCTIONS: &'static str = "These tools drive the BXP editor that the person has running. Begin with query \
-        get_state. Edit with act: edits show at once, and stay in memory until save. Try them with query dry_run, \
-        then get_trace and get_row_detail. What writes or drops something waits for the person to allow it in the app.";
+    const WORKFLOWS: &'static [Workflow] = prompts::IN_THE_APP;
+    const INSTRUCTIONS: &'static str = "These tools drive the BXP app, which turns broker and bank exports into imports \
+        for portfolio trackers. To teach it an export that the person has shared: query inspect, query docs with topic \
+        targets, act set_source until it is clean, then act save. For the open config: query get_state, edit with act, \
+        and try it with query dry_run, get_trace and get_row_detail. Edits stay in memory until save. What writes, \
+        drops or reads the person's book waits for them to allow it in the app; if the answer is `pending`, repeat the call.";
 
     async fn list(&self) -> Vec<Tool> {
         self.shared.look_for_commands().await;

@@ -26,6 +26,8 @@ pub struct Call {
     pub started: Instant,
     /// Cancelled once the caller can no longer hear the answer.
     pub hung_up: CancellationToken,
+    /// Cancelled once it has put a question to the person.
+    pub(super) has_asked: CancellationToken,
     remarks: Arc<Mutex<Remarks>>,
 }
 
@@ -38,8 +40,8 @@ impl App {
 
 impl Call {
     pub fn new(app: App, caller: Caller, revision: Option<u64>) -> Self {
-        let (hung_up, remarks) = Default::default();
-        Self { app, caller, revision, started: Instant::now(), hung_up, remarks }
+        let (hung_up, has_asked, remarks) = Default::default();
+        Self { app, caller, revision, started: Instant::now(), hung_up, has_asked, remarks }
     }
 
     pub fn is_agent(&self) -> bool {
@@ -143,14 +145,22 @@ impl Call {
         if self.skips_approval() {
             return Ok(true);
         }
-        self.app.screen.tell_window(WindowRequest::Attention);
         tokio::select! {
             () = self.app.workspace.changed_since(shown) => Ok(false),
+            verdict = self.ask(question) => verdict.map(|()| true),
+        }
+    }
+
+    /// Whatever auto-approve says.
+    pub(super) async fn ask(&self, question: Question) -> Result<(), Refusal> {
+        self.app.screen.tell_window(WindowRequest::Attention);
+        self.has_asked.cancel();
+        tokio::select! {
             () = self.hung_up.cancelled() => {
                 self.log_as(CallOutcome::Cancelled, "the agent left before you answered");
                 Err(Refusal::bad_call("The connection was lost before the person answered, so nothing was done."))
             }
-            verdict = self.app.approvals.ask(question, self.started + PATIENCE) => Ok(verdict.map(|()| true)?),
+            verdict = self.app.approvals.ask(question, self.started + PATIENCE) => Ok(verdict?),
         }
     }
 }

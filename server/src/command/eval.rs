@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::located::{Located, locate};
 use super::{About, Call, Caller, Command, Effect, Refusal};
-use crate::workspace::{RunMode, Snapshot, Trace, explained};
+use crate::workspace::{RunMode, Snapshot, Trace, explained, not_shared};
 
 /// An expression's result.
 #[derive(Serialize, JsonSchema)]
@@ -86,7 +86,9 @@ impl Eval {
     /// The last run if it was of this draft and has the row, else a dry run that nobody else sees.
     fn find_row(&self, call: &Call, snapshot: &Snapshot) -> Result<Located, Refusal> {
         let find = |run: &Trace| locate(run, self.file.as_deref(), self.file_row.unwrap_or(1));
-        let is_current = |run: &&Arc<Trace>| Arc::ptr_eq(&run.draft, &snapshot.draft);
+        let is_current = |run: &&Arc<Trace>| {
+            Arc::ptr_eq(&run.draft, &snapshot.draft) && snapshot.may_show(run, call.caller)
+        };
         if let Some(Ok(located)) = snapshot.last_run.as_ref().filter(is_current).map(|run| find(run)) {
             return Ok(located);
         }
@@ -105,6 +107,9 @@ impl Eval {
                 .map_err(|why| Refusal::declined(explained(&why)))?;
         }
         let run = Trace::new(0, RunMode::Dry, &snapshot);
+        if !snapshot.may_show(&run, call.caller) {
+            return Err(not_shared("The template reads"));
+        }
         let (control, deadline) = (Arc::clone(&run.control), call.started + Self::ABOUT.time_limit);
         tokio::spawn(async move {
             tokio::time::sleep_until(deadline).await;

@@ -1,5 +1,6 @@
-//! The commands, as they describe themselves.
+//! The commands and the language, as they describe themselves.
 
+use bxp_mcp::tools::{Docs, Reference};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -48,5 +49,24 @@ impl Command for Help {
             output_schema: named.map(|entry| entry.result_schema()),
         });
         Ok(Manual { commands: commands.collect() })
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(transparent)]
+pub struct ReadDocs(Docs);
+
+impl Command for ReadDocs {
+    const ABOUT: About = About::new(
+        "docs",
+        Effect::Reads,
+        "The manual of the template language. Read topic `targets` before you write a source for a tracker, and \
+         `index` for the functions. Without arguments it gives the `guide`.",
+    )
+    .offered_to(Caller::TokenHolder, "Read the language's manual");
+    type Reply = Reference;
+
+    async fn run(self, _: &Call) -> Result<Reference, Refusal> {
+        self.0.or_guide().look_up().map_err(Refusal::bad_call)
     }
 }

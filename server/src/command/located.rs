@@ -21,14 +21,16 @@ pub struct Located {
     pub index: usize,
 }
 
+/// By the end of its path, or by its template. Without a name, every file is.
+pub fn is_named(file: &TracedFile, name: Option<&str>) -> bool {
+    name.is_none_or(|name| file.report.input.ends_with(name) || file.template == name)
+}
+
 pub fn locate(run: &Trace, file: Option<&str>, file_row: i64) -> Result<Located, Refusal> {
     let index = usize::try_from(file_row).ok().and_then(|row| row.checked_sub(1));
     let index = index.ok_or_else(|| Refusal::declined("`file_row` counts data rows from 1"))?;
     let name = file.filter(|name| !name.is_empty());
-    let is_named = |file: &TracedFile| {
-        name.is_none_or(|name| file.report.input.ends_with(name) || file.template == name)
-    };
-    let mut files = run.files().into_iter().enumerate().filter(|(_, file)| is_named(file)).peekable();
+    let mut files = run.files().into_iter().enumerate().filter(|(_, file)| is_named(file, name)).peekable();
     let not_yet =
         || Refusal::declined("a run is under way, and has not come to that row; ask again when it has ended");
     if files.peek().is_none() {
@@ -46,10 +48,14 @@ pub fn locate(run: &Trace, file: Option<&str>, file_row: i64) -> Result<Located,
     })
 }
 
+pub fn last_run(call: &Call) -> Result<Arc<Trace>, Refusal> {
+    let run = call.app.workspace.snapshot().last_run_for(call.caller)?.cloned();
+    run.ok_or_else(|| Refusal::bad_call("There has been no run yet. Call `dry_run` first."))
+}
+
 /// If that run is under way and has not come to the row, this waits a while for it to end.
 pub async fn locate_in_last_run(call: &Call, file: Option<&str>, file_row: i64) -> Result<Located, Refusal> {
-    let run = call.app.workspace.snapshot().last_run.clone();
-    let run = run.ok_or_else(|| Refusal::bad_call("There has been no run yet. Call `dry_run` first."))?;
+    let run = last_run(call)?;
     if let Ok(located) = locate(&run, file, file_row) {
         return Ok(located);
     }

@@ -9,16 +9,20 @@ mod files;
 mod help;
 mod history;
 mod imports;
+mod late;
 mod located;
 mod nodes;
 mod opening;
 mod process;
 mod registry;
 mod row_detail;
+mod rows;
+mod run_changes;
 mod runs;
 mod saving;
 mod screen;
 mod settings;
+mod sharing;
 mod starter;
 mod state;
 mod teaching;
@@ -43,17 +47,20 @@ pub use self::imports::*;
 pub use self::nodes::*;
 pub use self::opening::*;
 pub use self::process::*;
-pub use self::registry::{Answer, Entry, offered_to};
+pub use self::registry::{Entry, offered_to};
 pub use self::row_detail::*;
+pub use self::rows::*;
 pub use self::runs::*;
 pub use self::saving::*;
 pub use self::screen::*;
 pub use self::settings::*;
+pub use self::sharing::*;
 pub use self::starter::*;
 pub use self::state::*;
 pub use self::teaching::*;
 pub use self::trace::*;
 pub use self::unapplied::*;
+pub use crate::answers::Answer;
 use crate::caller::Caller;
 use crate::refusal::Refusal;
 
@@ -65,6 +72,9 @@ pub trait Command: DeserializeOwned + JsonSchema + Send + 'static {
 
     /// Runs on a thread of its own, so it may block. It is dropped at an `await` if the caller goes away.
     fn run(self, call: &Call) -> impl Future<Output = Result<Self::Reply, Refusal>>;
+
+    /// Whether [`Self::take_image`] gives one.
+    const HAS_IMAGE: bool = false;
 
     /// A PNG that goes with the reply.
     fn take_image(_reply: &mut Self::Reply) -> Option<Vec<u8>> {

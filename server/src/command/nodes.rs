@@ -1,6 +1,8 @@
 //! The edits of one node that agents can make too.
 
-use bxp_engine::document::{Direction, Edit, Node, Slot};
+use bxp_engine::config::schema::{self, Shape};
+use bxp_engine::document::{Direction, Document, Edit, Edited, Node, Slot};
+use bxp_mcp::schema::AnyValue;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -15,12 +17,51 @@ fn not_the_root(path: &[String]) -> Result<(), Refusal> {
     if path.is_empty() { Err(Refusal::bad_call(advice)) } else { Ok(()) }
 }
 
+/// Some hosts send an object as its JSON text, which would be stored as a string. A person sees what they store.
+fn of_right_shape(call: &Call, edited: Edited) -> Result<Edited, Refusal> {
+    let Some(document) = call.is_agent().then(|| Document::parse(&edited.text).ok()).flatten() else {
+        return Ok(edited);
+    };
+    let Some((key, node)) = schema::key_at(document.root(), &edited.path).zip(document.node(&edited.path))
+    else {
+        return Ok(edited);
+    };
+    let takes_object = key
+        .shape
+        .forms()
+        .iter()
+        .any(|form| matches!(form, Shape::Record(_) | Shape::Named { .. } | Shape::List(_)));
+    let is_quoted = takes_object
+        && node
+            .as_str()
+            .and_then(|text| Document::parse(text).ok())
+            .is_some_and(|inner| inner.root().is_object() || inner.root().is_array());
+    if key.shape.form_of(node).is_some() && !is_quoted {
+        return Ok(edited);
+    }
+    let advice = if is_quoted { "; pass the JSON itself, not its text" } else { "" };
+    let (place, wanted) = (edited.path.join("."), key.shape.type_name());
+    Err(Refusal::declined(format!(
+        "`value` is {}, and the type of {place} is {wanted}{advice}",
+        node.described()
+    )))
+}
+
+/// The messages of the errors that the node has, numbered among all findings.
+fn errors_at(snapshot: &Snapshot, path: &[String], caller: Caller) -> Map<String, Value> {
+    (snapshot.findings_for(caller).iter().zip(1..))
+        .filter(|(finding, _)| finding.is_error() && finding.path.starts_with(path))
+        .map(|(finding, number)| (format!("$err_{number}"), explained(finding).into()))
+        .collect()
+}
+
 #[derive(Deserialize, JsonSchema)]
 pub struct EditNode {
     /// Keys and array indexes from the root, such as ["conversion_templates","shop","row_rules","0","when"].
     #[serde(deserialize_with = "node_path")]
     pub path: Vec<String>,
     /// The new value: any JSON. An expression is a string.
+    #[schemars(with = "AnyValue")]
     pub value: Value,
 }
 
@@ -40,8 +81,8 @@ impl Command for EditNode {
     const ABOUT: About = About::new(
         "edit_node",
         Effect::Edits,
-        "Replaces the value at `path` in the draft, keeping its comments. An edit that brings in an error \
-         is still made, and `errorsAtPath` tells. To add a key, use `insert_node`.",
+        "Replaces the value at `path` in the draft, keeping its comments. A value of the wrong type is declined; \
+         any other edit that brings in an error is still made, and `errorsAtPath` tells. To add a key, use `insert_node`.",
     )
     .offered_to(Caller::Agent, "Change a value")
     .verb("edited");
@@ -49,13 +90,10 @@ impl Command for EditNode {
 
     async fn run(self, call: &Call) -> Result<NodeEdited, Refusal> {
         not_the_root(&self.path)?;
-        let Applied { snapshot, path } =
-            call.apply(&self.path, |path| Edit::Set { path, value: self.value.clone() })?;
-        let errors = snapshot.findings.iter().zip(1..);
-        let errors_at_path = errors
-            .filter(|(finding, _)| finding.is_error() && finding.path.starts_with(&path))
-            .map(|(finding, number)| (format!("$err_{number}"), explained(finding).into()))
-            .collect();
+        let Applied { snapshot, path } = call.edit_with(&self.path, |document, path| {
+            of_right_shape(call, document.apply(&Edit::Set { path, value: self.value.clone() })?)
+        })?;
+        let errors_at_path = errors_at(&snapshot, &path, call.caller);
         Ok(NodeEdited { edited: path, value: self.value, is_dirty: snapshot.is_dirty(), errors_at_path })
     }
 }
@@ -66,6 +104,7 @@ pub struct InsertNode {
     #[serde(deserialize_with = "node_path")]
     pub path: Vec<String>,
     /// Any JSON, such as a whole template or rule.
+    #[schemars(with = "AnyValue")]
     pub value: Value,
     /// The new key, for an object.
     pub key: Option<String>,
@@ -84,6 +123,10 @@ pub struct Inserted {
     pub is_dirty: bool,
     /// The new node's.
     pub new_path: Vec<String>,
+    /// The messages of the errors that it has.
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    #[schemars(default)]
+    pub errors_at_path: Map<String, Value>,
 }
 
 impl Command for InsertNode {
@@ -91,7 +134,7 @@ impl Command for InsertNode {
         "insert_node",
         Effect::Edits,
         "Adds an entry to the object (give `key`) or array at `path` in the draft. \
-         Check the findings afterwards with `get_state`.",
+         `errorsAtPath` tells if it has errors.",
     )
     .offered_to(Caller::Agent, "Add an entry")
     .verb("inserted");
@@ -108,13 +151,14 @@ impl Command for InsertNode {
                 }
                 Some(Err(_)) => Slot::Index(0),
             };
-            Ok(document.apply(&Edit::Insert { path, key: key.clone(), slot, value })?)
+            of_right_shape(call, document.apply(&Edit::Insert { path, key: key.clone(), slot, value })?)
         })?;
         Ok(Inserted {
             inserted: true,
             path,
             key,
             is_dirty: applied.snapshot.is_dirty(),
+            errors_at_path: errors_at(&applied.snapshot, &applied.path, call.caller),
             new_path: applied.path,
         })
     }

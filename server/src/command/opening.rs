@@ -3,13 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use bxp_engine::book;
+use bxp_engine::run::book_around;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{About, Call, Caller, Command, Done, Effect, Refusal};
+use super::{About, Call, Caller, Command, Effect, Refusal};
 use crate::approvals::{Detail, Question};
 use crate::events::Place;
-use crate::workspace::{Snapshot, create_file};
+use crate::workspace::{Snapshot, create_file, is_named_json, resolve};
 
 const STARTER: &str = "{\n  conversion_templates: {\n  },\n}\n";
 
@@ -54,6 +56,10 @@ pub(super) fn loss_question(call: &Call, action: &str, shown: &Snapshot, leaves:
 async fn open(call: &Call, path: &Path, action: &str) -> Result<Arc<Snapshot>, Refusal> {
     let workspace = &call.app.workspace;
     let attempt = async {
+        // Even a syntax error would quote the file.
+        if let Some(book) = book_around(path).filter(|book| resolve(path) != book.join(book::CONFIG)) {
+            call.ask_for_book(&book).await?;
+        }
         // Nobody is asked about a file that cannot be read.
         workspace.read(path)?;
         loop {
@@ -159,29 +165,53 @@ impl Command for Reload {
 
 #[derive(Deserialize, JsonSchema)]
 pub struct NewConfig {
-    /// A file that does not exist yet.
+    /// A `.json` file that does not exist yet, in a folder that does, as an absolute path.
     pub path: PathBuf,
 }
 
-impl Command for NewConfig {
-    const ABOUT: About =
-        About::new("new_config", Effect::Destructive, "Creates an empty config and opens it.");
-    type Reply = Done;
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Created {
+    pub created: bool,
+    pub config_path: PathBuf,
+}
 
-    async fn run(self, call: &Call) -> Result<Done, Refusal> {
+impl Command for NewConfig {
+    const ABOUT: About = About::new(
+        "new_config",
+        Effect::Destructive,
+        "Creates an empty config and opens it, once the person has allowed that.",
+    )
+    .offered_to(Caller::TokenHolder, "Start a new config")
+    .verb("created");
+    type Reply = Created;
+
+    async fn run(self, call: &Call) -> Result<Created, Refusal> {
+        const ACTION: &str = "start a new config";
         let path = call.app.workspace.locate(&self.path)?;
+        if call.is_agent() && (!is_named_json(&path) || book_around(&path).is_some()) {
+            return Err(Refusal::declined("name a `.json` file that is not in a book"));
+        }
         if path.symlink_metadata().is_ok() {
             return Err(Refusal::declined(format!(
                 "'{}' exists already; choose another name",
                 path.display()
             )));
         }
-        let expendable = agree_to_open(call, &path, "start a new config").await?;
+        if call.is_agent() && !call.skips_approval() {
+            let text = format!(
+                "{} will be created. An agent will then be able to read the files in that folder and below it.",
+                resolve(&path).display()
+            );
+            call.ask(call.question(ACTION, "Create", text)).await?;
+        }
+        let expendable = agree_to_open(call, &path, ACTION).await?;
         create_file(&path, STARTER)?;
         match call.app.workspace.open(&path, &expendable)? {
             Some(opened) => note_recent(call, &opened),
-            None => drop(open(call, &path, "start a new config").await?),
+            None => drop(open(call, &path, ACTION).await?),
         }
-        Ok(Done {})
+        call.reveal(Place::Node(Vec::new()));
+        Ok(Created { created: true, config_path: path })
     }
 }

@@ -3,7 +3,7 @@
 use bxp_mcp::{arguments, schema};
 use futures_util::future::BoxFuture;
 use rmcp::model::JsonObject;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::*;
 
@@ -32,6 +32,11 @@ static COMMANDS: &[Entry] = &[
     Entry::of::<Eval>(),
     Entry::of::<Reveal>(),
     Entry::of::<Screenshot>(),
+    Entry::of::<GetOutput>(),
+    Entry::of::<FindRows>(),
+    Entry::of::<ReadDocs>(),
+    Entry::of::<NewConfig>(),
+    Entry::of::<StopSharing>(),
     Entry::of::<StartRun>(),
     Entry::of::<AllowReading>(),
     Entry::of::<ReplaceText>(),
@@ -45,7 +50,6 @@ static COMMANDS: &[Entry] = &[
     Entry::of::<StartRule>(),
     Entry::of::<StartFromHeader>(),
     Entry::of::<Reset>(),
-    Entry::of::<NewConfig>(),
     Entry::of::<SaveAs>(),
     Entry::of::<RestoreVersion>(),
     Entry::of::<RecoverDraft>(),
@@ -82,13 +86,9 @@ pub fn offered_to(caller: Caller) -> impl Iterator<Item = &'static Entry> {
     COMMANDS.iter().filter(move |entry| entry.about.audience <= caller)
 }
 
-pub struct Answer {
-    pub json: Value,
-    pub png: Option<Vec<u8>>,
-}
-
 pub struct Entry {
     pub about: About,
+    pub has_image: bool,
     pub argument_schema: fn() -> JsonObject,
     reply_schema: fn() -> JsonObject,
     execute: fn(&Call, JsonObject) -> BoxFuture<'_, Result<Answer, Refusal>>,
@@ -97,7 +97,13 @@ pub struct Entry {
 impl Entry {
     const fn of<C: Command>() -> Self {
         let (argument_schema, reply_schema) = (schema::input::<C>, schema::output::<C::Reply>);
-        Self { about: C::ABOUT, argument_schema, reply_schema, execute: execute::<C> }
+        Self {
+            about: C::ABOUT,
+            has_image: C::HAS_IMAGE,
+            argument_schema,
+            reply_schema,
+            execute: execute::<C>,
+        }
     }
 
     /// Covers a refusal too, where that is an answer.

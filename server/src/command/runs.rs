@@ -144,6 +144,10 @@ async fn start(call: &Call, mode: RunMode) -> Result<Result<Arc<Trace>, Ran>, Re
             workspace.note_unstarted(&state);
             return Ok(Err(state.into()));
         }
+        if let Some(book) = shown.unshared_book(templates.iter().copied()).filter(|_| call.is_agent()) {
+            call.ask_for_book(&book).await?;
+            continue;
+        }
         if let Some(files) = to_approve(call, &shown, mode) {
             let allowed = call.confirm(&shown, run_question(call, &shown, mode, files.clone())).await?;
             // Files may have come or gone while the question stood.

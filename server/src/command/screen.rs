@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::located::locate_in_last_run;
 use super::{About, Call, Caller, Command, Effect, Refusal, find_node, optional_path};
 use crate::events::Place;
+use crate::workspace::not_shared;
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -61,6 +62,9 @@ pub struct Screenshot {}
 pub struct Picture {
     /// `window` or `browser`.
     pub source: &'static str,
+    /// What was left blank, and why.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub concealed: Option<&'static str>,
     #[serde(skip)]
     png: Vec<u8>,
 }
@@ -73,14 +77,27 @@ impl Command for Screenshot {
     )
     .offered_to(Caller::TokenHolder, "Take a screenshot")
     .within(30);
+    const HAS_IMAGE: bool = true;
     type Reply = Picture;
 
     async fn run(self, call: &Call) -> Result<Picture, Refusal> {
-        let may_look = || call.app.workspace.snapshot().open_to(call.caller);
-        may_look()?;
-        let (png, source) = call.app.screen.capture(&call.app.events).await.map_err(Refusal::bad_call)?;
-        may_look()?;
-        Ok(Picture { source, png })
+        let must_conceal = || {
+            let snapshot = call.app.workspace.snapshot();
+            snapshot.open_to(call.caller)?;
+            if snapshot.shows_unshared_rows() {
+                return Err(not_shared("The editor may be showing"));
+            }
+            Ok(call.app.imports.shows_unshared(&snapshot.sharing))
+        };
+        let conceals = must_conceal()?;
+        let (png, source) =
+            call.app.screen.capture(&call.app.events, conceals).await.map_err(Refusal::bad_call)?;
+        if must_conceal()? && !conceals {
+            return Err(not_shared("The page has just been given"));
+        }
+        let concealed =
+            conceals.then_some("IMPORT and the dialogs, since they may show files that are not shared");
+        Ok(Picture { source, concealed, png })
     }
 
     fn take_image(reply: &mut Picture) -> Option<Vec<u8>> {

@@ -32,10 +32,10 @@ pub struct Finding {
 }
 
 /// The gravest first. Those about a file that is not a config would quote it, and give way to one.
-fn findings(snapshot: &Snapshot) -> Vec<Finding> {
+fn findings(snapshot: &Snapshot, caller: Caller) -> Vec<Finding> {
     let foreign = snapshot.open_to(Caller::Agent).err().filter(|_| snapshot.document().is_some());
     let foreign = foreign.map(|refusal| [Diagnostic::error(Code::ConfigNoTemplates, refusal.to_string())]);
-    let mut found: Vec<_> = foreign.as_ref().map_or(&snapshot.findings[..], |one| one).iter().collect();
+    let mut found = foreign.map_or_else(|| snapshot.findings_for(caller), Vec::from);
     found.sort_by_key(|finding| finding.severity);
     let present = |finding: &Diagnostic| Finding {
         severity: match finding.severity {
@@ -47,12 +47,12 @@ fn findings(snapshot: &Snapshot) -> Vec<Finding> {
         message: explained(finding),
         line: finding.position.map(|position| position.line),
     };
-    found.into_iter().map(present).collect()
+    found.iter().map(present).collect()
 }
 
 impl Validation {
     pub fn of(snapshot: &Snapshot) -> Self {
-        let mut findings = findings(snapshot);
+        let mut findings = findings(snapshot, Caller::Agent);
         let [errors, warnings, info] = ["error", "warning", "info"]
             .map(|severity| findings.iter().filter(|finding| finding.severity == severity).count());
         let omitted = findings.len().saturating_sub(FINDINGS_LISTED);
@@ -62,17 +62,20 @@ impl Validation {
 }
 
 /// Every finding, the load and save errors, and what the last run reported, one a line.
-pub fn diagnostic_lines(snapshot: &Snapshot) -> Vec<String> {
-    let findings = findings(snapshot).into_iter().map(|Finding { severity, path, message, .. }| {
-        let tag = format!("[{}]", if severity == "warning" { "warn" } else { severity });
-        format!("{tag:7} {path}: {message}")
-    });
+pub fn diagnostic_lines(snapshot: &Snapshot, caller: Caller) -> Vec<String> {
+    let findings =
+        findings(snapshot, caller).into_iter().map(|Finding { severity, path, message, .. }| {
+            let tag = format!("[{}]", if severity == "warning" { "warn" } else { severity });
+            format!("{tag:7} {path}: {message}")
+        });
     let load = snapshot.load_error.clone().into_iter().chain(snapshot.parse_error());
     let save = snapshot.save_error.iter().map(|error| format!("save: {error}"));
-    let run = snapshot.last_run.iter().filter(|_| snapshot.run.status != RunStatus::Idle);
-    (findings.chain(load.map(|error| format!("config: {error}"))).chain(save))
-        .chain(run.flat_map(|run| run.diagnostics().map(Diagnostic::to_string)))
-        .collect()
+    let run = match snapshot.last_run_for(caller) {
+        _ if snapshot.run.status == RunStatus::Idle => Vec::new(),
+        Ok(run) => run.into_iter().flat_map(|run| run.diagnostics().map(Diagnostic::to_string)).collect(),
+        Err(refusal) => vec![refusal.to_string()],
+    };
+    (findings.chain(load.map(|error| format!("config: {error}"))).chain(save)).chain(run).collect()
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
@@ -141,7 +144,7 @@ impl Command for GetState {
             last_exit_code: snapshot.run.exit_code,
             active_template: snapshot.active_template.clone(),
             auto_approve: call.app.agent_control().auto_approve,
-            diagnostics: diagnostic_lines(&snapshot),
+            diagnostics: diagnostic_lines(&snapshot, call.caller),
             available_templates: snapshot.draft.loaded.template_ids().map(str::to_owned).collect(),
             changed_on_disk: snapshot.changed_on_disk,
             text: self.text.then(|| snapshot.draft.text.to_string()),

@@ -1,10 +1,12 @@
 //! The last run, file by file.
 
 use bxp_engine::diagnostic::{Diagnostic, Fallible, Severity};
-use bxp_engine::run::{Counts, Replay, RowFailure, RowStatus, Verdict};
+use bxp_engine::run::{Counts, Replay, RowFailure, RowStatus, Unmatched, Verdict};
+use bxp_mcp::proof::{self, Sums, Totals, UnmatchedKind, UnmatchedPage};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::run_changes::RunChanges;
 use super::{About, Call, Caller, Command, Effect, Refusal};
 use crate::workspace::{TracedFile, explained};
 
@@ -13,8 +15,10 @@ const MOST_ROWS_LISTED: usize = 1000;
 
 #[derive(Default, Deserialize, JsonSchema)]
 pub struct GetTrace {
-    /// How many failed rows, and how many unmatched ones, to list in all. 50 unless given; at most 1000.
+    /// How many failed rows, and how many unmatched ones, to list in all, and how many holdings. 50 unless given; at most 1000.
     pub limit: Option<usize>,
+    /// How many kinds of unmatched row to pass over in each file.
+    pub offset: Option<usize>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -54,12 +58,23 @@ pub struct FileSummary {
     pub records: Counts,
     /// How many input rows each rule took.
     pub taken_by_rule: Vec<u64>,
+    /// With a target: activities by kind, net cash, holdings, and the checks against the file's own balances.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub totals: Option<Totals>,
+    /// The sums of the output's numbers. With a target: `$amount`, `$fee` and `$tax` by type and currency.
+    pub sums: Sums,
+    /// How the output differs from that of the run before, if that read this file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub changes: Option<RunChanges>,
     /// Rows in which an expression failed, or that drew another warning.
     pub failed_rows: Vec<FailedRow>,
     /// Rows that no rule took.
     pub unmatched_rows: Vec<UnmatchedRow>,
     /// The same, by the values that the rules test.
     pub unmatched_groups: Vec<UnmatchedKind>,
+    /// Pass it as `offset` for more of them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_offset: Option<usize>,
     /// Failed and unmatched rows beyond the limit.
     pub rows_omitted: usize,
 }
@@ -90,13 +105,6 @@ pub struct UnmatchedRow {
     pub fields: Vec<String>,
 }
 
-#[derive(Serialize, JsonSchema)]
-pub struct UnmatchedKind {
-    /// A `when` that would take these rows.
-    pub when: String,
-    pub count: u64,
-}
-
 /// Each failed expression, then whatever else the row was warned about.
 pub(super) fn row_warnings(failures: &[RowFailure], diagnostics: &[Diagnostic]) -> Vec<String> {
     let failed = failures.iter().map(|RowFailure { error, path, .. }| {
@@ -110,17 +118,22 @@ pub(super) fn row_warnings(failures: &[RowFailure], diagnostics: &[Diagnostic]) 
 
 /// Lists rows until its allowances are used up.
 struct Lister {
+    limit: usize,
+    offset: usize,
     failed_left: usize,
     unmatched_left: usize,
     issues: Vec<String>,
 }
 
 impl Lister {
-    fn file(&mut self, TracedFile { template, report }: &TracedFile) -> FileSummary {
-        let (counts, unmatched) = (report.counts, &report.unmatched);
+    fn file(
+        &mut self,
+        TracedFile { template, report }: &TracedFile,
+        changes: Option<RunChanges>,
+    ) -> FileSummary {
+        let counts = report.counts;
         let warnings =
             report.diagnostics.iter().filter(|finding| finding.severity == Severity::Warning).count();
-        let groups = unmatched.groups.iter();
         let mut summary = FileSummary {
             template: template.clone(),
             path: report.input.clone(),
@@ -137,18 +150,25 @@ impl Lister {
             taken_by_rule: report.taken_by_rule.clone(),
             failed_rows: Vec::new(),
             unmatched_rows: Vec::new(),
-            unmatched_groups: groups
-                .map(|group| UnmatchedKind { when: unmatched.condition(group), count: group.lines.count })
-                .collect(),
+            unmatched_groups: Vec::new(),
+            next_offset: None,
+            totals: report.summary.clone().map(|summary| Totals::of(summary, self.limit)),
+            sums: Sums::new(),
+            changes,
             rows_omitted: 0,
         };
-        if let Some(Err(error)) = report.replay.as_ref().map(|replay| self.rows(replay, &mut summary)) {
+        if let Some(Err(error)) =
+            report.replay.as_ref().map(|replay| self.rows(replay, &report.unmatched, &mut summary))
+        {
             self.issues.push(format!("{}: {}", report.input, explained(&error)));
         }
         summary
     }
 
-    fn rows(&mut self, replay: &Replay, summary: &mut FileSummary) -> Fallible<()> {
+    fn rows(&mut self, replay: &Replay, tested: &Unmatched, summary: &mut FileSummary) -> Fallible<()> {
+        let page = UnmatchedPage::of(replay, tested, self.offset)?;
+        (summary.unmatched_groups, summary.next_offset) = (page.kinds, page.next_offset);
+        summary.sums = proof::sums(replay)?;
         let mut choose = |left: &mut usize, wanted: fn(&RowStatus) -> bool| {
             let mut all = replay.statuses().iter().enumerate().filter(|(_, status)| wanted(status));
             let chosen: Vec<_> = all.by_ref().take(*left).map(|(index, _)| index).collect();
@@ -179,7 +199,8 @@ impl Command for GetTrace {
     const ABOUT: About = About::new(
         "get_trace",
         Effect::Reads,
-        "The last run, file by file: counts, the rows that failed, and the rows that no rule took.",
+        "The last run, file by file: counts, sums, balance checks, what changed since the run before, \
+         the rows that failed, and the rows that no rule took.",
     )
     .offered_to(Caller::Agent, "Get the last run's trace")
     .within(60);
@@ -187,11 +208,21 @@ impl Command for GetTrace {
 
     async fn run(self, call: &Call) -> Result<Traced, Refusal> {
         let snapshot = call.app.workspace.snapshot();
-        let Some(run) = &snapshot.last_run else { return Ok(Traced { trace: None }) };
+        let Some(run) = snapshot.last_run_for(call.caller)? else { return Ok(Traced { trace: None }) };
         let limit = self.limit.unwrap_or(ROWS_LISTED).min(MOST_ROWS_LISTED);
         let errors = run.diagnostics().filter(|finding| finding.is_error()).map(Diagnostic::to_string);
-        let mut lister = Lister { failed_left: limit, unmatched_left: limit, issues: errors.collect() };
-        let files: Vec<_> = run.files().iter().map(|file| lister.file(file)).collect();
+        let mut lister = Lister {
+            limit,
+            offset: self.offset.unwrap_or(0),
+            failed_left: limit,
+            unmatched_left: limit,
+            issues: errors.collect(),
+        };
+        let files: Vec<_> = run
+            .files()
+            .iter()
+            .map(|file| lister.file(file, RunChanges::of(file, &snapshot, call.caller)))
+            .collect();
         let rows: u64 = files.iter().map(|file| file.rows_traced).sum();
         let trace = TraceSummary {
             from_btrace: true,

@@ -119,20 +119,20 @@ fn describe(entry: &Entry) -> Tool {
     let mut meta = MetaObject::default();
     meta.insert("bxp/effect".to_owned(), json!(about.effect));
     meta.insert("bxp/timeLimitSeconds".to_owned(), json!(about.time_limit.as_secs()));
-    Tool::new(about.name, about.description, (entry.argument_schema)())
-        .with_title(about.title)
-        .with_raw_output_schema(entry.result_schema().into())
-        .with_annotations(annotations)
-        .with_meta(meta)
+    let mut tool = Tool::new(about.name, about.description, (entry.argument_schema)());
+    tool.output_schema = (!entry.has_image).then(|| entry.result_schema().into());
+    tool.with_title(about.title).with_annotations(annotations).with_meta(meta)
 }
 
 fn present(result: Result<Answer, Refusal>) -> CallToolResult {
     match result {
         Ok(Answer { json, png }) => {
             let image = png.map(|png| ContentBlock::image(BASE64.encode(png), "image/png"));
-            let content = image.into_iter().chain([ContentBlock::text(json.to_string())]).collect();
-            let mut result = CallToolResult::success(content);
-            result.structured_content = Some(json);
+            let text = ContentBlock::text(json.to_string());
+            // Codex drops an image that comes with structured content.
+            let structured = image.is_none().then_some(json);
+            let mut result = CallToolResult::success(image.into_iter().chain([text]).collect());
+            result.structured_content = structured;
             result
         }
         Err(refusal) => CallToolResult::error(vec![ContentBlock::text(refusal.to_string())]),
@@ -178,7 +178,7 @@ impl ServerHandler for Tools {
         let arguments = request.arguments.unwrap_or_default();
         let cancelled = Err(Refusal::bad_call("The call was cancelled."));
         let result = tokio::select! {
-            result = call.execute_named(&request.name, arguments) => result,
+            result = call.answer_in_time(&request.name, arguments) => result,
             () = context.ct.cancelled() => cancelled,
             () = report_progress(&call, &context) => cancelled,
         };

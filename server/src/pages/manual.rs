@@ -5,14 +5,10 @@ use askama_web::WebTemplate;
 use axum::extract::Path;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use bxp_mcp::manual::Docs;
 use pulldown_cmark::{Alignment, Event, Options, Parser, Tag, TagEnd, html};
-use rust_embed::Embed;
 
 use super::parts::icon;
-
-#[derive(Embed)]
-#[folder = "../docs"]
-struct Docs;
 
 /// These lead, in this order. The others follow by name.
 const FIRST_PAGES: [&str; 5] =

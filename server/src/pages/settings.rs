@@ -1,7 +1,7 @@
 //! The Settings inspector and the About dialog.
 
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use askama::Template;
@@ -37,18 +37,19 @@ impl Binaries {
     }
 
     /// For each kind of agent host, what to paste.
-    fn registrations(&self) -> [(&'static str, String); 3] {
+    fn registrations(&self) -> [(&'static str, String); 4] {
         let (mcp, gui) = (self.mcp.to_string_lossy(), self.gui.to_string_lossy());
-        let commands = |host: &str| {
+        let commands = |add: &str| {
             let (mcp, gui) = (shell_word(&mcp), shell_word(&gui));
-            format!("{host} mcp add bxp-mcp -- {mcp}\n{host} mcp add bxp-gui -- {gui} --mcp")
+            format!("{add} bxp-mcp -- {mcp}\n{add} bxp-gui -- {gui} --mcp")
         };
         let servers =
             json!({ "bxp-mcp": { "command": mcp }, "bxp-gui": { "command": gui, "args": ["--mcp"] } });
         [
-            ("Claude Code", commands("claude")),
-            ("Codex", commands("codex")),
+            ("Claude Code", commands("claude mcp add --scope user")),
+            ("Codex", commands("codex mcp add")),
             ("Claude Desktop and Cursor", format!("{:#}", json!({ "mcpServers": servers }))),
+            ("VS Code", format!("{:#}", json!({ "servers": servers }))),
         ]
     }
 }
@@ -88,6 +89,16 @@ impl Inspector {
             CallOutcome::Cancelled | CallOutcome::Rejected | CallOutcome::Blocked => "warning",
             CallOutcome::Error => "error",
         }
+    }
+
+    /// A dropped file's path is only a name for it, within the private folder.
+    fn shared_name(&self, path: &Path) -> String {
+        let is_dropped = self.preferences_file.parent().is_some_and(|private| path.starts_with(private));
+        path.file_name().filter(|_| is_dropped).unwrap_or(path.as_os_str()).display().to_string()
+    }
+
+    fn naming(path: &Path) -> String {
+        json!({ "path": path.to_string_lossy() }).to_string()
     }
 
     fn traced_rows(&self) -> u64 {

@@ -8,6 +8,7 @@ use axum::extract::State;
 use bxp_engine::diagnostic::Severity;
 
 use super::parts::{count, counted};
+use crate::caller::Caller;
 use crate::workspace::{RunStatus, Snapshot, Trace};
 use crate::{App, command, listener};
 
@@ -75,7 +76,11 @@ pub fn run_state(snapshot: &Snapshot) -> Labelled {
 
 pub fn stderr(snapshot: &Snapshot) -> String {
     let broken_off = snapshot.run.error.clone().filter(|_| snapshot.run.status == RunStatus::Error);
-    command::diagnostic_lines(snapshot).into_iter().chain(broken_off).collect::<Vec<_>>().join("\n")
+    command::diagnostic_lines(snapshot, Caller::Person)
+        .into_iter()
+        .chain(broken_off)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 pub async fn bar(State(app): State<App>) -> StatusBar {

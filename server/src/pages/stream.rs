@@ -50,7 +50,7 @@ fn message(app: &App, event: Event) -> Value {
         Event::Reveal(Place::Node(path)) => json!(["reveal-node", { "path": path }]),
         Event::Reveal(Place::Runner) => json!(["reveal-runner"]),
         Event::Reveal(Place::Row { file, row }) => json!(["reveal-row", { "file": file, "row": row }]),
-        Event::Screenshot(id) => json!(["screenshot", id]),
+        Event::Screenshot { id, conceals } => json!(["screenshot", { "id": id, "conceals": conceals }]),
         Event::Moved => json!(["moved", app.new_link()]),
         Event::Closing => json!(["closing"]),
         Event::Missed => json!(["missed"]),

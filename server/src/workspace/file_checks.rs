@@ -37,6 +37,7 @@ impl Snapshot {
 
     /// Renews `findings`. An error is always looked into again, because it stands in the way of a save.
     pub(super) fn check(&mut self) {
+        self.note_previewed();
         let loaded = &self.draft.loaded;
         let mut found = Vec::new();
         // What an agent may not read is not looked into either: the finding would tell what is there.

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use bxp_engine::config::{MapSource, TEMPLATES, Template};
 use bxp_engine::diagnostic::{Code, Diagnostic};
 use bxp_engine::document::Node;
+use bxp_engine::run::book_around;
 
 use super::{Draft, Snapshot, Workspace};
 
@@ -79,7 +80,7 @@ fn is_hidden(name: &OsStr) -> bool {
 }
 
 /// The hidden files of a folder, and its links to files.
-fn unusual_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
+pub(super) fn unusual_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
     (fs::read_dir(folder).into_iter().flatten().flatten())
         .filter(|entry| {
             is_hidden(&entry.file_name()) || entry.file_type().is_ok_and(|kind| kind.is_symlink())
@@ -148,10 +149,12 @@ impl Snapshot {
         (!self.unapproved_reads(template).is_empty()).then(|| note.at_path(template.path("data_dir")))
     }
 
-    /// Hidden files and folders do not count: a config in the home folder is no key to `.ssh`.
+    /// Hidden files and folders do not count: a config in the home folder is no key to `.ssh`, nor to a book.
     pub fn is_within_folder(&self, place: &Path) -> bool {
         let inner = place.strip_prefix(resolve(self.folder()));
-        self.owns_folder && inner.is_ok_and(|inner| !inner.iter().any(is_hidden))
+        self.owns_folder
+            && inner.is_ok_and(|inner| !inner.iter().any(is_hidden))
+            && book_around(place) == book_around(self.folder())
     }
 }
 

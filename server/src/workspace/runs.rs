@@ -67,6 +67,8 @@ pub struct Trace {
     pub started: Instant,
     /// Gives the progress, and cancels.
     pub control: Arc<Control>,
+    /// What it reads that an agent may see only once it is shared.
+    pub(super) private_reads: Vec<PathBuf>,
     files: RwLock<Vec<Arc<TracedFile>>>,
     report: OnceLock<Report>,
     ending: OnceLock<RunState>,
@@ -76,7 +78,9 @@ impl Trace {
     pub fn new(id: u64, mode: RunMode, snapshot: &Snapshot) -> Self {
         let (draft, started) = (Arc::clone(&snapshot.draft), Instant::now());
         let (control, files, report, ending) = Default::default();
-        Self { id, mode, path: snapshot.path.clone(), draft, started, control, files, report, ending }
+        let (path, private_reads) =
+            (snapshot.path.clone(), snapshot.private_reads(snapshot.templates_to_run(mode)));
+        Self { id, mode, path, draft, started, control, private_reads, files, report, ending }
     }
 
     /// Those that are finished, in the order of the run.
@@ -174,6 +178,11 @@ impl Snapshot {
         }
     }
 
+    fn note_run(&mut self, run: Arc<Trace>) {
+        let has_ended = |last: &Arc<Trace>| last.report().is_some_and(|report| !report.cancelled);
+        self.previous_run = self.last_run.replace(run).filter(has_ended).or(self.previous_run.take());
+    }
+
     pub fn is_running(&self) -> bool {
         self.run.status == RunStatus::Running
     }
@@ -217,7 +226,7 @@ impl Workspace {
             let thread = thread::Builder::new().name("run".to_owned());
             thread.spawn(move || workspace.carry_out(&work, &shown))?;
             next.run = RunState { status: RunStatus::Running, mode, ..RunState::default() };
-            next.last_run = Some(Arc::clone(&trace));
+            next.note_run(Arc::clone(&trace));
             Ok(Some(trace))
         })?;
         if let Some(trace) = started.clone() {

@@ -11,7 +11,7 @@ use bxp_engine::document::Document;
 use super::file_checks::FileFindings;
 use super::reach::Reach;
 use super::revisions::Revisions;
-use super::{RecoveredDraft, RunMode, RunState, Trace, Unapplied};
+use super::{RecoveredDraft, RunMode, RunState, Sharing, Trace, Unapplied};
 use crate::caller::Caller;
 use crate::refusal::Refusal;
 
@@ -54,6 +54,9 @@ pub struct Snapshot {
     pub run: RunState,
     /// The run under way, or else the last one. It outlives a load, unlike `run`.
     pub last_run: Option<Arc<Trace>>,
+    /// The one before it that came to its end.
+    pub previous_run: Option<Arc<Trace>>,
+    pub sharing: Arc<Sharing>,
     /// The file had templates when it was loaded. An empty `{}` may be any program's, and opens no folder to an agent.
     pub(super) owns_folder: bool,
     pub(super) revisions: Arc<Revisions>,

@@ -67,6 +67,9 @@ pub struct Reference {
     /// The words of a template with a target.
     #[serde(skip_serializing_if = "JsonObject::is_empty")]
     activities: JsonObject,
+    /// It is last, since a host that cuts a long answer keeps its end.
+    #[serde(skip_serializing_if = "str::is_empty")]
+    hint: &'static str,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -92,6 +95,19 @@ impl Tool for Docs {
     type Answer = Reference;
 
     fn run(self, _: &Call) -> Result<Reference, BadCall> {
+        self.look_up()
+    }
+}
+
+impl Docs {
+    pub fn or_guide(mut self) -> Self {
+        if [&self.topic, &self.function].into_iter().flatten().all(|text| text.trim().is_empty()) {
+            self.topic = Some("guide".to_owned());
+        }
+        self
+    }
+
+    pub fn look_up(self) -> Result<Reference, BadCall> {
         let [topic, names] =
             [self.topic, self.function].map(|text| text.filter(|text| !text.trim().is_empty()));
         let mut reference = match (topic, &names) {
@@ -118,6 +134,7 @@ fn everything() -> Reference {
         config_schema: schema::listing(),
         guide: GUIDE,
         activities: activities(),
+        hint: "If this answer was cut, ask for its parts by `topic`: guide, targets, index, syntax, dates, config.",
         ..Reference::default()
     }
 }

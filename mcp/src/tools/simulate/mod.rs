@@ -13,7 +13,6 @@ use bxp_engine::config::{self, Loaded, TEMPLATES};
 use bxp_engine::date::Order;
 use bxp_engine::diagnostic::{Remedy, Severity, count};
 use bxp_engine::document::position_of;
-use bxp_engine::ledger::Summary;
 use bxp_engine::library::{Catalog, Settings};
 use bxp_engine::run::narration::{self, Transcript};
 use bxp_engine::run::{Detail, Event, Report, Run, Storage};
@@ -28,6 +27,7 @@ use self::trace::Trace;
 use super::library::{as_argument, encoding_of};
 use super::{Call, Tool, templates};
 use crate::arguments::{BadCall, or_default, usual_string};
+use crate::proof::{self, Sums, Totals, UnmatchedKind, UnmatchedPage};
 use crate::stdio::Step;
 
 const SAMPLE_ENTRIES: usize = 200;
@@ -63,8 +63,10 @@ pub struct Simulate {
     expected_file: Option<String>,
     /// false leaves out the copy of the input. Default true.
     echo: Option<bool>,
-    /// Show only this many lines of each output, and entries of each sample. Counts stay exact.
+    /// Show only this many lines of each output, holdings, and entries of each sample. Counts stay exact.
     limit: Option<usize>,
+    /// How many kinds of unmatched record to pass over.
+    offset: Option<usize>,
     /// Has no effect.
     #[serde(default)]
     #[schemars(with = "Option<String>")]
@@ -78,11 +80,11 @@ pub struct Simulation {
     ok: bool,
     #[serde(flatten)]
     refusal: Option<Refusal>,
-    #[serde(flatten)]
-    simulated: Option<Simulated>,
     /// What to do about it, when nothing was converted.
     #[serde(skip_serializing_if = "Option::is_none")]
     hint: Option<String>,
+    #[serde(flatten)]
+    simulated: Option<Simulated>,
 }
 
 fn require_nothing(schema: &mut Schema) {
@@ -95,6 +97,7 @@ struct Refusal {
     detail: String,
 }
 
+/// The verdict comes first and the bulk last, since hosts cut long answers.
 #[derive(Serialize, JsonSchema)]
 struct Simulated {
     template: String,
@@ -102,23 +105,26 @@ struct Simulated {
     exit_code: u8,
     /// ok, warnings or error.
     status: &'static str,
-    input: Echo,
-    /// The sum over `outputs`, a combined one included.
-    output_records: u64,
-    outputs: Vec<ShownOutput>,
-    /// What bxp-cli prints as it goes.
-    summary: String,
     /// Errors, warnings and notes, one to a line.
     diagnostics: String,
     /// What would mend them, for those where that is known.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     remedies: Vec<Remedy>,
-    trace: Trace,
-    /// With a target, for each input: rows by kind, net cash, holdings, and the checks against stated totals.
+    /// For each input that has them, the kinds of record that no rule took.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    totals: Vec<Totals>,
+    unmatched: Vec<UnmatchedInFile>,
     #[serde(skip_serializing_if = "Option::is_none")]
     comparison: Option<Comparison>,
+    /// What bxp-cli prints as it goes.
+    summary: String,
+    /// With a target, for each input: rows by kind, net cash, holdings, and the checks against stated totals.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    totals: Vec<FileTotals>,
+    /// The sum over `outputs`, a combined one included.
+    output_records: u64,
+    trace: Trace,
+    outputs: Vec<ShownOutput>,
+    input: Echo,
     /// The argument of that name. No folder is made.
     workspace: String,
 }
@@ -131,10 +137,21 @@ struct Echo {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Totals {
+struct FileTotals {
     file: String,
     #[serde(flatten)]
-    summary: Summary,
+    totals: Totals,
+    /// By type and currency: the rows, and the sums of $amount, $fee and $tax.
+    sums: Sums,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct UnmatchedInFile {
+    file: String,
+    kinds: Vec<UnmatchedKind>,
+    /// Pass it as `offset` for more kinds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next_offset: Option<usize>,
 }
 
 impl Simulation {
@@ -152,9 +169,9 @@ impl Tool for Simulate {
     const NAME: &'static str = "bxp_simulate";
     const TITLE: &'static str = "Run a template on sample data";
     const DESCRIPTION: &'static str = "Run one template on the data given, in memory, and get exactly what bxp-cli would \
-        write. The config's folders are ignored. Read `status` and `diagnostics`, then `outputs`; `trace` says what \
-        became of each row, and with a target `totals` has net cash, holdings and checks. To keep the answer short, \
-        pass echo: false and limit: 10.";
+        write. Pass echo: false and limit: 10, or the answer repeats the input and the whole output. The config's \
+        folders are ignored. Read `status`, `diagnostics` and `unmatched`, then `outputs`; `trace` says what became \
+        of each row, and with a target `totals` has net cash, fees, holdings and checks.";
     type Answer = Simulation;
 
     fn run(mut self, call: &Call) -> Result<Simulation, BadCall> {
@@ -193,6 +210,7 @@ impl Tool for Simulate {
             control: Arc::clone(&call.control),
             observer: Some(&observer),
             detail: Detail::Samples(limit),
+            keep_rows: true,
             ..Run::new(&loaded.config, Path::new(""), storage)
         };
         let report = if loaded.has_errors() { Report::default() } else { run.execute() };
@@ -239,8 +257,20 @@ impl Simulate {
         let template = loaded.config.template(&self.template);
         let shown = |output| Some(ShownOutput::of(output, template?, self.limit));
         let files = report.templates.iter().flat_map(|template| &template.files);
-        let totals = files
-            .filter_map(|file| Some(Totals { file: file.input.clone(), summary: file.summary.clone()? }));
+        let totals = files.clone().filter_map(|file| {
+            let totals = Totals::of(file.summary.clone()?, self.limit.unwrap_or(usize::MAX));
+            let sums = file.replay.as_ref().and_then(|replay| proof::sums(replay).ok()).unwrap_or_default();
+            Some(FileTotals { file: file.input.clone(), totals, sums })
+        });
+        let unmatched = files.filter(|file| file.counts.unmatched > 0).filter_map(|file| {
+            let page =
+                UnmatchedPage::of(file.replay.as_ref()?, &file.unmatched, self.offset.unwrap_or(0)).ok()?;
+            Some(UnmatchedInFile {
+                file: file.input.clone(),
+                kinds: page.kinds,
+                next_offset: page.next_offset,
+            })
+        });
         let compare =
             |expected| Comparison::of(expected, self.expected_file.as_deref(), report, template, trace.limit);
         Simulated {
@@ -261,6 +291,7 @@ impl Simulate {
                 .collect(),
             remedies,
             totals: totals.collect(),
+            unmatched: unmatched.collect(),
             comparison: self.expected.as_deref().map(compare),
             trace,
             workspace: self.workspace.as_str().unwrap_or_default().to_owned(),

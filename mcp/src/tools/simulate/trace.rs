@@ -10,7 +10,7 @@ pub struct Trace {
     /// false if the config has errors, so that nothing ran.
     available: bool,
     #[serde(flatten)]
-    rows: Option<Rows>,
+    rows: Option<RecordFates>,
     #[serde(skip)]
     pub limit: usize,
     #[serde(skip)]
@@ -21,7 +21,7 @@ pub struct Trace {
 }
 
 #[derive(Default, Serialize, JsonSchema)]
-struct Rows {
+struct RecordFates {
     source_rows: u64,
     written_rows: u64,
     /// Failed expressions.
@@ -120,7 +120,7 @@ impl Trace {
     }
 
     fn sample(&mut self, row: &RowDetail) {
-        let Rows { filtered, row_errors, output_rows, .. } = self.rows.get_or_insert_default();
+        let RecordFates { filtered, row_errors, output_rows, .. } = self.rows.get_or_insert_default();
         let reason = row.status.verdict.filtered_reason();
         filtered.add(
             reason.map(|reason| Filtered {
@@ -161,7 +161,7 @@ impl Trace {
         let (files, counts, sampled) = (&template.files, template.counts(), self.rows.unwrap_or_default());
         let rules = files.iter().map(|file| file.taken_by_rule.len()).max().unwrap_or_default();
         let warnings = template.all_diagnostics().filter(|finding| finding.severity == Severity::Warning);
-        let rows = Rows {
+        let rows = RecordFates {
             source_rows: counts.records,
             written_rows: counts.rows,
             errors: counts.failures,
