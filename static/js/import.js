@@ -189,3 +189,13 @@ beforeActing(() => changes);
 on("htmx:after:settle", "*", (target) => target === tab && refresh());
 for (const name of ["import", "workspace", "missed", "shown:import"]) when(name, refresh);
 when("downloaded", ({ path }) => (path ? toast(`Saved as ${path}`, "ok") : toast("The download could not be saved.")));
+
+when("done:ask_assistant", async ({ file, prompt }) => {
+  const shared = `Agents can now read ${file}.`;
+  try {
+    await navigator.clipboard.writeText(prompt);
+    toast(`${shared} The prompt is copied: paste it to your assistant.`, "ok");
+  } catch {
+    toast(`${shared} The browser does not let this page copy, so ask your assistant to inspect that file in BXP.`);
+  }
+});

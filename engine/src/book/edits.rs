@@ -11,7 +11,7 @@ use crate::ledger::{CATEGORY_MAP, SYMBOL_MAP};
 use crate::library::Settings;
 
 /// Gives the key at `path` this value, with any objects that lead to it, or removes it.
-pub(super) fn set(text: &str, path: &[&str], value: Option<Value>) -> Fallible<String> {
+pub fn set(text: &str, path: &[&str], value: Option<Value>) -> Fallible<String> {
     let (document, path) = (Document::parse(text)?, Vec::from_iter(path.iter().map(ToString::to_string)));
     let existing = (0..=path.len()).rfind(|&length| document.node(&path[..length]).is_some()).unwrap_or(0);
     let edit = match (value, &path[existing..]) {

@@ -24,7 +24,7 @@ pub use accounts::BookAccount;
 pub use adding::{Addition, NewExport, Placement};
 pub use deliveries::PastDelivery;
 pub use difference::{Change, Figures};
-pub use edits::{carry_over, rename_account, set_category, set_only_account, set_ticker};
+pub use edits::{carry_over, rename_account, set as set_key, set_category, set_only_account, set_ticker};
 pub use exports::KeptExport;
 pub use history::History;
 pub use sources::{

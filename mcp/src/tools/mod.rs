@@ -123,7 +123,7 @@ impl Toolbox for Authoring {
     const ORDER: Order = Order::AsRequested;
     const WORKFLOWS: &'static [Workflow] = prompts::ON_TEXT;
     const INSTRUCTIONS: &'static str = "\
-BXP converts CSV, XLSX and JSON exports into import files, by templates in a JSON5 config. These tools take \
+BXP converts CSV, Excel, JSON, XML, OFX and MT940 exports into import files, by templates in a JSON5 config. These tools take \
 text, never a path; they touch no file and remember nothing. Work in this order:
 1. bxp_list_templates with the export's first lines as `sample`. If a built-in template fits, get it with \
 bxp_fetch_template.

@@ -2,6 +2,9 @@
 
 mod additions;
 mod book;
+mod book_access;
+mod book_edits;
+mod book_status;
 mod call;
 mod editing;
 mod eval;
@@ -27,6 +30,7 @@ mod starter;
 mod state;
 mod teaching;
 mod trace;
+mod trial;
 mod unapplied;
 
 use std::time::Duration;
@@ -37,6 +41,8 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 pub use self::additions::*;
 pub use self::book::*;
+pub use self::book_edits::*;
+pub use self::book_status::*;
 pub use self::call::Call;
 pub use self::editing::*;
 pub use self::eval::*;
@@ -59,6 +65,7 @@ pub use self::starter::*;
 pub use self::state::*;
 pub use self::teaching::*;
 pub use self::trace::*;
+pub use self::trial::*;
 pub use self::unapplied::*;
 pub use crate::answers::Answer;
 use crate::caller::Caller;

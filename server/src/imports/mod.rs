@@ -6,6 +6,7 @@ mod keeping;
 mod reading;
 mod review;
 mod samples;
+mod shared;
 mod state;
 mod symbols;
 mod upload;

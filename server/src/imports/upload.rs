@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use bxp_engine::book::NewExport;
 use bxp_engine::source::{Content, Input};
@@ -26,6 +27,8 @@ pub struct Upload {
     pub label: String,
     pub bytes: u64,
     pub choices: Choices,
+    /// Tells it from a later file of the same name.
+    pub(super) serial: u64,
     content: Arc<Content>,
 }
 
@@ -40,7 +43,9 @@ impl Upload {
         let name = name.rsplit(['/', '\\']).next().filter(|name| !name.is_empty()).unwrap_or("export");
         let name = name[name.ceil_char_boundary(name.len().saturating_sub(NAME_BYTES))..].to_owned();
         let (bytes, choices) = (file.metadata()?.len(), Choices::default());
-        Ok(Self { label: name.clone(), name, bytes, choices, content: Arc::new(file.into()) })
+        static NEXT_SERIAL: AtomicU64 = AtomicU64::new(1);
+        let serial = NEXT_SERIAL.fetch_add(1, Ordering::Relaxed);
+        Ok(Self { label: name.clone(), name, bytes, choices, serial, content: Arc::new(file.into()) })
     }
 
     /// For files that come by their paths. The copies keep later changes to them out of the review.

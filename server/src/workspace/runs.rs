@@ -56,6 +56,10 @@ pub struct TracedFile {
     pub report: FileReport,
 }
 
+fn traced(template: &str, report: &FileReport) -> Arc<TracedFile> {
+    Arc::new(TracedFile { template: template.to_owned(), report: report.clone() })
+}
+
 /// A run, under way or ended.
 pub struct Trace {
     /// Tells one run from the next.
@@ -101,9 +105,6 @@ impl Trace {
     pub fn execute(&self, snapshot: &Snapshot) -> &Report {
         let loaded = &self.draft.loaded;
         let template = Mutex::new(String::new());
-        let traced = |template: &str, report: &FileReport| {
-            Arc::new(TracedFile { template: template.to_owned(), report: report.clone() })
-        };
         let observer = |event: run::Event<'_>| match event {
             run::Event::TemplateStarted(started) => template.lock().clone_from(&started.id),
             run::Event::FileFinished(report) => self.files.write().push(traced(&template.lock(), report)),
@@ -120,6 +121,10 @@ impl Trace {
         if snapshot.selected_template().is_none() {
             snapshot.doubt_left_overs(&mut report);
         }
+        self.finish(report)
+    }
+
+    fn finish(&self, report: Report) -> &Report {
         // A template may add to its files' reports when it has seen them all.
         let templates = report.templates.iter();
         *self.files.write() = templates
@@ -239,6 +244,29 @@ impl Workspace {
             });
         }
         Ok(started)
+    }
+
+    /// Makes a conversion that is over the last run. `place` is what an agent must have been given to see it.
+    pub fn note_trial(
+        &self,
+        shown: &Snapshot,
+        report: Report,
+        place: PathBuf,
+    ) -> Result<Arc<Trace>, Refusal> {
+        let trace = self.change(|next, _| {
+            if next.is_running() {
+                return Err(Refusal::declined("a run is under way; wait for its end"));
+            }
+            let id = next.last_run.as_ref().map_or(1, |last| last.id + 1);
+            let trace = Trace { private_reads: vec![place], ..Trace::new(id, RunMode::Dry, shown) };
+            next.run = trace.ending.get_or_init(|| RunState::after(RunMode::Dry, &report)).clone();
+            trace.finish(report);
+            let trace = Arc::new(trace);
+            next.note_run(Arc::clone(&trace));
+            Ok(trace)
+        })?;
+        self.events.send(Event::Run);
+        Ok(trace)
     }
 
     fn carry_out(&self, trace: &Trace, shown: &Snapshot) {

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use askama::filters::urlencode_strict;
+use bxp_engine::diagnostic::Diagnostic;
 use bxp_engine::ledger::Entry;
 use serde_json::json;
 
@@ -16,6 +17,10 @@ fn encoded(text: &str) -> impl Display {
 /// The arguments of a command about one file.
 pub fn about(label: &str) -> String {
     json!({ "label": label }).to_string()
+}
+
+pub fn about_finding(table: &str, finding: &Diagnostic) -> String {
+    json!({ "label": table, "line": finding.lines.first.first() }).to_string()
 }
 
 /// An element's id for any text, by which a field keeps its focus and its text when the page is drawn anew.

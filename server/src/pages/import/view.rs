@@ -15,7 +15,9 @@ use super::activities::{Activities, Place};
 use super::chart::{self, Chart};
 use super::figures::{activities, money, quantity};
 use super::file::{accounts_of, source_label};
-use super::links::{about, account_link, delivered_link, entry_link, id_for, line_link, settings_link};
+use super::links::{
+    about, about_finding, account_link, delivered_link, entry_link, id_for, line_link, settings_link,
+};
 use super::row::cells;
 use super::verdict::Verdict;
 use super::{LISTED, rendered};
