@@ -14,6 +14,7 @@ use crate::config::{ColumnAlias, ColumnSource, FileType, InputFormat, Template};
 use crate::diagnostic::{Code, Diagnostic, Fallible, Remedy, Severity};
 use crate::frame::csv::Dialect;
 use crate::frame::{Columns, DELIMITERS, Head, Irregularity, loosely};
+use crate::ledger::Target;
 use crate::limits;
 use crate::run::{Job, parts};
 use crate::source::{Input, Spill, Text};
@@ -147,6 +148,7 @@ impl Search {
                     .into());
                 }
                 if vocabulary.may_be_header(&cells) {
+                    refuse_own_output(&cells)?;
                     // Rows of data that hold a few such words differ only in the rest.
                     let is_data = |cell: &&mut String| cell.starts_with(|first: char| first.is_ascii_digit());
                     cells.iter_mut().filter(is_data).for_each(String::clear);
@@ -167,6 +169,18 @@ impl Search {
         self.consider(std::slice::from_ref(layout), &frame.columns().headers);
         Ok(())
     }
+}
+
+/// A tool may write its exports in a tracker's words, so the files for that tracker would fit its source.
+fn refuse_own_output(headers: &[String]) -> Fallible<()> {
+    let line = headers.join(",");
+    let Some(target) = Target::ALL.iter().find(|target| target.knows_further_file(line.as_bytes())) else {
+        return Ok(());
+    };
+    let message = format!("this is a file that BXP wrote for {target}, and not an export");
+    Err(Diagnostic::error(Code::LibraryUnknownFile, message)
+        .with_hint("import it into the tracker, or convert the broker's own export")
+        .into())
 }
 
 /// Finds the layouts of one input's tables.

@@ -1,4 +1,4 @@
-use bxp_engine::ledger::Target::Activities;
+use bxp_engine::ledger::Target::{self, Activities};
 use bxp_engine::library::{self, Options, Settings};
 use bxp_engine::source::Input;
 
@@ -76,6 +76,20 @@ fn a_file_that_fits_two_sources_equally_needs_to_be_told() {
     assert_eq!(written.diagnostics[0].code.as_str(), "library.ambiguous");
     let options = Options::from(Settings { source: Some("revolut-stocks".into()), ..Settings::default() });
     assert_eq!(output(input("both.csv", both), &options).len(), 1);
+}
+
+#[test]
+fn no_output_is_taken_for_an_export() {
+    let import = library::import(&[fixture(OLD), fixture("coinbase/history.csv")], &Options::default());
+    // What is written as OFX is a statement like any other.
+    for &target in Target::ALL.iter().filter(|target| target.extension() != "ofx") {
+        let outputs = import.write(target).outputs;
+        assert!(!outputs.is_empty(), "{target}");
+        for output in outputs {
+            let again = library::import(&[input("import", output.bytes())], &Options::default());
+            assert!(again.files.iter().all(|file| file.layout.is_none()), "{target}{}", output.suffix);
+        }
+    }
 }
 
 #[test]
