@@ -119,11 +119,8 @@ fn own_record(entry: Entry) -> u64 {
 
 impl SourceRecords {
     /// A hash for each record that the activity was made from, in any export.
-    pub fn of(&self, entry: Entry) -> Vec<u64> {
-        [own_record(entry)]
-            .into_iter()
-            .chain(self.0.get(&entry.index).into_iter().flatten().copied())
-            .collect()
+    pub fn of(&self, entry: Entry) -> impl Iterator<Item = u64> + use<'_> {
+        [own_record(entry)].into_iter().chain(self.0.get(&entry.index).into_iter().flatten().copied())
     }
 }
 
@@ -131,7 +128,7 @@ impl Ledger {
     pub fn source_records(&self) -> SourceRecords {
         let mut records = SourceRecords(HashMap::default());
         for double in &self.doubles {
-            let dropped = records.of(self.entry(double.dropped));
+            let dropped: Vec<_> = records.of(self.entry(double.dropped)).collect();
             records.0.entry(double.kept).or_default().extend(dropped);
         }
         records

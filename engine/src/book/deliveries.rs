@@ -3,8 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use compact_str::CompactString;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::{Book, store};
 use crate::diagnostic::Fallible;
@@ -14,25 +16,35 @@ use crate::run::BOOK_IMPORTS;
 /// Beside a record while its file is being handed over. It holds the path of that file.
 const UNFINISHED: &str = "unfinished";
 
+type Records = SmallVec<[u64; 2]>;
+
 /// An activity as a tracker was given it. It is stored as an array, since a book may have a great many.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(from = "Cells")]
 pub(super) struct Delivered {
     /// The account's key.
-    pub account: String,
+    pub account: CompactString,
     /// Its day, type and sums, with spaces between them: see [`Figures`](super::Figures).
     pub figures: String,
-    pub ticker: String,
-    pub isin: String,
-    pub broker_id: String,
+    pub ticker: CompactString,
+    pub isin: CompactString,
+    pub broker_id: CompactString,
     /// A hash for each record that it was made from, of the export's bytes and the record's number.
-    pub records: Vec<u64>,
+    pub records: Records,
     /// `None` if the tracker was given no categories.
-    pub category: Option<String>,
+    pub category: Option<CompactString>,
 }
 
 #[derive(Deserialize)]
-struct Cells(String, String, String, String, String, Vec<u64>, #[serde(default)] Option<String>);
+struct Cells(
+    CompactString,
+    String,
+    CompactString,
+    CompactString,
+    CompactString,
+    Records,
+    #[serde(default)] Option<CompactString>,
+);
 
 impl From<Cells> for Delivered {
     fn from(Cells(account, figures, ticker, isin, broker_id, records, category): Cells) -> Self {

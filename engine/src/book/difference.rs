@@ -2,7 +2,7 @@
 //! date. One that was delivered and is now different is a change, and is never sent as new.
 
 use std::fmt::{self, Write};
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 
 use foldhash::HashMap;
 use indexmap::IndexMap;
@@ -100,13 +100,13 @@ impl History {
         let keys: Vec<_> = self.account_keys().collect();
         let (records, tickers) = (ledger.source_records(), ledger.plain_tickers());
         let row = |entry: Entry| Delivered {
-            account: keys[entry.account_index()].to_owned(),
+            account: keys[entry.account_index()].into(),
             figures: figures_line(entry),
-            ticker: tickers[entry.listing_index()].clone(),
-            isin: entry.listing().isin.clone(),
-            broker_id: entry.broker_id().to_owned(),
-            records: records.of(entry),
-            category: Some(entry.category_label().to_owned()),
+            ticker: tickers[entry.listing_index()].as_str().into(),
+            isin: entry.listing().isin.as_str().into(),
+            broker_id: entry.broker_id().into(),
+            records: records.of(entry).collect(),
+            category: Some(entry.category_label().into()),
         };
         ledger.entries().map(row).collect()
     }
@@ -116,8 +116,8 @@ impl History {
             .accounts
             .iter()
             .find(|account| account.key == row.account)
-            .map_or(&row.account, |it| &it.name);
-        let category = row.category.clone().filter(|_| with_category).unwrap_or_default();
+            .map_or(row.account.as_str(), |it| &it.name);
+        let category = row.category.clone().filter(|_| with_category).unwrap_or_default().into();
         Figures { category, ..Figures::read(&row.figures, account, &row.ticker) }
     }
 }
@@ -289,7 +289,12 @@ pub(super) fn compare(old: &[Option<Delivered>], now: &[Delivered], target: Targ
         now: (0..now.len()).collect(),
     };
     let mut rows = Comparison { old, now, open, recategorised: Vec::new() };
-    rows.pair_off(|row| row.records.iter().map(move |record| (*record, row.content(target))));
+    // Nearly all rows pair here, so their keys are kept small.
+    let hasher = foldhash::quality::RandomState::default();
+    rows.pair_off(|row| {
+        let content = hasher.hash_one(row.content(target));
+        row.records.iter().map(move |record| (*record, content))
+    });
     rows.pair_off(|row| {
         row.category.as_ref().map(|category| (row.content(target), &row.broker_id, category))
     });

@@ -70,7 +70,14 @@ impl Book {
             return Err(error.clone().into());
         }
         let target = request.target;
-        let (deliveries, now) = (self.deliveries(target)?, history.rows());
+        let (deliveries, now) = std::thread::scope(|scope| {
+            let reading = scope.spawn(|| self.deliveries(target));
+            let now = history.rows();
+            reading
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+                .map(|deliveries| (deliveries, now))
+        })?;
         if deliveries.past.is_empty() && request.holds.is_none() {
             let message = format!(
                 "this is the book's first sync to {}, so it does not know what that has",
@@ -183,7 +190,8 @@ impl Book {
         }
         // The new rows come first in a record.
         record.rows.drain(..new.len());
-        (record.files, record.written, record.warnings) = (Vec::new(), 0, self.deliveries(target)?.warnings);
+        let Deliveries { warnings, journal, .. } = self.deliveries(target)?;
+        let record = Record { files: Vec::new(), written: 0, warnings, journal, ..record };
         self.record(&record_path, &record, None, || Ok(()))
     }
 }
