@@ -18,7 +18,8 @@ const NOT_RUN_HERE = [
   /^cargo install --locked cargo-fuzz|^tests\/(fuzz|bench)\/run/,
 ];
 
-const statement = read("server/example/example-bank/statement.csv");
+// Its balance proves the signs, so a draft of it has nothing to guess.
+const statement = "Datum;Text;Betrag;Saldo\n02.01.2026;Sparrate;1.250,00;1.250,00\n15.01.2026;Umbuchung;-300,00;950,00\n";
 const within = (folder, files) => Object.fromEntries(Object.entries(files).map(([name, text]) => [`${folder}/${name}`, text]));
 
 /** What the reader has at hand when typing this line. */
