@@ -22,7 +22,7 @@ pub const EXIT_CODES: [(u8, &str); 3] = [
 /// Stands for a flag that was given without `=value`. No real argument can hold it.
 const NO_VALUE: &str = "\0";
 
-/// Converts CSV, XLSX and JSON exports by the templates of a config.
+/// Converts the exports of brokers and banks. Without a command, it runs the templates of a config.
 #[derive(Parser)]
 #[command(name = "bxp-cli", version, after_help = exit_codes())]
 #[command(args_override_self = true, args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
@@ -41,7 +41,7 @@ pub enum Command {
     Add(AddFlags),
     /// Take exports out of the book
     Remove(RemoveFlags),
-    /// Write what a tracker has not had from the book, and record that
+    /// Write the book's activities that a tracker has not had yet, and remember that it has them
     Sync(SyncFlags),
     /// Show where each account of the book stands
     Status(StatusFlags),

@@ -10,9 +10,25 @@ use pulldown_cmark::{Alignment, Event, Options, Parser, Tag, TagEnd, html};
 
 use super::parts::icon;
 
-/// These lead, in this order. The others follow by name.
-const FIRST_PAGES: [&str; 5] =
-    ["first-import.md", "editor.md", "templates.md", "ai-workflow.md", "targets.md"];
+/// These lead, in the order in which people come to need them. The others follow by name.
+const FIRST_PAGES: [&str; 16] = [
+    "first-import.md",
+    "book.md",
+    "sources.md",
+    "targets.md",
+    "ledgers.md",
+    "history.md",
+    "drafts.md",
+    "templates.md",
+    "editor.md",
+    "ai-workflow.md",
+    "conversion.md",
+    "formats.md",
+    "upstream.md",
+    "glossary.md",
+    "limits.md",
+    "security.md",
+];
 
 struct Chapter {
     name: String,
