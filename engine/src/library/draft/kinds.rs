@@ -176,6 +176,12 @@ impl<'a> Study<'a> {
             let phrase = if are_starts { first_words(value) } else { value.to_owned() };
             let booking = match (is_broker, typed) {
                 (true, _) => booking_in_words(&phrase).or_else(|| self.booking_by_figures(value)),
+                // These are no payments, and without a security the person must say what they are.
+                (false, Some(_))
+                    if matches!(Kind::from_name(value), Some(Kind::Buy | Kind::Sell | Kind::Dividend)) =>
+                {
+                    None
+                }
                 (false, Some(_)) => banks_own(value).or(Some(Booking::Payment)),
                 (false, None) if value.len() < 40 && banks_own(value).is_some() => banks_own(value),
                 (false, None) => continue,
