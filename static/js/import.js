@@ -1,7 +1,7 @@
 // The IMPORT tab: takes dropped files, sends the person's choices, and draws the review anew after each.
 
 import { closeDialog } from "./dialogs.js";
-import { element, elements, on, when } from "./dom.js";
+import { announce, element, elements, on, when } from "./dom.js";
 import { beforeActing, coalesced, command, get, post, show } from "./requests.js";
 import { currentTab, showTab } from "./tabs.js";
 import { toast } from "./toast.js";
@@ -136,6 +136,13 @@ on("click", "[data-answer]", (target, event) => {
   if (form && event.detail < 2) submit(form, { [name]: value });
 });
 
+on("change", "[data-mapping]", async (target) => {
+  const field = /** @type {HTMLInputElement} */ (target);
+  const values = { ...JSON.parse(field.dataset.mapping ?? "{}"), value: field.value };
+  // The page never shows a choice that is not in effect.
+  if (!(await change(() => command("change_mapping", values)))) field.value = field.dataset.value ?? field.defaultValue;
+});
+
 on("change", "[data-place]", (target) => {
   Object.assign(place, { page: "1", [target.dataset.place ?? ""]: /** @type {HTMLSelectElement} */ (target).value });
   refresh();
@@ -188,6 +195,7 @@ on("click", "[data-deliver]", async (control, event) => {
 beforeActing(() => changes);
 on("htmx:after:settle", "*", (target) => target === tab && refresh());
 for (const name of ["import", "workspace", "missed", "shown:import"]) when(name, refresh);
+when("done:save_mapping", (reply) => reply.path.length && announce("done:customize", reply));
 when("downloaded", ({ path }) => (path ? toast(`Saved as ${path}`, "ok") : toast("The download could not be saved.")));
 
 when("done:ask_assistant", async ({ file, prompt }) => {

@@ -210,7 +210,8 @@ test("an unknown file names the nearest sources, and its drafted template opens 
   assert.match(await page.locator(".unknown-file", { hasText: "partial.csv" }).innerText(), /Revolut\s+Price per share/);
   await checkAccessibility(page);
 
-  await page.getByRole("button", { name: "Draft a template" }).first().click();
+  await press(page, "Settings of bank.csv");
+  await press(page, "Open its template");
   await page.locator("#config").getByText("2025-01-31").first().waitFor();
 });
 

@@ -2,11 +2,12 @@
 // apart from the paths in it: never change one, and add another when a format changes.
 
 import assert from "node:assert/strict";
-import { cpSync, readFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { configStore, privateFolder, root, scratch, startApp } from "../support/app.js";
+import { binary, configStore, privateFolder, root, scratch, startApp } from "../support/app.js";
 import { review, upload, view } from "../support/import.js";
 
 const configText = (comment) => `// ${comment}\r\n{\r\n  conversion_templates: {},\r\n}\r\n`;
@@ -41,6 +42,31 @@ test("0.1: the draft is recovered, and the saved version restored", async (t) =>
   assert.deepEqual(versions, [1798886212151]);
   await app.command("restore_version", { id: versions[0] });
   assert.equal(await draft(), configText("Účty"));
+});
+
+test("0.1: the tickers move to the book once, and one that is forgotten there stays so", async (t) => {
+  const { app, readBoth } = await startOn(t, "0.1");
+  const header = "Action,Time,ISIN,Ticker,No. of shares,Price / share,Total,Currency (Total)";
+  await upload(app, { "history.csv": `${header}\nMarket buy,2025-02-03 10:00:00,IE00B3RBWM25,VWRL,4,100.00,400.00,EUR\n` });
+  await app.command("keep_import_files");
+  const status = () => execFileSync(binary("bxp-cli"), ["status", "--book", join(app.home, "BXP/book")], { encoding: "utf8" });
+  const config = () => readFileSync(join(app.home, "BXP/book/bxp-cli.json"), "utf8");
+  assert.match(status(), /holdings: 4 VWRL\.AS/);
+  assert.match(config(), /Société Générale"?: "GLE\.PA"/);
+  await app.command("map_symbol", { key: "Société Générale", ticker: "" });
+  await app.command("map_symbol", { key: "NEW", ticker: "NEW.L" });
+  assert.doesNotMatch(config(), /GLE\.PA/);
+  const [now, then] = readBoth("symbols.json");
+  assert.deepEqual(now, { ...then, moved_to: [join(app.home, "BXP/book")] });
+});
+
+test("0.1: a folder that Customize made opens and runs", async (t) => {
+  const folder = scratch();
+  cpSync(join(root, "tests/mcp/stored/0.1-customized"), folder, { recursive: true });
+  const app = await startApp({ config: join(folder, "bxp-cli.json") });
+  t.after(() => app.stop());
+  await app.command("full_run");
+  assert.match(readFileSync(join(folder, "converted", readdirSync(join(folder, "converted"))[0]), "utf8"), /VWRL\.AS/);
 });
 
 test("0.1: the tickers and the tracker go into an import, and the tickers are kept when one is added", async (t) => {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::library::{ImportedFile, Layout, Options, Settings};
-use crate::run::{Job, Replay, RowDetail, Unmatched, parts};
+use crate::run::{Job, Replay, RowDetail, Unmatched, files, parts};
 use crate::source::Input;
 
 /// One table of an export, with all that it was read by.
@@ -23,6 +23,13 @@ pub struct TableRows {
 }
 
 impl Table<'_> {
+    /// The file that has it: the export itself, or a member of that archive.
+    pub fn own_file(&self) -> Fallible<Input> {
+        let members = files(self.input, self.options.spill)?;
+        let own = members.iter().find(|member| self.file.label.starts_with(&member.label));
+        Ok(own.or(members.first()).unwrap_or(self.input).clone())
+    }
+
     /// Converts it again, and keeps the rows this time.
     pub fn rows(&self) -> Fallible<TableRows> {
         let Self { file, input, settings, options } = *self;

@@ -4,7 +4,6 @@ mod catalog;
 mod draft;
 mod import;
 mod profile;
-mod project;
 mod recognise;
 mod save;
 mod settings;
@@ -21,7 +20,6 @@ pub use draft::{
 pub(crate) use import::side_by_side;
 pub use import::{FileReading, Import, ImportedFile, import, import_each, read_each};
 pub use profile::{ColumnProfile, KindProfile, Privacy, Profile};
-pub use project::Project;
 pub use recognise::{Fit, rank};
 pub use save::{Originals, save};
 pub use settings::{Options, Settings};

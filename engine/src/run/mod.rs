@@ -54,7 +54,7 @@ pub use unmatched::{Unmatched, UnmatchedGroup};
 pub(crate) use self::delivery::Delivery;
 use self::folders::Folders;
 pub(crate) use self::maps::with_maps_read;
-pub(crate) use self::parts::{files, parts, tables};
+pub(crate) use self::parts::{files, parts};
 use crate::config::{Config, Template};
 use crate::diagnostic::{Code, Diagnostic, closest};
 use crate::expression::Clock;

@@ -85,6 +85,9 @@ static COMMANDS: &[Entry] = &[
     Entry::of::<UndoSync>(),
     Entry::of::<TeachKind>(),
     Entry::of::<ForgetRule>(),
+    Entry::of::<MapFile>(),
+    Entry::of::<ChangeMapping>(),
+    Entry::of::<SaveMapping>(),
     Entry::of::<Customize>(),
     Entry::of::<OpenBookConfig>(),
 ];

@@ -3,14 +3,13 @@
 use bxp_engine::book::{self, MEANINGS, SAMPLES};
 use bxp_engine::config::TEMPLATES;
 use bxp_engine::diagnostic::quoted;
-use bxp_engine::document::Document;
 use bxp_engine::ledger::Field;
-use bxp_engine::library::{Import, Options, Project};
+use bxp_engine::library::Mapping;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{About, Call, Command, Done, Effect, OpenConfig, Refusal};
-use crate::imports::{copy_samples, declined};
+use crate::imports::{copy_sample, declined};
 use crate::workspace::resolve;
 
 #[derive(Deserialize, JsonSchema)]
@@ -122,40 +121,31 @@ impl Command for Customize {
 
     async fn run(self, call: &Call) -> Result<InEditor, Refusal> {
         let (imports, state) = (&call.app.imports, call.app.imports.state());
-        let (reading, tracker) = (state.reading(), (state.target(), state.answers.number_format));
+        let reading = state.reading();
         let table = reading.table(&self.label)?;
-        let options = Options { settings: table.settings.clone(), ..table.options.clone() };
-        let (id, project) = match &table.file.layout {
+        let sample = table.own_file().map_err(declined)?;
+        let (id, ending) = match &table.file.layout {
             Some(layout) => {
-                let mut alone = Import::default();
-                alone.files.push(bxp_engine::library::ImportedFile { input: 0, ..table.file.clone() });
-                let files = (&alone, std::slice::from_ref(table.input));
-                (layout.template.id.clone(), Project::of_layout(layout, files, &options, tracker))
+                imports.edit_config(|text| book::extend_source(text, layout))?;
+                (layout.template.id.clone(), layout.template.file_pattern_in.clone())
             }
             None => {
-                let config = reading.config.as_ref().map_or("", Document::text);
-                let stem = table.input.name.split(['.', '_', '-']).next().unwrap_or_default();
-                (
-                    book::unused_source_id(stem, &options.catalog, config),
-                    Project::drafted(table.input, &options, tracker),
-                )
+                let file =
+                    reading.file_with(&self.label).ok_or_else(|| Refusal::declined("that file is gone"))?;
+                let mapping = Mapping::of(&sample, &file.own_options(reading)).map_err(declined)?;
+                let name = file.likely_source();
+                let id = reading.unused_source_id(&name);
+                imports.edit_config(|text| book::add_source(text, &id, &mapping, &name, state.target()))?;
+                (id, mapping.form.extension)
             }
         };
-        let project = project.map_err(declined)?;
         let samples = format!("{SAMPLES}/{}", id.replace(|next: char| !next.is_alphanumeric(), "_"));
-        let kept_in = reading.folder_read_by(&id);
-        imports.edit_config(|text| {
-            let text = match &table.file.layout {
-                Some(layout) => book::extend_source(text, layout)?,
-                None => book::add_source(text, &id, &project.config)?,
-            };
-            book::point_source_at(&text, &id, kept_in.unwrap_or(&samples))
-        })?;
+        // A run does not look into archives.
+        let kept_in = reading.folder_read_by(&id).filter(|_| sample.label == table.input.label);
         if kept_in.is_none() {
-            copy_samples(&project, &state.folder().join(samples))?;
-            // The editor may have looked for that folder before it was there.
-            call.app.workspace.validate();
+            copy_sample(&sample, &ending, &state.folder().join(&samples))?;
         }
+        imports.edit_config(|text| book::point_source_at(text, &id, kept_in.unwrap_or(&samples)))?;
         OpenBookConfig { template: Some(id) }.run(call).await
     }
 }

@@ -3,6 +3,7 @@
 mod choices;
 mod doubts;
 mod keeping;
+mod mapper;
 mod reading;
 mod review;
 mod samples;
@@ -23,9 +24,10 @@ use parking_lot::Mutex;
 
 pub use self::choices::Choices;
 pub use self::doubts::Doubt;
+pub use self::mapper::{MappedPart, Mapper};
 pub use self::reading::{ReadFile, Reading};
 pub use self::review::{Review, SymbolEntry};
-pub use self::samples::copy_samples;
+pub use self::samples::copy_sample;
 use self::state::Materials;
 pub use self::state::{Answers, ImportState, Receipt};
 use self::symbols::SymbolFile;

@@ -184,6 +184,10 @@ impl Reading {
         self.config.as_ref().is_some_and(|config| config.node(&["accounts", key]).is_some())
     }
 
+    pub fn unused_source_id(&self, name: &str) -> String {
+        book::unused_source_id(name, &self.options().catalog, self.config.as_ref().map_or("", Document::text))
+    }
+
     pub fn unknown_kinds(&self) -> &[UnknownKind] {
         self.unknown_kinds.get_or_init(|| book::unknown_kinds(&self.tables()))
     }

@@ -1,37 +1,32 @@
 //! Copies of dropped files, put where the editor can work on them.
 
-use std::fs::File;
-use std::io;
+use std::fs::{self, File};
+use std::io::{Read, Write};
 use std::path::Path;
 
-use bxp_engine::library::Project;
+use bxp_engine::source::Input;
 
 use super::declined;
 use crate::private;
 use crate::refusal::Refusal;
 use crate::workspace::unused_name;
 
-pub fn copy_samples(project: &Project, folder: &Path) -> Result<(), Refusal> {
+/// The copy's name ends in `ending`, so that the template reads it. One that is there already is not made again.
+pub fn copy_sample(file: &Input, ending: &str, folder: &Path) -> Result<(), Refusal> {
+    let (stem, ending) = (portable(file.name.strip_suffix(ending).unwrap_or(&file.name)), portable(ending));
+    let stem =
+        Some(stem.trim_start_matches(['.', '~', ' '])).filter(|stem| !stem.is_empty()).unwrap_or("export");
+    let mut bytes = Vec::new();
+    file.bytes().and_then(|bytes| bytes.read_from(0)).map_err(declined)?.read_to_end(&mut bytes)?;
     private::create_folder(folder)?;
-    for file in &project.files {
-        let stem = portable(file.name.strip_suffix(&project.extension).unwrap_or(&file.name));
-        let read = || file.bytes().and_then(|bytes| bytes.read_from(0)).map_err(declined);
-        let earlier = std::fs::read(folder.join(format!("{stem}{}", project.extension)));
-        let mut bytes = Vec::new();
-        io::copy(&mut read()?, &mut bytes)?;
-        if earlier.ok().as_ref() != Some(&bytes) {
-            io::copy(
-                &mut &bytes[..],
-                &mut File::create_new(unused_name(folder, &stem, &project.extension))?,
-            )?;
-        }
+    if fs::read(folder.join(format!("{stem}{ending}"))).ok().as_ref() != Some(&bytes) {
+        File::create_new(unused_name(folder, stem, &ending))?.write_all(&bytes)?;
     }
     Ok(())
 }
 
-/// A name that is one visible file on any system.
-fn portable(stem: &str) -> String {
-    let stem = stem.replace(|next: char| next.is_control() || r#"/\:*?"<>|"#.contains(next), "_");
-    let stem = stem.trim_start_matches(['.', '~', ' ']);
-    if stem.is_empty() { "export" } else { &stem[..stem.floor_char_boundary(200)] }.to_owned()
+/// Part of a name that is one file on any system.
+fn portable(part: &str) -> String {
+    let part = part.replace(|next: char| next.is_control() || r#"/\:*?"<>|"#.contains(next), "_");
+    part[..part.floor_char_boundary(120)].to_owned()
 }

@@ -7,7 +7,7 @@ use bxp_engine::book::{Book, Holds, Status};
 use bxp_engine::ledger::{NumberFormat, Target};
 use bxp_engine::map::Map;
 
-use super::{Reading, Review, Upload};
+use super::{Mapper, Reading, Review, Upload};
 
 /// All that decides which activities there are. While it stays the same, nothing is read again.
 #[derive(Clone, PartialEq)]
@@ -31,7 +31,7 @@ impl Default for Materials {
     }
 }
 
-/// What the person has said about the next download.
+/// What the person has said about the next download, and about a file that is being mapped.
 #[derive(Clone, Default, PartialEq)]
 pub struct Answers {
     pub(super) target: Option<Target>,
@@ -42,6 +42,7 @@ pub struct Answers {
     /// It holds only for the result that it was given for.
     pub allows_leaving_out: bool,
     pub receipt: Option<Receipt>,
+    pub mapper: Option<Arc<Mapper>>,
 }
 
 /// Of the download that this app made last.
@@ -86,6 +87,8 @@ impl ImportState {
             && (answers.target, answers.number_format, answers.holds)
                 == (was.target, was.number_format, was.holds);
         answers.allows_leaving_out &= same_result;
+        let is_in = |label: &String, among: &Materials| among.uploads.iter().any(|it| it.label == *label);
+        answers.mapper.take_if(|it| is_in(&it.label, &self.materials) && !is_in(&it.label, &materials));
         (!same_book || answers != *was).then(|| Self {
             revision: self.revision + 1,
             reading: kept(&self.reading, same_files),
@@ -108,6 +111,10 @@ impl ImportState {
     /// Whether it is the result of unsaved edits to the book's config.
     pub fn shows_draft(&self) -> bool {
         self.materials.draft.is_some()
+    }
+
+    pub fn mapper(&self) -> Option<&Mapper> {
+        self.answers.mapper.as_deref()
     }
 
     pub fn target(&self) -> Target {

@@ -14,6 +14,14 @@ pub fn quantity(figure: impl Borrow<Figure>) -> String {
     grouped(&figure.borrow().to_string())
 }
 
+pub fn stated_money(figure: &Figure) -> String {
+    figure.stated().map(money).unwrap_or_default()
+}
+
+pub fn stated_quantity(figure: &Figure) -> String {
+    figure.stated().map(quantity).unwrap_or_default()
+}
+
 pub fn activities(number: impl std::fmt::Display) -> String {
     let number = count(number);
     format!("{number} {}", if number == "1" { "activity" } else { "activities" })

@@ -8,7 +8,7 @@ use bxp_engine::date::Order;
 use bxp_engine::library::{Catalog, Source};
 use serde::Deserialize;
 
-use super::links::about;
+use super::links::{about, sample_link};
 use super::rendered;
 use crate::App;
 use crate::imports::{ReadFile, Reading};
@@ -80,7 +80,7 @@ pub fn accounts_of(file: &ReadFile, reading: &Reading) -> String {
     named.unwrap_or_default().to_owned()
 }
 
-fn order_label(order: &Order) -> &'static str {
+pub fn order_label(order: &Order) -> &'static str {
     match order {
         Order::DayFirst => "Day first: 31/12/2024",
         Order::MonthFirst => "Month first: 12/31/2024",

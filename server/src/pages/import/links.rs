@@ -32,6 +32,10 @@ pub fn settings_link(label: &str) -> String {
     format!("/import/file?label={}", encoded(label))
 }
 
+pub fn sample_link(label: &str) -> String {
+    format!("/import/sample?label={}", encoded(label))
+}
+
 pub fn account_link(key: &str) -> String {
     format!("/import/account?key={}", encoded(key))
 }

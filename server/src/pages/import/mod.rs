@@ -6,7 +6,9 @@ mod chart;
 pub mod figures;
 mod file;
 mod links;
+mod mapper;
 mod row;
+mod sample;
 mod transfer;
 mod verdict;
 mod view;
@@ -39,6 +41,7 @@ pub fn router() -> Router<App> {
         .route("/import/delivered", get(transfer::delivered))
         .route("/import/account", get(accounts::dialog))
         .route("/import/file", get(file::dialog))
+        .route("/import/sample", get(sample::dialog))
         .route("/import/row", get(row::dialog))
 }
 

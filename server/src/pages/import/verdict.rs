@@ -39,8 +39,10 @@ impl Verdict {
             ("warning", format!("Make {} in {tracker}", counted(review.changes.len(), "change")))
         } else if warnings > 0 {
             ("warning", format!("Read {} before you import", counted(warnings, "warning")))
+        } else if review.rows() == 0 && review.is_first {
+            ("note", format!("{tracker} needs no file"))
         } else if review.rows() == 0 && state.reading().history().is_some() {
-            ("ok", format!("{tracker} is up to date"))
+            ("ok", format!("Nothing waits for {tracker}"))
         } else if review.rows() == 0 {
             ("note", format!("Nothing to import into {tracker}"))
         } else if review.lacks_tickers {
@@ -67,6 +69,7 @@ fn detail(state: &ImportState) -> String {
         let days = || review.new.iter().filter_map(|&place| Some(ledger.entry_at(place)?.moment.day));
         parts.push(match days().min().zip(days().max()) {
             Some((first, last)) => format!("New: {}, {first} to {last}", activities(review.new.len())),
+            None if review.had > 0 => format!("It has all {} already", activities(review.had)),
             None if state.uploads().is_empty() => "Drop the next exports here when you have them".to_owned(),
             None => "The dropped files hold nothing new".to_owned(),
         });

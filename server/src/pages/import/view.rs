@@ -6,18 +6,20 @@ use axum::response::Html;
 use bxp_engine::book::{AccountStatus, Figures, Holds, MEANINGS, Meaning, PastDelivery, Status, UnknownKind};
 use bxp_engine::config::TEMPLATES;
 use bxp_engine::diagnostic::{Code, Diagnostic, Remedy, Severity};
-use bxp_engine::ledger::{Figure, Holding, NumberFormat, Output, Summary, Target};
+use bxp_engine::ledger::{Holding, NumberFormat, Output, Summary, Target};
 use bxp_engine::library::{Catalog, ImportedFile};
 use serde_json::json;
 
 use super::accounts::{Timeline, balance, gap_words, some_holdings};
 use super::activities::{Activities, Place};
 use super::chart::{self, Chart};
-use super::figures::{activities, money, quantity};
+use super::figures::{activities, money, quantity, stated_money, stated_quantity};
 use super::file::{accounts_of, source_label};
 use super::links::{
-    about, about_finding, account_link, delivered_link, entry_link, id_for, line_link, settings_link,
+    about, about_finding, account_link, delivered_link, entry_link, id_for, line_link, sample_link,
+    settings_link,
 };
+use super::mapper::Mapped;
 use super::row::cells;
 use super::verdict::Verdict;
 use super::{LISTED, rendered};
@@ -32,6 +34,9 @@ const ASKED_KINDS: usize = 5;
 pub async fn show(State(app): State<App>, Query(place): Query<Place>) -> Result<Html<String>, Refusal> {
     rendered(move || {
         let state = &*app.imports.state();
+        if let Some(mapper) = state.mapper() {
+            return Ok(Mapped::of(mapper).render());
+        }
         let reading = state.reading();
         if state.uploads().is_empty() && !reading.has_history {
             return Ok(Start { catalog: &reading.options().catalog }.render());
@@ -166,7 +171,8 @@ impl Reviewing<'_> {
     fn receipt(&self) -> Option<(&PastDelivery, &[String])> {
         let receipt = self.state.answers.receipt.as_ref().filter(|it| it.target == self.target)?;
         let last = *self.deliveries().first().filter(|last| last.number == receipt.number)?;
-        (!last.files.is_empty() && self.review.rows() == 0).then_some((last, &receipt.steps))
+        (!last.files.is_empty() && self.review.rows() == 0 && self.state.uploads().is_empty())
+            .then_some((last, &receipt.steps))
     }
 
     /// Whether there is no file to write, but an answer to record.
@@ -215,6 +221,12 @@ impl Reviewing<'_> {
             }
         }
         lessons
+    }
+
+    /// The person's own, each with the arguments that open it in the editor.
+    fn own_sources(&self) -> Vec<(&str, String)> {
+        let own = self.reading.options().catalog.sources().filter(|source| source.is_own());
+        own.map(|source| (source.title(), json!({ "template": source.id }).to_string())).collect()
     }
 
     fn holdings(&self) -> impl Iterator<Item = &Holding> {
@@ -300,12 +312,4 @@ fn number_format_label(format: &NumberFormat) -> &'static str {
         NumberFormat::Comma => "1234,56 (most of Europe)",
         NumberFormat::Swiss => "1234.56 (Switzerland)",
     }
-}
-
-fn stated_money(figure: &Figure) -> String {
-    figure.stated().map(money).unwrap_or_default()
-}
-
-fn stated_quantity(figure: &Figure) -> String {
-    figure.stated().map(quantity).unwrap_or_default()
 }
