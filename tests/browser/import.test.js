@@ -215,6 +215,21 @@ test("an unknown file names the nearest sources, and its drafted template opens 
   await page.locator("#config").getByText("2025-01-31").first().waitFor();
 });
 
+test("a sample is shown before it is copied, with names replaced unless that is switched off", async (t) => {
+  const { page } = await browser.open(t);
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await drop(page, { "bank.csv": "Datum;Empfänger;Betrag\n31.01.2025;Quillon Farthing;2.000,50\n15.02.2025;Marrow Tansy;-800,00\n" });
+  await press(page, "Copy a sample");
+  const shown = await page.locator("#sample-text").textContent();
+  assert.match(shown, /2\.000,50/);
+  assert.doesNotMatch(shown, /Quillon/);
+  await checkAccessibility(page);
+  await press(page, /^Copy$/);
+  await eventually(() => page.evaluate(() => navigator.clipboard.readText()), shown);
+  await page.getByRole("switch", { name: "Replace names" }).click();
+  await page.locator("#sample-text", { hasText: "Quillon Farthing" }).waitFor();
+});
+
 test("markup in a file stays text, and too much is refused before it is sent", async (t) => {
   const { page } = await browser.open(t, { viewport: { width: 1024, height: 700 } });
   const markup = "<img src=x onerror=alert(1)>'";

@@ -60,13 +60,13 @@ test("0.1: the tickers move to the book once, and one that is forgotten there st
   assert.deepEqual(now, { ...then, moved_to: [join(app.home, "BXP/book")] });
 });
 
-test("0.1: a folder that Customize made opens and runs", async (t) => {
+test("0.1: a folder that IMPORT made for the editor opens and runs", async (t) => {
   const folder = scratch();
   cpSync(join(root, "tests/mcp/stored/0.1-customized"), folder, { recursive: true });
   const app = await startApp({ config: join(folder, "bxp-cli.json") });
   t.after(() => app.stop());
   await app.command("full_run");
-  assert.match(readFileSync(join(folder, "converted", readdirSync(join(folder, "converted"))[0]), "utf8"), /VWRL\.AS/);
+  assert.match(readFileSync(join(folder, "converted", readdirSync(join(folder, "converted"))[0]), "utf8"), /DEPOSIT.*2000\.5[^]*WITHDRAWAL.*800/);
 });
 
 test("0.1: the tickers and the tracker go into an import, and the tickers are kept when one is added", async (t) => {

@@ -7,8 +7,7 @@ use super::edits::{apply, set};
 use crate::config::TEMPLATES;
 use crate::diagnostic::{Code, Diagnostic, Fallible, quoted};
 use crate::document::{Document, Edit, Node, Slot};
-use crate::ledger::Target;
-use crate::library::{Catalog, Layout, Mapping};
+use crate::library::{Catalog, Layout};
 
 /// The folder for copies of files that the editor works on, and that are not among the book's exports.
 pub const SAMPLES: &str = "samples";
@@ -28,16 +27,26 @@ pub fn extend_source(text: &str, layout: &Layout) -> Fallible<String> {
     match Document::parse(text)?.node(&[TEMPLATES, id]) {
         None => set(text, &[TEMPLATES, id], Some(json!({ "extends": id, "output_dir": OUTPUT_DIR }))),
         Some(own) if own.text_of("extends") == Some(id) => Ok(text.to_owned()),
-        Some(_) => {
-            let message = format!("the book's config has another template called {}", quoted(id));
-            Err(Diagnostic::error(Code::ConfigConflict, message).with_hint("rename that one").into())
-        }
+        Some(_) => Err(taken(id)),
     }
 }
 
-/// Adds the template that a mapping makes. `name` is that of the bank or broker.
-pub fn add_source(text: &str, id: &str, mapping: &Mapping, name: &str, target: Target) -> Fallible<String> {
-    let text = set(&mapping.add_to(text, id, name, target)?, &[TEMPLATES, id, "data_dir"], None)?;
+fn taken(id: &str) -> Box<Diagnostic> {
+    let message = format!("the book's config has another template called {}", quoted(id));
+    Diagnostic::error(Code::ConfigConflict, message).with_hint("rename one of them").into()
+}
+
+/// Adds the first template of `config`, with its comments, under this id.
+pub fn add_source(text: &str, id: &str, config: &str) -> Fallible<String> {
+    if has_template(text, id)? {
+        return Err(taken(id));
+    }
+    let (config, mut text) = (Document::parse(config)?, set(text, &[TEMPLATES, id], Some(json!({})))?);
+    let place = Document::parse(&text)?.node(&[TEMPLATES, id]).map(|node| node.span);
+    if let Some((place, template)) = place.zip(config.root().entries_of(TEMPLATES).first()) {
+        text.replace_range(place.range(), config.text_at(template));
+    }
+    let text = set(&text, &[TEMPLATES, id, "data_dir"], None)?;
     set(&text, &[TEMPLATES, id, "output_dir"], Some(OUTPUT_DIR.into()))
 }
 

@@ -78,7 +78,8 @@ impl Command for SaveMapping {
             return Err(Refusal::declined("the mapping does not read the file yet"));
         }
         let (id, confirmed) = (state.reading().unused_source_id(name), Mapper::confirmed(mapping));
-        imports.edit_config(|text| book::add_source(text, &id, &confirmed, name, state.target()))?;
+        imports
+            .edit_config(|text| book::add_source(text, &id, &confirmed.config(&id, name, state.target())?))?;
         imports.answer(|answers| answers.mapper = None);
         // Without a header, nothing tells its source.
         imports.choose(std::slice::from_ref(label), &Choices { source: Some(id), ..Choices::default() })?;

@@ -135,7 +135,9 @@ impl Command for Customize {
                 let mapping = Mapping::of(&sample, &file.own_options(reading)).map_err(declined)?;
                 let name = file.likely_source();
                 let id = reading.unused_source_id(&name);
-                imports.edit_config(|text| book::add_source(text, &id, &mapping, &name, state.target()))?;
+                imports.edit_config(|text| {
+                    book::add_source(text, &id, &mapping.config(&id, &name, state.target())?)
+                })?;
                 (id, mapping.form.extension)
             }
         };
