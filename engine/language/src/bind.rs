@@ -139,6 +139,22 @@ impl<'a> Binder<'a> {
         self.bind(&expression.root, Site { expression, path, usage })
     }
 
+    /// A part of a formula, to stand for the same text in others too. `None` if its place matters: random digits
+    /// depend on it, and a missing column is reported there.
+    pub(super) fn common_part(&mut self, formula: &Formula, part: &Expr) -> Option<Node> {
+        let depends_on_place = part.parts().any(|part| match &part.kind {
+            ExprKind::Column(name) => self.columns.index(name).is_none(),
+            ExprKind::Call(call) => call.builtin.needs == Needs::Chance,
+            _ => false,
+        });
+        let site = Site { expression: &formula.expression, path: &formula.path, usage: Usage::default() };
+        (!depends_on_place).then(|| self.bind(part, site))
+    }
+
+    pub(super) fn decimal_mark(&self) -> DecimalMark {
+        self.environment.decimal_mark
+    }
+
     /// Like [`Self::formula`], and each call reports its value to a [tracing](Scope::tracing) scope.
     pub fn traced(&mut self, expression: &Expression, path: &[String]) -> Node {
         let outer = std::mem::replace(&mut self.traced, true);
@@ -175,18 +191,20 @@ impl<'a> Binder<'a> {
             return Node::constant(value);
         }
         let (field, column, height) = (definition.field, definition.column, definition.height);
-        let mut node = Node::new(definition, move |definition, scope| {
-            let &(outcome, blank) = scope.variables[slot].get().unwrap_or_else(|| {
-                let remembered = &*scope.arena.alloc(scope.isolate(|| definition.value(scope)));
-                scope.variables[slot].set(Some(remembered));
-                remembered
-            });
-            scope.pass_on(blank);
-            outcome.map_err(|failure| {
-                if span.is_empty() { failure } else { scope.arena.alloc(Failure { span, ..*failure }) }
-            })
-        });
-        (node.field, node.column) = (field, column);
+        let mut node = Node::new(
+            definition,
+            #[inline(always)]
+            move |definition, scope| {
+                let (outcome, blank) =
+                    scope.variables[slot].get().unwrap_or_else(|| scope.remember(slot, definition));
+                scope.pass_on(*blank);
+                match *outcome {
+                    Err(failure) if !span.is_empty() => Err(scope.arena.alloc(Failure { span, ..*failure })),
+                    _ => *outcome,
+                }
+            },
+        );
+        (node.field, node.column, node.slot) = (field, column, Some(slot));
         node.above(height)
     }
 

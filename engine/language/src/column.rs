@@ -90,7 +90,7 @@ fn last_number(index: usize, scope: &Scope<'_>) -> Option<Decimal> {
 #[inline(always)]
 fn grouped_number(index: usize, scope: &Scope<'_>) -> Option<Decimal> {
     let cell = scope.record.bare_bytes(index);
-    let grouped = Grouped::read(scope.record.around(cell, Grouped::MARGIN)?, cell.len());
+    let grouped = Grouped::read(scope.record.around(cell, Grouped::MARGIN)?, cell.len(), DecimalMark::COMMA);
     let number = grouped.filter(|_| scope.decimal_mark == DecimalMark::COMMA)?.value();
     scope.last_number.0.set(index);
     scope.last_number.1.set(number);

@@ -1,9 +1,13 @@
 //! A template's `kinds`: the phrases by which `KIND` tells what kind of row a record is.
 
-use foldhash::HashMap;
+use std::sync::{Arc, OnceLock};
+
+use bumpalo::Bump;
+use indexmap::IndexMap;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::functions::letters::{is_accent, spelt_out};
+use crate::phrases::Phrases;
 
 /// Where in a text a phrase must stand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,15 +20,18 @@ pub enum Extent {
 #[derive(Clone, Debug, Default)]
 pub struct Kinds {
     /// The kind of each folded phrase.
-    phrases: HashMap<String, String>,
+    phrases: IndexMap<String, String, foldhash::fast::RandomState>,
     /// The length of the longest of them.
     longest: usize,
+    /// Finds where they start. It is built when a phrase is first sought anywhere in a text.
+    search: OnceLock<Option<Arc<Phrases>>>,
 }
 
 impl Kinds {
     /// A phrase that another kind has already stays with it, and that kind is returned.
     pub fn add(&mut self, kind: &str, phrase: &str) -> Option<&str> {
         let folded = Self::fold(phrase);
+        self.search.take();
         self.longest = self.longest.max(folded.len());
         let owner = self.phrases.entry(folded).or_insert_with(|| kind.to_owned());
         (owner != kind).then_some(owner)
@@ -59,19 +66,49 @@ impl Kinds {
     }
 
     /// The kind of the first phrase in the text, and of the longest where several start together.
-    pub fn of(&self, text: &str, extent: Extent) -> Option<&str> {
-        let text = Self::fold(text);
+    pub fn of(&self, text: &str, extent: Extent, arena: &Bump) -> Option<&str> {
+        let text = &*if needs_only_small_letters(text) {
+            let copy = arena.alloc_str(text);
+            copy.make_ascii_lowercase();
+            copy
+        } else {
+            arena.alloc_str(&Self::fold(text))
+        };
         let longest_from = |start: usize| {
             let ends = (start + 1..=text.len().min(start + self.longest)).rev();
-            ends.filter(|&end| parts_words(&text, end)).find_map(|end| self.phrases.get(&text[start..end]))
+            ends.filter(|&end| parts_words(text, end)).find_map(|end| self.phrases.get(&text[start..end]))
         };
         let kind = match extent {
-            Extent::Whole => self.phrases.get(&text),
+            Extent::Whole => self.phrases.get(text),
             Extent::Start => longest_from(0),
-            Extent::Anywhere => (0..text.len()).filter(|&at| parts_words(&text, at)).find_map(longest_from),
+            Extent::Anywhere => {
+                let mut found =
+                    self.search()?.find_all(text).filter(|found| parts_words(text, found.start()));
+                found.find_map(|found| {
+                    let whole =
+                        parts_words(text, found.end()).then(|| self.phrases.get(&text[found.range()]));
+                    whole.unwrap_or_else(|| longest_from(found.start()))
+                })
+            }
         };
         kind.map(String::as_str)
     }
+
+    fn search(&self) -> Option<&Phrases> {
+        let phrases = self.phrases.keys().filter(|phrase| !phrase.is_empty());
+        let build = || Phrases::shared(phrases.map(|phrase| phrase.as_bytes().to_vec()).collect());
+        self.search.get_or_init(build).as_deref()
+    }
+}
+
+/// Whether it is ASCII words with single spaces between them.
+fn needs_only_small_letters(text: &str) -> bool {
+    // Folds that never stop early take many bytes at a time.
+    let bytes = text.as_bytes();
+    let pairs = bytes.iter().zip(bytes.get(1..).unwrap_or_default());
+    text.trim_ascii().len() == text.len()
+        && bytes.iter().fold(true, |plain, byte| plain & (b' '..=b'~').contains(byte))
+        && pairs.fold(true, |single, (one, next)| single & ((*one != b' ') | (*next != b' ')))
 }
 
 /// Whether a phrase may start or end here. Scripts without capitals may have no spaces either, so it always can.

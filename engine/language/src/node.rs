@@ -5,6 +5,7 @@ use bxp_values::Record;
 use bxp_values::diagnostic::Span;
 use bxp_values::number::Decimal;
 
+use super::operators::same;
 use super::{ErrorKind, Evaluated, Failure, Output, Scope, Scopes, Value, column, stack};
 
 /// A node is written once, as `value`. The other entry points are compiled from it for each kind of
@@ -118,8 +119,8 @@ pub struct Node {
     pub(super) field: Option<usize>,
     /// The same, if the column has no type. Such a node is read without a call.
     pub(super) column: Option<usize>,
-    /// If it just tests whether a column holds one of some words: the field, and the words.
-    choice: Option<(usize, Box<[String]>)>,
+    /// Where the scope remembers its value, if it is a variable or a typed column. Only the first reading is a call.
+    pub(super) slot: Option<usize>,
     pub(super) span: Span,
     /// How many levels of nodes it may call before one checks for room on the stack.
     pub(super) height: usize,
@@ -149,7 +150,7 @@ impl Node {
             constant: None,
             field: None,
             column: None,
-            choice: None,
+            slot: None,
             span: Span::default(),
             height: 0,
         }
@@ -169,15 +170,13 @@ impl Node {
 
     /// A node that tests whether the subject's text is one of the words.
     pub(crate) fn one_of(subject: Self, words: Vec<String>) -> Self {
-        let choice = subject.column.map(|column| (column, words.clone().into()));
-        let test = Self::test(
+        Self::test(
             (subject, words),
             #[inline(always)]
             |(subject, words), scope| {
-                Ok(scope.finds_in(subject.text(scope)?, |text| words.iter().any(|word| word == text)))
+                Ok(scope.finds_in(subject.text(scope)?, |text| words.iter().any(|word| same(word, text))))
             },
-        );
-        Self { choice, ..test }
+        )
     }
 
     pub fn constant<'a>(value: impl Into<Value<'a>>) -> Self {
@@ -237,7 +236,18 @@ impl Node {
         if let Some(index) = self.column {
             return Ok(column::value(index, scope));
         }
+        if let Some(value) = self.remembered(scope) {
+            return Ok(*value);
+        }
         self.evaluate.value(scope).map_err(|failure| scope.locate(failure, self.span))
+    }
+
+    #[inline(always)]
+    fn remembered<'a>(&self, scope: &Scope<'a>) -> Option<&'a Value<'a>> {
+        match scope.variables.get(self.slot?)?.get()? {
+            (Ok(value), None) => Some(value),
+            _ => None,
+        }
     }
 
     #[cold]
@@ -271,9 +281,12 @@ impl Node {
 
     #[inline(always)]
     fn number_or_failure<'a>(&'a self, scope: &Scope<'a>) -> Decimal {
-        match self.column {
-            Some(index) => column::number(index, scope),
-            None => self.evaluate.number(scope),
+        if let Some(index) = self.column {
+            return column::number(index, scope);
+        }
+        match self.constant.as_ref().map(|constant| &constant.shape).or_else(|| self.remembered(scope)) {
+            Some(Value::Number(number)) => *number,
+            _ => self.evaluate.number(scope),
         }
     }
 
@@ -304,31 +317,13 @@ impl Node {
     /// A numeric argument, cut toward zero and held within `i64`.
     #[inline]
     pub(crate) fn integer<'a>(&'a self, scope: &Scope<'a>) -> Evaluated<'a, i64> {
-        match &self.constant {
-            Some(Constant { shape: Value::Number(number), .. }) => Ok(number.to_integer()),
-            _ => Ok(self.number(scope)?.to_integer()),
-        }
+        Ok(self.number(scope)?.to_integer())
     }
 
     /// A position from 1, as an index from 0. `None` below 1.
     #[inline]
     pub(crate) fn index<'a>(&'a self, scope: &Scope<'a>) -> Evaluated<'a, Option<usize>> {
         Ok(usize::try_from(self.integer(scope)?).ok().and_then(|position| position.checked_sub(1)))
-    }
-
-    /// As one of a list of conditions. Most test the same column, whose index and text `last` keeps.
-    #[inline(always)]
-    pub fn next_truth<'a>(
-        &'a self,
-        scope: &Scope<'a>,
-        last: &mut Option<(usize, &'a str)>,
-    ) -> Evaluated<'a, bool> {
-        let Some((index, words)) = &self.choice else { return self.truth(scope) };
-        let (_, text) = match *last {
-            Some(known) if known.0 == *index => known,
-            _ => *last.insert((*index, column::text(*index, scope))),
-        };
-        Ok(scope.finds_in(text, |text| words.iter().any(|word| word == text)))
     }
 
     /// As a condition, which deals with any blank in it.

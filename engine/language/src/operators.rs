@@ -16,7 +16,14 @@ pub fn not(operand: Node) -> Node {
     Node::test(operand, |operand, scope| Ok(!operand.truth(scope)?))
 }
 
-pub fn arithmetic(first: Node, rest: Vec<(Arithmetic, Node)>) -> Node {
+pub fn arithmetic(first: Node, mut rest: Vec<(Arithmetic, Node)>) -> Node {
+    for (operator, operand) in &mut rest {
+        if let (Arithmetic::Divide, Some(Value::Number(divisor))) = (*operator, operand.as_constant())
+            && let Some(inverse) = divisor.exact_inverse()
+        {
+            (*operator, *operand) = (Arithmetic::Multiply, Node::constant(inverse));
+        }
+    }
     Node::new(
         (first, rest),
         #[inline(always)]
@@ -75,7 +82,7 @@ pub fn compare(comparison: Comparison, [left, right]: [Node; 2], mark: DecimalMa
                 Some(word) => Node::test(
                     (left, word),
                     #[inline(always)]
-                    |(left, word), scope| Ok(!scope.finds_in(left.text(scope)?, |text| text == word)),
+                    |(left, word), scope| Ok(!scope.finds_in(left.text(scope)?, |text| same(text, word))),
                 ),
                 None => Node::test([left, right], move |[left, right], scope| {
                     Ok(equal(left.value(scope)?, right.value(scope)?, scope) == wanted)
@@ -89,19 +96,33 @@ pub fn compare(comparison: Comparison, [left, right]: [Node; 2], mark: DecimalMa
     };
     let answers = [Ordering::Less, Ordering::Equal, Ordering::Greater].map(holds);
     let holds = move |order: Ordering| answers[(order as i8 + 1) as usize];
-    if let (Some(index), Some(Value::Number(limit))) = (left.column, right.as_constant()) {
+    if let Some(Value::Number(limit)) = right.as_constant() {
         return Node::test(
             left,
             #[inline(always)]
-            move |left, scope| match column::usual_number(index, scope) {
-                Some(number) => Ok(holds(number.cmp(&limit))),
-                None => order(left.value(scope)?, limit.into(), scope).map(holds),
+            move |left, scope| {
+                let value = match left.column.and_then(|index| column::usual_number(index, scope)) {
+                    Some(number) => Value::Number(number),
+                    None => left.value(scope)?,
+                };
+                match value {
+                    Value::Number(number) => Ok(holds(number.cmp(&limit))),
+                    other => order(other, limit.into(), scope).map(holds),
+                }
             },
         );
     }
     Node::test([left, right], move |[left, right], scope| {
         order(left.value(scope)?, right.value(scope)?, scope).map(holds)
     })
+}
+
+/// Most words differ in their length or their first byte, which shows without a call.
+#[inline(always)]
+pub fn same(left: &str, right: &str) -> bool {
+    left.len() == right.len()
+        && left.as_bytes().first() == right.as_bytes().first()
+        && (left.len() < 2 || left == right)
 }
 
 /// The node's text, if it is constant and no number: a value is then equal to it only as text.
@@ -136,7 +157,6 @@ fn numbers<'a>(left: Value<'a>, right: Value<'a>, scope: &Scope<'a>) -> Option<(
     Some((left.to_number(scope.decimal_mark).ok()?, right.to_number(scope.decimal_mark).ok()?))
 }
 
-#[inline(always)]
 fn order<'a>(left: Value<'a>, right: Value<'a>, scope: &Scope<'a>) -> Evaluated<'a, Ordering> {
     match numbers(left, right, scope) {
         Some((left, right)) => Ok(left.cmp(&right)),

@@ -12,7 +12,7 @@ use bxp_values::number::{self, Decimal, DecimalMark, NumberError};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{ErrorKind, Evaluated, Failure, Scopes, Value};
+use super::{ErrorKind, Evaluated, Failure, Node, Scopes, Value};
 use crate::table::Stored;
 
 /// What one call returned.
@@ -134,6 +134,14 @@ impl<'a> Scope<'a> {
         }
     }
 
+    /// Computes what belongs in the slot.
+    #[inline(never)]
+    pub(super) fn remember(&self, slot: usize, definition: &'a Node) -> &'a SharedResult<'a> {
+        let remembered = &*self.arena.alloc_with(|| self.isolate(|| definition.value(self)));
+        self.variables[slot].set(Some(remembered));
+        remembered
+    }
+
     pub(super) fn note_missing(&self, column: &'a MissingColumn) {
         self.missing.set(Some(self.arena.alloc(MissingRead { column, earlier: self.missing.get() })));
     }
@@ -199,7 +207,7 @@ impl<'a> Scope<'a> {
     #[inline]
     pub(crate) fn join(&self, parts: &[&str]) -> Evaluated<'a, &'a str> {
         let mut joined = self.buffer(parts.iter().map(|part| part.len()).sum())?;
-        parts.iter().for_each(|part| joined.push_str(part));
+        parts.iter().filter(|part| !part.is_empty()).for_each(|part| joined.push_str(part));
         Ok(joined.into_bump_str())
     }
 }

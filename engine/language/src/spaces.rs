@@ -14,14 +14,16 @@ pub fn with_plain_spaces(text: &str) -> String {
 }
 
 impl<'a> Scope<'a> {
+    /// Whether a search may have to try the text with other spaces.
+    #[inline(always)]
+    pub(crate) fn may_respace(&self, text: &str) -> bool {
+        self.matches_any_space && !text.is_ascii()
+    }
+
     /// The text to search: with plain spaces if `finds` succeeds only then, and else as it is.
     #[inline(always)]
     pub(crate) fn searchable(&self, text: &'a str, finds: impl Fn(&str) -> bool) -> &'a str {
-        if !self.matches_any_space || text.is_ascii() {
-            text
-        } else {
-            self.respaced(text, &finds).unwrap_or(text)
-        }
+        if self.may_respace(text) { self.respaced(text, &finds).unwrap_or(text) } else { text }
     }
 
     #[inline(never)]

@@ -16,7 +16,7 @@ use crate::config::{Formula, Formulas, KIND};
 use crate::diagnostic::{Code, Diagnostic, Fallible, Span, quoted};
 use crate::expression::catalog::{Needs, ParamKind};
 use crate::expression::{
-    Binder, Environment, ErrorKind, Evaluated, ExprKind, Failure, Node, Output, Scope, Scopes,
+    Binder, Conditions, Environment, ErrorKind, Evaluated, ExprKind, Failure, Node, Output, Scope, Scopes,
 };
 use crate::frame::{Batch, Columns, Frame};
 use crate::limits;
@@ -46,7 +46,8 @@ struct Action<'t> {
 pub struct Plan<'t> {
     pub scopes: Scopes,
     /// Those of `row_rules`.
-    conditions: Vec<(Node, &'t Formula)>,
+    conditions: Conditions,
+    whens: Vec<&'t Formula>,
     /// `$kind`, and the rule of each kind that has one.
     kinds: Option<(Bound<'t>, foldhash::HashMap<&'t str, usize>)>,
     merger: Option<Merger<'t>>,
@@ -143,12 +144,13 @@ impl<'t> Plan<'t> {
             Wanted::Variable(name, overrides) => planner.cell(name, overrides).node,
             Wanted::Formula(formula) => planner.binder.formula(formula).into(),
         });
+        let whens: Vec<_> =
+            template.rules.iter().filter(|rule| rule.kind.is_none()).map(|rule| &rule.when).collect();
         Self {
             kinds: (!kinds.is_empty()).then(|| (planner.cell(KIND, None), kinds)),
             merger,
-            conditions: (template.rules.iter().filter(|rule| rule.kind.is_none()))
-                .map(|rule| (planner.binder.formula(&rule.when), &rule.when))
-                .collect(),
+            conditions: Conditions::bind(&whens, &mut planner.binder),
+            whens,
             actions,
             range,
             fixed_date: range.filter(|_| date_is_fixed).map(|_| planner.cell("$date", None)),
@@ -234,21 +236,15 @@ impl<'t> Plan<'t> {
 
     #[inline]
     fn first_match<'a>(&'a self, scope: &Scope<'a>, tally: &mut Tally) -> Option<usize> {
-        let (mut any_failed, mut last_cell) = (false, None);
-        let position = self.conditions.iter().enumerate().position(|(rule, (condition, _))| {
-            let holds = condition.next_truth(scope, &mut last_cell).unwrap_or_else(|_| {
-                any_failed = true;
-                false
-            });
-            holds && self.merger.as_ref().is_none_or(|merger| merger.allows(rule, scope))
-        });
+        let allows = |rule| self.merger.as_ref().is_none_or(|merger| merger.allows(rule, scope));
+        let (position, any_failed) = self.conditions.first(scope, allows);
         let matched = position.or_else(|| self.rule_of_kind(scope, tally));
         if any_failed {
             // Only now is it known how grave the failures are.
             let consequence =
                 if matched.is_some() { Consequence::LaterRuleMatched } else { Consequence::NoRuleMatched };
-            for (condition, formula) in &self.conditions[..position.unwrap_or(self.conditions.len())] {
-                if let Err(failure) = condition.truth(scope) {
+            for (rule, formula) in self.whens.iter().enumerate().take(position.unwrap_or(usize::MAX)) {
+                if let Err(failure) = self.conditions.truth(rule, scope) {
                     tally.failure(formula, failure, consequence, scope.record.line);
                 }
             }

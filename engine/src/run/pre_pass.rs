@@ -1,5 +1,6 @@
 //! Builds a file's lookup tables and forms its groups, from all of its records.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use bumpalo::Bump;
@@ -90,7 +91,7 @@ impl<'t> BoundBlock<'t> {
         tally: &mut Tally,
     ) -> Option<()> {
         let (Record { number, line, .. }, block) = (scope.record, self.block.table);
-        reported(self.when.next_truth(scope, &mut None), &block.when, line, tally).filter(|holds| *holds)?;
+        reported(self.when.truth(scope), &block.when, line, tally).filter(|holds| *holds)?;
         let key =
             reported(self.key.final_text(scope), &block.key, line, tally).filter(|key| !key.is_empty())?;
         let mut group_fields = [None; GROUP_FIELDS.len()];
@@ -100,7 +101,9 @@ impl<'t> BoundBlock<'t> {
             });
             let handed = self.previous.iter().map(|(node, it)| self.kept(node, it, scope, tally).into());
             let (position, handed) = (Position { number, line }, handed.collect());
-            found.members.push(Candidate { position, key: key.into(), may_lead, handed });
+            let start = found.keys.len();
+            found.keys.push_str(key);
+            found.members.push((start..found.keys.len(), Candidate { position, may_lead, handed }));
             group_fields = [Some(Value::from(1)), may_lead.then(|| Value::from(line as i64))];
         }
         let values = self.values.iter().zip(&block.fields).map(|(node, field)| match field.keep {
@@ -147,7 +150,9 @@ fn reported<T>(outcome: Evaluated<'_, T>, formula: &Formula, line: u64, tally: &
 #[derive(Default)]
 struct Found {
     entries: Pending,
-    members: Vec<Candidate>,
+    /// Each with the place of its key in `keys`.
+    members: Vec<(Range<usize>, Candidate)>,
+    keys: String,
 }
 
 #[derive(Default)]
@@ -208,7 +213,8 @@ pub fn build(
                 });
             });
             if let Some(members) = &mut table.members {
-                found.members.drain(..).for_each(|member| members.add(member));
+                found.members.drain(..).for_each(|(key, member)| members.add(&found.keys[key], member));
+                found.keys.clear();
             }
         }
         Ok(())

@@ -1,5 +1,6 @@
 //! Writes CSV in UTF-8: decimal mark, formula guard and quotes.
 
+use bxp_values::date::DateValue;
 use bxp_values::number::{Decimal, DecimalMark, PRINTED_BYTES};
 use bxp_values::{Output, Typed};
 use wide::u8x16;
@@ -14,6 +15,7 @@ pub struct CsvWriter {
     decimal_mark: DecimalMark,
     /// No number needs quotes.
     numbers_are_plain: bool,
+    dates_are_plain: bool,
     quoting: Quoting,
     quote: u8,
     delimiters: u8x16,
@@ -40,6 +42,7 @@ impl CsvWriter {
             delimiter,
             decimal_mark,
             numbers_are_plain: !b"-0123456789".iter().copied().chain([decimal_mark.0]).any(is_special),
+            dates_are_plain: !b"-: 0123456789".iter().copied().any(is_special),
             quoting,
             quote,
             delimiters: u8x16::splat(delimiter),
@@ -61,7 +64,7 @@ impl CsvWriter {
         for cell in cells {
             match cell {
                 Some(Output::Typed(Typed::Number(number))) => self.number(out, *number),
-                Some(Output::Typed(Typed::Date(date))) => self.text(out, date.print(&mut [0; 19])),
+                Some(Output::Typed(Typed::Date(date))) => self.date(out, *date),
                 Some(Output::Text(text)) if self.decimal_mark == DecimalMark::POINT => {
                     self.bytes(out, text.as_bytes())
                 }
@@ -79,6 +82,17 @@ impl CsvWriter {
         if self.numbers_are_plain {
             room[length] = self.delimiter;
             out.advance(length + 1);
+        } else {
+            self.quote_printed(out, length);
+        }
+    }
+
+    #[inline(never)]
+    fn date(&self, out: &mut Buffer, date: DateValue) {
+        let length = date.print(out.fixed_room()).len();
+        if self.dates_are_plain {
+            out.advance(length);
+            out.push(self.delimiter);
         } else {
             self.quote_printed(out, length);
         }

@@ -193,47 +193,59 @@ pub fn not_iso(text: &str) -> impl std::fmt::Display {
     })
 }
 
-#[inline]
+#[inline(always)]
 fn read<'a>(date: Value<'a>, scope: &Scope<'a>) -> Evaluated<'a, DateTime> {
     date.to_datetime().ok_or_else(|| scope.fail(ErrorKind::InvalidDate, not_iso(date.to_text(scope.arena))))
 }
 
 /// A function's result. After the year 9999 it is only text.
-#[inline]
+#[inline(always)]
 pub fn date_value<'a>(moment: Moment, shows_time: bool, scope: &Scope<'a>) -> Evaluated<'a, Value<'a>> {
     match moment.to_value(shows_time) {
         Some(date) => Ok(Value::Date(date)),
-        None if moment.year() < 0 => Err(scope.fail(ErrorKind::InvalidDate, "the result is before year 0")),
-        None => {
-            let text = scope.format(moment);
-            Ok(if shows_time { text } else { &text[..text.len() - " hh:mm:ss".len()] }.into())
-        }
+        None => distant_date(moment, shows_time, scope).map(Value::Text),
     }
 }
 
+#[cold]
+fn distant_date<'a>(moment: Moment, shows_time: bool, scope: &Scope<'a>) -> Evaluated<'a, &'a str> {
+    if moment.year() < 0 {
+        return Err(scope.fail(ErrorKind::InvalidDate, "the result is before year 0"));
+    }
+    let text = scope.format(moment);
+    Ok(if shows_time { text } else { &text[..text.len() - " hh:mm:ss".len()] })
+}
+
 /// The day that `find` gives for a date. `''` stays.
-#[inline]
+#[inline(always)]
 fn derive<'a>(date: Value<'a>, scope: &Scope<'a>, find: impl Fn(Date) -> Moment) -> Evaluated<'a, Value<'a>> {
     if date.is_empty() { Ok(Value::EMPTY) } else { date_value(find(read(date, scope)?.date()), false, scope) }
 }
 
 fn part<N: Into<i64>>(mut args: Arguments<'_>, of: impl Fn(DateTime) -> N + 'static) -> Node {
-    Node::new(args.take(), move |[date], scope| match date.value(scope)? {
-        date if date.is_empty() => Ok(Value::EMPTY),
-        date => Ok(Value::from(of(read(date, scope)?).into())),
-    })
+    Node::new(
+        args.take(),
+        #[inline(always)]
+        move |[date], scope| match date.value(scope)? {
+            date if date.is_empty() => Ok(Value::EMPTY),
+            date => Ok(Value::from(of(read(date, scope)?).into())),
+        },
+    )
 }
 
 fn later(mut args: Arguments<'_>, days: impl Fn(Date, i32) -> i32 + 'static) -> Node {
-    Node::new(args.take(), move |[date, count], scope| {
-        let (date, count) = (date.value(scope)?, count.integer(scope)?);
-        if !(-MAX_DAYS..=MAX_DAYS).contains(&count) && !date.is_empty() {
-            return Ok(
-                scope.blank(ErrorKind::NoResult, format_args!("a date can move by {MAX_DAYS} days at most"))
-            );
-        }
-        derive(date, scope, |date| Moment::after_days(date, days(date, count as i32)))
-    })
+    Node::new(
+        args.take(),
+        #[inline(always)]
+        move |[date, count], scope| {
+            let (date, count) = (date.value(scope)?, count.integer(scope)?);
+            if !(-MAX_DAYS..=MAX_DAYS).contains(&count) && !date.is_empty() {
+                return Ok(scope
+                    .blank(ErrorKind::NoResult, format_args!("a date can move by {MAX_DAYS} days at most")));
+            }
+            derive(date, scope, |date| Moment::after_days(date, days(date, count as i32)))
+        },
+    )
 }
 
 fn nth_weekday(mut args: Arguments<'_>) -> Node {

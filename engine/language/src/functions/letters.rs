@@ -120,11 +120,12 @@ fn lower<'a>(text: &'a str, scope: &Scope<'a>) -> Evaluated<'a, &'a str> {
 fn proper<'a>(text: &'a str, scope: &Scope<'a>) -> Evaluated<'a, &'a str> {
     let (mut proper, mut in_word) = (Builder::new(scope, text.len())?, false);
     for character in lower(text, scope)?.chars() {
-        let is_letter = character.is_alphabetic();
-        if is_letter && !in_word {
-            character.to_uppercase().try_for_each(|part| proper.push(part))?;
-        } else {
-            proper.push(character)?;
+        let capital = CAPITALS.get(character as usize).copied().flatten();
+        let is_letter = capital.is_some_and(|capital| capital != character) || character.is_alphabetic();
+        match capital {
+            _ if in_word || !is_letter => proper.push(character)?,
+            Some(capital) => proper.push(capital)?,
+            None => character.to_uppercase().try_for_each(|part| proper.push(part))?,
         }
         in_word = is_letter || (in_word && !character.is_ascii() && is_combining_mark(character));
     }
@@ -137,6 +138,10 @@ fn unaccent<'a>(text: &'a str, scope: &Scope<'a>) -> Evaluated<'a, &'a str> {
     }
     let mut plain = Builder::new(scope, text.len())?;
     for character in text.chars() {
+        if character.is_ascii() {
+            plain.push(character)?;
+            continue;
+        }
         let mut outcome = Ok(());
         let mut push = |part: char| match spelt_out(part) {
             _ if is_accent(part) => {}
@@ -168,7 +173,7 @@ pub fn is_accent(character: char) -> bool {
 fn is_accented(character: char) -> bool {
     let mut accented = false;
     decompose_canonical(character, |part| accented |= is_accent(part));
-    accented && character.is_alphabetic()
+    accented && (character.is_lowercase() || character.is_uppercase() || character.is_alphabetic())
 }
 
 /// Latin letters that Unicode does not split into a plain letter and an accent.

@@ -1,5 +1,5 @@
 use crate::catalog::{Arguments, Arity, Builtin, Needs, ParamKind::Any};
-use crate::operators::{equal, word};
+use crate::operators::{equal, same, word};
 use crate::{Node, Value};
 
 pub const FUNCTIONS: &[Builtin] = &[
@@ -114,12 +114,21 @@ pub const FUNCTIONS: &[Builtin] = &[
 
 fn case(mut args: Arguments<'_>) -> Node {
     let [subject] = args.take();
-    Node::new((subject, args.nodes), |(subject, arms), scope| {
+    let mark = args.environment.decimal_mark;
+    let plain_word =
+        |[candidate, _]: &[Node; 2]| word(candidate, mark).filter(|it| it.is_ascii()).map(str::to_owned);
+    let words: Option<Vec<_>> = args.nodes.as_chunks().0.iter().map(plain_word).collect();
+    Node::new((subject, args.nodes, words), |(subject, arms, words), scope| {
         let examine = |node| scope.isolate(|| Node::value(node, scope)).0;
         let subject = examine(subject)?;
         let (pairs, default) = arms.as_chunks();
-        for [candidate, result] in pairs {
-            if equal(subject, examine(candidate)?, scope) {
+        let words = words.as_ref().map(|words| (words, subject.to_text(scope.arena)));
+        for (index, [candidate, result]) in pairs.iter().enumerate() {
+            let matches = match words {
+                Some((words, text)) => scope.finds_in(text, |text| same(text, &words[index])),
+                None => equal(subject, examine(candidate)?, scope),
+            };
+            if matches {
                 return result.value(scope);
             }
         }

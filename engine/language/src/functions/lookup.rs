@@ -25,7 +25,7 @@ pub const FUNCTIONS: &[Builtin] = &[
             let extents = &[Extent::Whole, Extent::Start, Extent::Anywhere];
             let extent = Choice::new(args.optional("whole"), EXTENTS, extents, None);
             Node::new((kinds, text, extent), |(kinds, text, extent), scope| {
-                Ok(kinds.of(text.text(scope)?, extent.get(scope)?).unwrap_or_default().into())
+                Ok(kinds.of(text.text(scope)?, extent.get(scope)?, scope.arena).unwrap_or_default().into())
             })
         },
     },

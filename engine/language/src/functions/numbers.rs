@@ -220,10 +220,13 @@ fn fixed(mut args: Arguments<'_>) -> Node {
         }
         let printed =
             Printed::new(scope.in_range(scope.number(value)?.round(places, Rounding::HalfAwayFromZero))?);
-        let (whole, fraction) = printed.as_str().split_once('.').unwrap_or((printed.as_str(), ""));
-        let (point, zeros) =
-            if places > 0 { (".", &ZEROS[fraction.len()..places as usize]) } else { ("", "") };
-        Ok(Value::Verbatim(scope.join(&[whole, point, fraction, zeros])?))
+        let text = printed.as_str();
+        let (point, zeros) = match text.bytes().rev().position(|byte| byte == b'.') {
+            Some(printed_places) => ("", places as usize - printed_places),
+            None if places > 0 => (".", places as usize),
+            None => ("", 0),
+        };
+        Ok(Value::Verbatim(scope.join(&[text, point, &ZEROS[..zeros]])?))
     })
 }
 

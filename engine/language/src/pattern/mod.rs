@@ -13,6 +13,7 @@ use regex_automata::meta::{Cache, Regex};
 use regex_automata::util::captures::Captures;
 use regex_automata::util::iter::Searcher;
 use regex_automata::{Anchored, Input, PatternID};
+use regex_syntax::hir::literal::Extractor;
 use regex_syntax::hir::{Hir, HirKind};
 
 use super::recent::RecentCache;
@@ -28,6 +29,8 @@ pub struct Pattern {
     margins: Option<(usize, usize)>,
     /// The text with which every match starts.
     prefix: Option<Finder<'static>>,
+    /// Every match starts with one of these, if they are few and long enough to search for.
+    pub beginnings: Option<Vec<Vec<u8>>>,
 }
 
 impl Pattern {
@@ -62,8 +65,15 @@ impl Pattern {
             regex,
             margins: margins(&hir),
             prefix: prefix(&hir),
+            beginnings: beginnings(&hir),
         })
     }
+}
+
+fn beginnings(hir: &Hir) -> Option<Vec<Vec<u8>>> {
+    let found = Extractor::new().limit_total(32).extract(hir);
+    let literals = found.literals().filter(|all| all.iter().all(|literal| literal.len() > 2))?;
+    Some(literals.iter().map(|literal| literal.as_bytes().to_vec()).collect())
 }
 
 fn prefix(hir: &Hir) -> Option<Finder<'static>> {

@@ -32,7 +32,6 @@ impl From<Option<Value<'_>>> for Handed {
 /// A record that a worker has found to be in the group.
 pub struct Candidate {
     pub position: Position,
-    pub key: Box<str>,
     pub may_lead: bool,
     /// One for each field under `previous`.
     pub handed: Vec<Handed>,
@@ -51,7 +50,6 @@ pub struct Event {
 
 #[derive(Clone, Copy, Debug)]
 struct Member {
-    number: u64,
     event: usize,
     previous: Option<usize>,
 }
@@ -60,6 +58,8 @@ struct Member {
 pub struct Members {
     /// In the file's order.
     members: Vec<Member>,
+    /// By a record's number, its index among the members plus one, or 0.
+    places: Vec<usize>,
     events: IndexMap<Box<str>, Event, foldhash::fast::RandomState>,
     /// The names under `previous`, and each member's values for them.
     fields: Vec<String>,
@@ -73,9 +73,16 @@ impl Members {
     }
 
     /// Records must come in the file's order.
-    pub fn add(&mut self, Candidate { position, key, may_lead, handed }: Candidate) {
-        let (own, index) = (self.members.len(), self.events.len());
-        let event = self.events.entry(key).or_insert(Event { index, records: 0, lead: None, latest: None });
+    pub fn add(&mut self, key: &str, Candidate { position, may_lead, handed }: Candidate) {
+        // The records of an event mostly follow one another.
+        let latest = self.members.last().map(|member| member.event);
+        let index =
+            latest.filter(|latest| self.events.get_index(*latest).is_some_and(|(it, _)| **it == *key));
+        let index = index.unwrap_or_else(|| {
+            let new = Event { index: self.events.len(), records: 0, lead: None, latest: None };
+            self.events.entry(key.into()).or_insert(new).index
+        });
+        let (own, event) = (self.members.len(), &mut self.events[index]);
         event.records += 1;
         if may_lead && (self.newest_first || event.lead.is_none()) {
             event.lead = Some(position);
@@ -84,13 +91,14 @@ impl Members {
         if let Some(above) = previous.take_if(|_| self.newest_first) {
             self.members[above].previous = Some(own);
         }
-        self.members.push(Member { number: position.number, event: event.index, previous });
+        self.members.push(Member { event: index, previous });
+        self.places.resize(position.number as usize, 0);
+        self.places.push(own + 1);
         self.handed.extend(handed);
     }
 
     fn member(&self, number: u64) -> Option<&Member> {
-        let index = self.members.binary_search_by_key(&number, |member| member.number).ok()?;
-        Some(&self.members[index])
+        self.members.get(self.places.get(number as usize)?.checked_sub(1)?)
     }
 
     /// The key and the event of the record with this number, if it is in the group.

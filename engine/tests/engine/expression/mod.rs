@@ -1,6 +1,7 @@
 //! The expression language.
 
 mod cases;
+mod conditions;
 mod dates;
 mod decimals;
 mod language;

@@ -85,19 +85,21 @@ impl Moment {
 }
 
 /// `YYYY-MM-DD hh:mm:ss`
-#[inline]
-pub(super) fn iso_text(year: i16, time: DateTime) -> [u8; 19] {
-    let mut text = *b"0000-00-00 00:00:00";
-    for (at, pair) in [0, 2, 5, 8, 11, 14, 17].into_iter().zip(pairs(year, time)) {
+#[inline(always)]
+pub(super) fn write_iso(year: i16, date: Date, [hour, minute, second]: [i8; 3], text: &mut [u8; 19]) {
+    *text = *b"0000-00-00 00:00:00";
+    let pairs = [(year / 100) as i8, (year % 100) as i8, date.month(), date.day(), hour, minute, second];
+    for (at, pair) in [0, 2, 5, 8, 11, 14, 17].into_iter().zip(pairs) {
         text[at..at + 2].copy_from_slice(&two_digits(pair));
     }
-    text
 }
 
 /// `YYYY-MM-DD hh:mm:ss`, with as many digits as the year needs.
 impl fmt::Display for Moment {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:04}{}", self.year(), iso_text(0, self.near)[4..].escape_ascii())
+        let (near, mut text) = (self.near, [0; 19]);
+        write_iso(0, near.date(), [near.hour(), near.minute(), near.second()], &mut text);
+        write!(f, "{:04}{}", self.year(), text[4..].escape_ascii())
     }
 }
 

@@ -44,7 +44,9 @@ impl<'a> Cursor<'a> {
 
     #[inline]
     pub fn exactly(&mut self, text: &str) -> Option<()> {
-        self.rest.strip_prefix(text).map(|rest| self.rest = rest)
+        // Most are one character, for which a call to compare them would take the longest.
+        let mut next = self.rest.bytes();
+        text.bytes().all(|byte| next.next() == Some(byte)).then(|| _ = self.take(text.len()))
     }
 
     /// The index of the first of `words` that comes next, in any case.

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use unicode_normalization::char::decompose_canonical;
 
 #[rustfmt::skip]
@@ -83,10 +83,13 @@ pub fn foreign_month(word: &str) -> Option<i8> {
 
 /// Whether a word names or abbreviates a weekday in any language.
 pub fn is_weekday(word: &str) -> bool {
-    folded(word, &mut [0; 16]).is_some_and(|word| {
-        word.len() >= 2
-            && WEEKDAYS.into_iter().chain(OTHER_WEEKDAYS.split(' ')).any(|name| begins(name, word))
-    })
+    static BEGINNINGS: LazyLock<HashSet<Vec<u8>>> = LazyLock::new(|| {
+        let names = WEEKDAYS.into_iter().chain(OTHER_WEEKDAYS.split(' '));
+        names
+            .flat_map(|name| (2..=name.len()).map(|end| name.as_bytes()[..end].to_ascii_lowercase()))
+            .collect()
+    });
+    folded(word, &mut [0; 16]).is_some_and(|word| BEGINNINGS.contains(word))
 }
 
 fn begins(name: &str, word: &[u8]) -> bool {

@@ -31,13 +31,12 @@ impl Format {
         let cut = |name: &'static str, short| if short { &name[..3] } else { name };
         for token in &self.tokens {
             match *token {
-                Token::Literal(ref literal) => text.push_str(literal),
+                Token::Literal(ref literal) => literal.chars().for_each(|character| text.push(character)),
                 Token::Field(Field::Digits(part, least, _)) => {
                     let mut buffer = itoa::Buffer::new();
                     let digits = buffer.format(number(part, least, datetime));
-                    text.extend(
-                        std::iter::repeat_n('0', least.saturating_sub(digits.len())).chain(digits.chars()),
-                    );
+                    (digits.len()..least).for_each(|_| text.push('0'));
+                    digits.chars().for_each(|digit| text.push(digit));
                 }
                 Token::Field(Field::MonthName { short }) => {
                     text.push_str(cut(names::MONTHS[datetime.month() as usize - 1], short));

@@ -127,7 +127,9 @@ impl<'a> Pieces<'a> {
                 return cursor.rest.ends_with([')', ']']).then_some(()).ok_or(Unreadable::NoDate);
             } else {
                 cursor.rest = &cursor.rest[next.len_utf8()..];
-                (next.is_whitespace() || "-/.,;_'\u{200e}\u{200f}".contains(next)).then_some(())
+                let is_mark =
+                    matches!(next, '-' | '/' | '.' | ',' | ';' | '_' | '\'' | '\u{200e}' | '\u{200f}');
+                (is_mark || next.is_whitespace()).then_some(())
             };
             understood.ok_or(Unreadable::NoDate)?;
         }
@@ -259,14 +261,19 @@ fn numeric(numbers: [&str; 3], order: Option<Order>, dotted: bool) -> Result<Dat
     if readings.all(|other| other == first) { Ok(first) } else { Err(Unreadable::Ambiguous) }
 }
 
+/// The value of up to four digits.
+fn spelt(digits: &str) -> i16 {
+    digits.bytes().fold(0, |number, digit| number * 10 + i16::from(digit - b'0'))
+}
+
 fn small(digits: &str) -> Option<i8> {
-    digits.parse().ok().filter(|_| digits.len() <= 2)
+    matches!(digits.len(), 1 | 2).then(|| spelt(digits) as i8)
 }
 
 fn date(year: &str, month: i8, day: &str) -> Option<Date> {
     let year = match year.len() {
-        2 => full_year(year.parse().ok()?) as i16,
-        4 => year.parse().ok()?,
+        2 => full_year(spelt(year).into()) as i16,
+        4 => spelt(year),
         _ => return None,
     };
     Date::new(year, month, small(day)?).ok()

@@ -3,7 +3,7 @@
 use bumpalo::Bump;
 use jiff::civil::{Date, DateTime, Time};
 
-use super::calendar::iso_text;
+use super::calendar::write_iso;
 use super::layout::as_text;
 
 /// A day in the years 0 to 9999, perhaps with a time to the second. It prints in ISO form.
@@ -30,9 +30,9 @@ impl DateValue {
     }
 
     /// Gives the part of `room` that holds `YYYY-MM-DD`, or `YYYY-MM-DD hh:mm:ss`.
-    #[inline]
+    #[inline(always)]
     pub fn print(self, room: &mut [u8; 19]) -> &str {
-        *room = iso_text(self.date.year(), self.datetime());
+        write_iso(self.date.year(), self.date, self.clock, room);
         as_text(if self.shows_time { room } else { &room[..10] })
     }
 

@@ -122,6 +122,12 @@ impl Decimal {
         Some(Self(quotient.mantissa()))
     }
 
+    /// The number to multiply by in place of dividing by this one, if that gives the very same results.
+    pub fn exact_inverse(self) -> Option<Self> {
+        const ONE_SQUARED: i128 = Decimal::ONE.0 * Decimal::ONE.0;
+        (ONE_SQUARED.checked_rem(self.0)? == 0).then(|| Self(ONE_SQUARED / self.0))
+    }
+
     /// Rounds to `places` decimals; negative places mean tens, hundreds and so on.
     #[inline]
     pub fn round(self, places: i32, rounding: Rounding) -> Option<Self> {

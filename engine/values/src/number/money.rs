@@ -1,7 +1,7 @@
 //! Amounts as people write them: with a currency, grouping, and a sign in any usual place.
 
 use super::read::plain_with;
-use super::{Decimal, DecimalMark, NumberError, currency, ungrouped};
+use super::{Decimal, DecimalMark, Grouped, NumberError, currency, ungrouped};
 
 const DASHES: [char; 4] = ['-', '\u{2212}', '–', '—'];
 /// What groups thousands and is never a decimal mark.
@@ -88,8 +88,13 @@ impl<'a> Amount<'a> {
     /// `mark` decides only what the digits leave open, as in `1,234`.
     fn value(&self, mark: DecimalMark) -> Option<Decimal> {
         let usual = if mark == DecimalMark::COMMA { mark } else { DecimalMark::POINT };
-        let mark = self.settled_mark().unwrap_or(usual);
-        let magnitude = plain_with(self.digits, mark).or_else(|| ungrouped(self.digits, mark))?;
+        let magnitude = match Grouped::of(self.digits, self.final_mark.unwrap_or(usual)) {
+            Some(grouped) => grouped.value(),
+            None => {
+                let mark = self.settled_mark().unwrap_or(usual);
+                plain_with(self.digits, mark).or_else(|| ungrouped(self.digits, mark))?
+            }
+        };
         if self.sign == "-" { magnitude.checked_neg() } else { Some(magnitude) }
     }
 }
@@ -118,7 +123,10 @@ fn number_length(text: &str) -> usize {
 #[inline]
 pub fn read(text: &str, mark: DecimalMark) -> Result<Option<Decimal>, NumberError> {
     let may_group = mark == DecimalMark::COMMA && text.as_bytes().iter().rev().nth(3) == Some(&b'.');
-    if !may_group && let Ok(number) = text.parse() {
+    if !may_group
+        && ends_are_plain(text)
+        && let Ok(number) = text.parse()
+    {
         return Ok(Some(number));
     }
     match Amount::split(text) {
@@ -126,6 +134,13 @@ pub fn read(text: &str, mark: DecimalMark) -> Result<Option<Decimal>, NumberErro
         None if is_nothing(text) => Ok(None),
         _ => Err(NumberError::NotANumber),
     }
+}
+
+/// Whether it may be a number and no more, as far as its ends show.
+#[inline]
+fn ends_are_plain(text: &str) -> bool {
+    let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text).as_bytes();
+    [unsigned.first(), unsigned.last()].iter().all(|end| matches!(end, Some(b'0'..=b'9' | b'.')))
 }
 
 fn is_nothing(text: &str) -> bool {

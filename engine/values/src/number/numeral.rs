@@ -48,15 +48,10 @@ impl<'a> Numeral<'a> {
 
     #[inline(always)]
     fn grouped(self, around: Option<&[u8; 48]>) -> Option<Grouped> {
-        let length = self.text.len();
         match around {
             _ if self.mark != DecimalMark::COMMA => None,
-            Some(around) => Grouped::read(around, length),
-            None => {
-                let mut around = [0; 48];
-                around[Grouped::MARGIN..].get_mut(..length)?.copy_from_slice(self.text.as_bytes());
-                Grouped::read(&around, length)
-            }
+            Some(around) => Grouped::read(around, self.text.len(), DecimalMark::COMMA),
+            None => Grouped::of(self.text, DecimalMark::COMMA),
         }
     }
 }

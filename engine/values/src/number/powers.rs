@@ -12,8 +12,12 @@ impl Decimal {
     pub fn checked_pow(self, exponent: u16) -> Option<Self> {
         // Without its trailing zeros, the power of an everyday number fits in 128 bits.
         let (mut digits, mut places) = (self.units().unsigned_abs(), Self::PLACES);
-        while places > 0 && digits.is_multiple_of(10) {
-            (digits, places) = (digits / 10, places - 1);
+        for (zeros, step) in [(6, 1_000_000), (3, 1000), (2, 100), (1, 10)] {
+            let fewer =
+                u64::try_from(digits).map_or_else(|_| digits / u128::from(step), |it| (it / step).into());
+            if fewer * u128::from(step) == digits {
+                (digits, places) = (fewer, places - zeros);
+            }
         }
         let (exponent, places) = (u32::from(exponent), places * u32::from(exponent));
         let narrow = || {

@@ -37,23 +37,23 @@ fn six_digits(number: u32) -> u64 {
     three(number / 1000) | three(number % 1000) << 24
 }
 
+const EIGHT_ZEROS: u64 = u64::from_le_bytes(*b"00000000");
 const SIX_ZEROS: u64 = u64::from_le_bytes(*b"000000\0\0");
+
+#[inline(always)]
+fn whole_part(magnitude: u128) -> u128 {
+    // Halving both sides twelve times lets billions be divided within one word.
+    match u64::try_from(magnitude >> Decimal::PLACES) {
+        Ok(halved) => (halved / (ONE >> Decimal::PLACES)).into(),
+        Err(_) => magnitude / u128::from(ONE),
+    }
+}
 
 /// Prints the whole part at `start`. Gives where it ends, and the fraction.
 #[inline(never)]
 fn print_large(magnitude: u128, bytes: &mut [u8; PRINTED_BYTES], start: usize) -> (usize, u64) {
-    let mut buffer = itoa::Buffer::new();
-    // Halving both sides twelve times lets billions be divided within one word.
-    let (whole, digits) = match u64::try_from(magnitude >> Decimal::PLACES) {
-        Ok(halved) => {
-            let whole = halved / (ONE >> Decimal::PLACES);
-            (u128::from(whole), buffer.format(whole))
-        }
-        Err(_) => {
-            let whole = magnitude / u128::from(ONE);
-            (whole, buffer.format(whole))
-        }
-    };
+    let (mut buffer, whole) = (itoa::Buffer::new(), whole_part(magnitude));
+    let digits = buffer.format(whole);
     bytes[start..][..digits.len()].copy_from_slice(digits.as_bytes());
     (start + digits.len(), (magnitude - whole * u128::from(ONE)) as u64)
 }
@@ -73,11 +73,13 @@ impl Decimal {
     pub fn print(self, mark: DecimalMark, bytes: &mut [u8; PRINTED_BYTES]) -> usize {
         let (magnitude, start) = (self.units().unsigned_abs(), usize::from(self.is_negative()));
         bytes[0] = b'-';
-        let (point, fraction) = if magnitude < u128::from(ONE * MILLION) {
-            let digits = six_digits((magnitude as u64 / ONE) as u32);
-            let zeros = ((digits ^ SIX_ZEROS) | 1 << 40).trailing_zeros() as usize / 8;
+        let (point, fraction) = if magnitude < u128::from(ONE) * u128::from(100 * MILLION) {
+            let whole = whole_part(magnitude) as u32;
+            let millions = u32::from_le_bytes(three_digits((whole / MILLION as u32) as usize)) >> 8;
+            let digits = u64::from(millions) | six_digits(whole % MILLION as u32) << 16;
+            let zeros = ((digits ^ EIGHT_ZEROS) | 1 << 56).trailing_zeros() as usize / 8;
             bytes[start..start + 8].copy_from_slice(&(digits >> (8 * zeros)).to_le_bytes());
-            (start + 6 - zeros, magnitude as u64 % ONE)
+            (start + 8 - zeros, (magnitude as u64).wrapping_sub(u64::from(whole).wrapping_mul(ONE)))
         } else {
             print_large(magnitude, bytes, start)
         };
