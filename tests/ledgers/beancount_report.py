@@ -2,28 +2,30 @@
 
 import json
 import sys
-from collections import defaultdict
-from decimal import Decimal
 from typing import Any
 
 from beancount import loader
-from beancount.core import data
+from beancount.core import convert, data, realization
 from beancount.ops import validation
+
+
+def balances(transactions: list[Any]) -> dict[str, dict[str, Any]]:
+    accounts = realization.iter_children(realization.realize(transactions))  # type: ignore[no-untyped-call]
+    return {
+        account.account: {held.units.currency: held.units.number for held in account.balance.reduce(convert.get_units)}
+        for account in accounts
+    }
 
 
 def report(path: str) -> dict[str, Any]:
     entries, errors, _ = loader.load_file(path, extra_validations=validation.HARDCORE_VALIDATIONS)
-    balances: dict[str, dict[str, Decimal]] = defaultdict(lambda: defaultdict(Decimal))
-    activities: dict[str, dict[str, Decimal]] = defaultdict(lambda: defaultdict(Decimal))
-    texts = []
-    for entry in entries:
-        if isinstance(entry, data.Transaction):
-            texts.append([entry.payee, entry.narration])
-            for posting in entry.postings:
-                for sums in [balances, activities] if "id" in entry.meta else [balances]:
-                    sums[posting.account][posting.units.currency] += posting.units.number
-    messages = [f"line {error.source.get('lineno')}: {error.message}" for error in errors]
-    return {"errors": messages, "balances": balances, "activities": activities, "texts": texts}
+    transactions = [entry for entry in entries if isinstance(entry, data.Transaction)]
+    return {
+        "errors": [f"line {error.source.get('lineno')}: {error.message}" for error in errors],
+        "balances": balances(transactions),
+        "activities": balances([each for each in transactions if "id" in each.meta]),
+        "texts": [[each.payee, each.narration] for each in transactions],
+    }
 
 
 if __name__ == "__main__":
