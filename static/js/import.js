@@ -154,6 +154,13 @@ on("change", "[data-symbol]", async (target) => {
   if (!(await change(() => command("map_symbol", values)))) field.value = field.defaultValue;
 });
 
+on("change", "[data-category]", async (target) => {
+  const field = /** @type {HTMLInputElement} */ (target);
+  const words = field.closest("tr")?.querySelector("input")?.value.trim();
+  const values = { key: words || field.dataset.category, category: field.value };
+  if (!(await change(() => command("set_category", values)))) field.value = field.defaultValue;
+});
+
 on("click", "#import-activities :is([data-kind], [data-page])", ({ dataset: { kind = place.kind, page = "1" } }) => {
   Object.assign(place, { kind, page });
   element("#import-activities .table-card").scrollTop = 0;

@@ -1,5 +1,6 @@
 //! The IMPORT tab's dropped files, and the choices about them.
 
+use bxp_engine::book;
 use bxp_engine::diagnostic::quoted;
 use bxp_engine::ledger::{NumberFormat, Target};
 use schemars::JsonSchema;
@@ -88,6 +89,27 @@ impl Command for MapSymbol {
 
     async fn run(self, call: &Call) -> Result<Done, Refusal> {
         call.app.imports.map_symbol(&self.key, self.ticker.trim()).map(|()| Done {})
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct SetCategory {
+    /// A payee, or some words of a payment.
+    pub key: String,
+    /// Empty forgets the rule.
+    pub category: String,
+}
+
+impl Command for SetCategory {
+    const ABOUT: About =
+        About::new("set_category", Effect::Edits, "Gives the book a rule for a category.").patient();
+    type Reply = Done;
+
+    async fn run(self, call: &Call) -> Result<Done, Refusal> {
+        call.app
+            .imports
+            .edit_config(|text| book::set_category(text, &self.key, &self.category))
+            .map(|()| Done {})
     }
 }
 

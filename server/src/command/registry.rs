@@ -73,6 +73,7 @@ static COMMANDS: &[Entry] = &[
     Entry::of::<SetImportChoices>(),
     Entry::of::<RemoveImportFiles>(),
     Entry::of::<MapSymbol>(),
+    Entry::of::<SetCategory>(),
     Entry::of::<SetFileChoices>(),
     Entry::of::<AllowLeavingOut>(),
     Entry::of::<UseBook>(),

@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use bxp_engine::book::{Book, Change, History, Holds, Plan, SyncRequest};
 use bxp_engine::diagnostic::{Code, Diagnostic, Severity};
-use bxp_engine::ledger::{Output, Summary, Target, TargetOptions, Unmapped, Written};
+use bxp_engine::ledger::{Output, Payee, Summary, Target, TargetOptions, Unmapped, Written};
 
 use super::{ImportState, worded};
 
@@ -29,6 +29,9 @@ pub struct Review {
     pub symbols: Vec<SymbolEntry>,
     /// The tracker looks tickers up, and may refuse or mistake those that are not filled in.
     pub lacks_tickers: bool,
+    /// Those without a category, the commonest first, and the categories in use. Empty if the tracker takes none.
+    pub payees: Vec<Payee>,
+    pub categories: Vec<String>,
     /// With the book, the places of the activities that the tracker has not had.
     pub new: Vec<usize>,
     /// How many it is said to have from before the book.
@@ -49,6 +52,9 @@ impl ImportState {
 }
 
 impl Review {
+    /// The others come up as these get their categories.
+    pub const ASKED_PAYEES: usize = 10;
+
     pub(super) fn of(state: &ImportState) -> Self {
         let (reading, target) = (state.reading(), state.target());
         let mut review = match reading.history() {
@@ -69,11 +75,16 @@ impl Review {
         if review.has_errors() {
             review.outputs.clear();
         }
+        if target.writes_categories() {
+            let ledger = &reading.import().ledger;
+            review.payees = ledger.uncategorised_payees();
+            review.categories = ledger.category_names().into_iter().map(str::to_owned).collect();
+        }
         Self { symbols: symbol_entries(state, &review.summary), ..review }
     }
 
     fn new(Written { outputs, summary, diagnostics: findings }: Written, first_name: String) -> Self {
-        let (symbols, new, changes) = Default::default();
+        let (symbols, payees, categories, new, changes) = Default::default();
         let [lacks_tickers, is_first, awaits_holdings] = [false; 3];
         Self {
             outputs,
@@ -81,6 +92,8 @@ impl Review {
             findings,
             symbols,
             lacks_tickers,
+            payees,
+            categories,
             new,
             had: 0,
             changes,
@@ -128,7 +141,7 @@ impl Review {
             && self.findings.iter().any(|found| found.leaves_rows_out() || found.code == Code::TargetLeftOut)
     }
 
-    /// It holds nothing from the person's files but a date, so it is safe in a header and on any disk.
+    /// Of the person's files it holds only a date and an account's plain letters, so it is safe in a header and on any disk.
     pub fn file_name(&self, output: &Output) -> String {
         output.name(&self.first_name)
     }

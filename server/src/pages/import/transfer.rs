@@ -75,7 +75,11 @@ pub async fn delivered(State(app): State<App>, Query(wanted): Query<Delivered>) 
 }
 
 fn attachment(name: &str, bytes: Vec<u8>) -> Response {
-    let kind = if name.ends_with(".json") { "application/json" } else { "text/csv; charset=utf-8" };
+    let kind = match name.rsplit('.').next() {
+        Some("json") => "application/json",
+        Some("csv") => "text/csv; charset=utf-8",
+        _ => "application/octet-stream",
+    };
     let name = name.replace(|next: char| !next.is_ascii_graphic() || next == '"', "_");
     let headers = [
         (header::CONTENT_TYPE, kind.to_owned()),

@@ -31,7 +31,7 @@ pub(super) const HLEDGER: Declaration = Declaration {
     tickers: Tickers::PassedOn,
     does_not_track: &[],
     write: |writing| write(writing, Syntax::Hledger),
-    steps: |writing, outputs| steps(writing, outputs, "Run `hledger check` on the journal."),
+    steps: |writing, outputs| steps(writing, outputs, "Run 'hledger check' on the journal."),
 };
 
 pub(super) const BEANCOUNT: Declaration = Declaration {
@@ -41,8 +41,8 @@ pub(super) const BEANCOUNT: Declaration = Declaration {
     extension: "beancount",
     write: |writing| write(writing, Syntax::Beancount),
     steps: |writing, outputs| {
-        let check = "Run `bean-check` on the journal. If you have opened one of the accounts yourself, delete one \
-                     of its two `open` lines.";
+        let check = "Run 'bean-check' on the journal. If you have opened one of the accounts yourself, delete one \
+                     of its two 'open' lines.";
         steps(writing, outputs, check)
     },
     ..HLEDGER
