@@ -80,7 +80,7 @@ impl Book {
         })?;
         if deliveries.past.is_empty() && request.holds.is_none() {
             let message = format!(
-                "this is the book's first sync to {}, so it does not know what that has",
+                "this is the book's first sync to {}, so it does not know which activities the tracker has already",
                 target.title()
             );
             return Err(Diagnostic::error(Code::BookFirstSync, message)

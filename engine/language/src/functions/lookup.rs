@@ -13,9 +13,9 @@ pub const FUNCTIONS: &[Builtin] = &[
     Builtin {
         name: "KIND",
         signature: "KIND(text[, where])",
-        summary: "The name under which the template's `kinds` lists the text, or ''. Case, accents and the kind \
-                  of space do not matter. With 'start' or 'anywhere', a phrase may be only the text's first \
-                  words or any of its words; the first phrase wins, and then the longest.",
+        summary: "The kind under which the template's `kinds` lists the text, or ''. Case, accents and the kind \
+                  of space do not matter. With 'start', the text only has to begin with a phrase, and with \
+                  'anywhere' it only has to contain one. The phrase that starts first wins, and then the longest.",
         params: &[("text", Text), ("where", ParamKind::Choice(EXTENTS))],
         arity: Arity::Between(1, 2),
         needs: Needs::Nothing,
@@ -60,8 +60,8 @@ pub const FUNCTIONS: &[Builtin] = &[
     Builtin {
         name: "PREVIOUS",
         signature: "PREVIOUS(group, field)",
-        summary: "What the record before this one, among those with its key in the group, gave to a field \
-                  under `previous`. It is '' for the first of them.",
+        summary: "A field under the group's `previous`, as the previous record with the same key computed it. It \
+                  is '' for the first record with that key.",
         params: &[("group", TableName), ("field", TableField)],
         arity: Arity::Exactly(2),
         needs: Needs::PrePass,
