@@ -10,6 +10,7 @@ import { openShop, shop } from "../support/agent.js";
 import { until } from "../support/app.js";
 import { useBrowser } from "../support/browser.js";
 import { startDisplay, withoutWindow } from "../support/display.js";
+import { upload } from "../support/import.js";
 import { bridge, connectStdio } from "../support/stdio.js";
 
 /** A page that does not show the config yet packs into less. */
@@ -47,6 +48,12 @@ test("of the window", { skip: withoutWindow }, async (t) => {
   const geometry = display.xdotool("getwindowgeometry", await display.window("bxp-cli.json – BXP"));
   const size = await watchTheThemeChange(app, await connectStdio(t, bridge(app.home)), "window");
   assert.ok(geometry.includes(size.join("x")), geometry);
+
+  await upload(app, { "private.csv": "A,B\n1,2\n" });
+  const { content: [image, words] } = await (await connectStdio(t, bridge(app.home))).client.callTool({ name: "screenshot" });
+  assert.equal(image.type, "image", image.text);
+  assert.match(JSON.parse(words.text).concealed, /IMPORT/);
+  if (process.env.BXP_SCREENSHOTS) writeFileSync(join(process.env.BXP_SCREENSHOTS, "bridge-concealed.png"), image.data, "base64");
 });
 
 test("of a Chromium tab", async (t) => {

@@ -134,6 +134,17 @@ test("a built-in source is extended and an account named, and each is one undo s
   assert.match(await fail("query", { command: "find_rows", arguments: { expr: "1 = 1" } }), /has not shared/);
 });
 
+test("an export in another encoding is profiled and taught once the assistant names that", async (t) => {
+  const { app, assistant: { query, act } } = await start(t);
+  await upload(app, { "bank.csv": Buffer.from("Datum;Empfänger;Betrag\n15.03.2024;Bäckerei;-4,50\n16.03.2024;Müller;20,00\n", "latin1") });
+  await app.command("ask_assistant", { label: "bank.csv" });
+  assert.match((await query("inspect")).reason, /csv_input_encoding/);
+  const encoding = { csv_input_encoding: "windows-1252" };
+  assert.match((await query("inspect", encoding)).profile.sample, /Bäckerei/);
+  const { totals } = await act("set_source", { id: "bank", changes: { ...encoding, account_currency: "EUR" } });
+  assert.equal(totals.cash[0].net, "15.5");
+});
+
 test("Ask my assistant shares the file and copies a prompt, and RUNNER shows the assistant's try", async (t) => {
   const { app, assistant: { act } } = await start(t);
   const { page } = await browser.visit(t, app, { permissions: ["clipboard-read", "clipboard-write"] });

@@ -34,7 +34,7 @@ pub(super) fn declined(error: Box<Diagnostic>) -> Refusal {
     Refusal::declined(told(&error))
 }
 
-fn map_paths(loaded: &Loaded) -> Vec<&str> {
+pub(super) fn map_paths(loaded: &Loaded) -> Vec<&str> {
     let shared =
         loaded.document.iter().flat_map(|config| config.root().entries_of("maps")).filter_map(Node::as_str);
     shared.chain(loaded.config.templates.iter().flat_map(|template| map_files(template))).collect()

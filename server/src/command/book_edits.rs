@@ -147,7 +147,9 @@ impl Command for SetSource {
 
     async fn run(self, call: &Call) -> Result<SourceSet, Refusal> {
         let path = [TEMPLATES, self.id.as_str()];
-        let draft = call.shared_file(self.file.as_deref()).and_then(|shared| shared.draft(call));
+        let encoding = self.changes.get("csv_input_encoding").and_then(Value::as_str);
+        let shared = call.shared_file(self.file.as_deref());
+        let draft = shared.and_then(|shared| shared.in_encoding(encoding)?.draft(call));
         edit_book(call, &path, |config| {
             self.with_rules(
                 merge(self.with_base(call, config, draft)?, &path, &self.changes).map_err(declined)?,

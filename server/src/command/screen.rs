@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::book_access::map_paths;
 use super::located::locate_in_last_run;
 use super::{About, Call, Caller, Command, Effect, Refusal, find_node, optional_path};
 use crate::events::Place;
@@ -87,7 +88,10 @@ impl Command for Screenshot {
             if snapshot.shows_unshared_rows() {
                 return Err(not_shared("The editor may be showing"));
             }
-            Ok(call.app.imports.shows_unshared(&snapshot.sharing))
+            // IMPORT works from a draft of the book's config, whose map files nobody has allowed yet.
+            let has_new_maps =
+                call.app.imports.state().shows_draft() && !map_paths(&snapshot.draft.loaded).is_empty();
+            Ok(has_new_maps || call.app.imports.shows_unshared(&snapshot.sharing))
         };
         let conceals = must_conceal()?;
         let (png, source) =

@@ -1,7 +1,8 @@
 //! A shared file of IMPORT: what is in it, and what the book's sources make of it.
 
 use bxp_engine::book::Table;
-use bxp_engine::diagnostic::{Diagnostic, Severity};
+use bxp_engine::config::{TEMPLATES, encoding_named};
+use bxp_engine::diagnostic::{Diagnostic, Severity, quoted};
 use bxp_engine::document::Document;
 use bxp_engine::library::{self, Import, ImportedFile, Options, Privacy, Profile, Tailoring};
 use bxp_engine::run::{Counts, FileReport, Report, TemplateReport};
@@ -31,10 +32,21 @@ impl SharedFile {
         Ok(Options { settings: self.file.settings.clone(), ..book.options().map_err(declined)? })
     }
 
+    /// For a file that cannot be read until a source states its encoding.
+    pub(super) fn in_encoding(mut self, label: Option<&str>) -> Result<Self, Refusal> {
+        if let Some(label) = label {
+            let unknown = || Refusal::declined(format!("there is no encoding {}", quoted(label)));
+            self.file.settings.encoding = Some(encoding_named(label).ok_or_else(unknown)?);
+        }
+        Ok(self)
+    }
+
     /// A whole config, whose one template is a first guess at the file.
     pub(super) fn draft(&self, call: &Call) -> Result<String, Refusal> {
         let options = self.file.settings.clone().into();
-        let tailoring = Tailoring { target: Some(call.app.imports.state().target()), ..Tailoring::default() };
+        let encoding = self.file.settings.encoding.map(|encoding| encoding.name().to_lowercase());
+        let target = Some(call.app.imports.state().target());
+        let tailoring = Tailoring { target, encoding: encoding.as_deref(), ..Tailoring::default() };
         library::draft(&self.file.input, &options, tailoring).map_err(declined)
     }
 }
@@ -43,6 +55,8 @@ impl SharedFile {
 pub struct Inspect {
     /// Its name. Needed only if several are shared.
     pub file: Option<String>,
+    /// Its encoding, if it is not UTF-8, such as `windows-1252`. Give the same in the `changes` of `set_source`.
+    pub csv_input_encoding: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -72,7 +86,8 @@ impl Command for Inspect {
     type Reply = Inspected;
 
     async fn run(self, call: &Call) -> Result<Inspected, Refusal> {
-        let shared = call.shared_file(self.file.as_deref())?;
+        let shared =
+            call.shared_file(self.file.as_deref())?.in_encoding(self.csv_input_encoding.as_deref())?;
         let file = &shared.file;
         let profile =
             Profile::of(&file.input, &file.settings.clone().into(), Privacy::AsItIs).map_err(declined)?;
@@ -86,7 +101,7 @@ impl Command for Inspect {
             }));
         let template_of = |config: String| {
             let config = Document::parse(&config).ok()?;
-            let text = config.text_at(config.root().entries_of(bxp_engine::config::TEMPLATES).first()?);
+            let text = config.text_at(config.root().entries_of(TEMPLATES).first()?);
             Some(Vec::from_iter(text.lines().map(str::trim)).join("\n"))
         };
         let draft = sources.is_empty().then(|| shared.draft(call).ok().and_then(template_of)).flatten();
