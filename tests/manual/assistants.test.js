@@ -14,8 +14,11 @@ const PAGE = "docs/ai-workflow.md";
 
 test("each host's registration starts the two servers", () => {
   const hosts = [
-    [...blocks(PAGE, "sh")[0].matchAll(/^claude mcp add \S+ -- (.*)/gm)].map((match) => match[1].split(" ")),
-    Object.values(JSON.parse(blocks(PAGE, "json")[0]).mcpServers).map(({ command, args = [] }) => [command, ...args]),
+    [...blocks(PAGE, "sh")[0].matchAll(/^claude mcp add --scope user \S+ -- (.*)/gm)].map((match) => match[1].split(" ")),
+    ...blocks(PAGE, "json").map((text) => {
+      const { mcpServers, servers = mcpServers } = JSON.parse(text);
+      return Object.values(servers).map(({ command, args = [] }) => [command, ...args]);
+    }),
     [...blocks(PAGE, "toml")[0].matchAll(/^command = (.*)\n(?:args = (.*))?/gm)].map(([, command, args = "[]"]) => [
       JSON.parse(command),
       ...JSON.parse(args),

@@ -45,19 +45,23 @@ test("the tool reference is up to date", async (t) => {
   };
   const overStdio = (server) => pipe([request(1, "tools/list")], server)[0].result.tools;
   const [open, all] = [await overHttp(), await overHttp(app.token)];
+  const { prompts } = pipe([request(1, "prompts/list")])[0].result;
   const parts = [
     "# MCP tools",
     "Generated from the servers' own tool lists, which also have the full schemas.\n[Working with an AI assistant](../ai-workflow.md) says how to register and use them.",
     "## `bxp-mcp`",
     ...overStdio(AUTHORING).map(section),
     "## The bridge, `bxp-gui --mcp`",
-    "While an app runs, the descriptions of `query` and `act` also list its commands: all the tools of the next two sections.",
+    "While an app runs, the descriptions of `query` and `act` also list its commands: all the tools of the next two sections.\n`start_app` is the bridge's own command, and starts an app if none is running.",
     ...overStdio(bridge(scratch())).map(section),
     "## The app's `/mcp`",
     ...open.map(section),
     "## With the agent token",
     "These are offered to the bridge, and to a client of `/mcp` that sends the token.",
     ...all.filter(({ name }) => !open.some((tool) => tool.name === name)).map(section),
+    "## Prompts",
+    "`bxp-mcp` and the bridge both offer these, each for its own tools. The optional argument `details` is added at the end.",
+    ["| Prompt | |", "| --- | --- |", ...prompts.map(({ name, description }) => `| ${code(name)} | ${cell(description)} |`)].join("\n"),
   ];
   const text = `${parts.join("\n\n")}\n`;
   if (process.env.BXP_UPDATE_DOCS === "1") writeFileSync(PAGE, text);
