@@ -57,13 +57,14 @@ const commands = (page) =>
 
 for (const page of PAGES.filter((page) => commands(page).length > 0)) {
   test(`the commands of ${page} work`, async (t) => {
-    let withNewConfig;
+    let folderToKeep;
     for (const line of commands(page)) {
-      const folder = withNewConfig ?? scratch(filesFor(line));
+      const folder = folderToKeep ?? scratch(filesFor(line));
       if (line.startsWith("make ")) isATarget(line);
       else if (line.startsWith("bxp-gui ")) await opensTheApp(t, line, folder);
       else succeeds(line, folder);
-      withNewConfig = line.endsWith("> bxp-cli.json") ? folder : undefined;
+      // The next line needs the config or the book that this one has made.
+      folderToKeep = /> bxp-cli\.json$|^bxp-cli (add|sync) /.test(line) ? folder : undefined;
     }
   });
 }
