@@ -117,7 +117,7 @@ test("each file is asked only about its own doubts, with its first rows under ea
   const bare = Buffer.from("Action,Time,Total,Notes\nDeposit,2025-01-02 09:00:00,50.00,crème\n", "latin1");
   await drop(page, { "bare.csv": bare, "fine.csv": HEADER + BUY.replace("All-World", "Société") });
   await verdict(page, "Not ready yet");
-  await expectTexts(page, ".question h4", ["Which of these spells bare.csv right?"]);
+  await expectTexts(page, ".question h4", ["Which encoding spells bare.csv right?"]);
   assert.deepEqual((await texts(page, ".answer .clipped")).slice(0, 2), ["deposit · crème", "deposit · crčme"]);
   assert.ok(await page.getByRole("button", { name: "Download" }).isDisabled());
   await checkAccessibility(page);

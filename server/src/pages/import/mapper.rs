@@ -2,7 +2,7 @@
 
 use askama::Template;
 use bxp_engine::date::Order;
-use bxp_engine::diagnostic::{Diagnostic, Severity};
+use bxp_engine::diagnostic::{Code, Diagnostic, Severity};
 use bxp_engine::ledger::{Cash, Entry};
 use bxp_engine::library::{Booking, Mapping, Role};
 use serde_json::json;
@@ -38,7 +38,13 @@ impl<'a> Mapped<'a> {
             Err(error) => vec![&**error],
         };
         // Their way out is here, not where the hints say.
-        let plain = |found: &Diagnostic| Diagnostic { file: None, hint: None, ..worded(found.clone()) };
+        let plain = |found: &Diagnostic| {
+            let mut found = Diagnostic { file: None, hint: None, ..worded(found.clone()) };
+            if found.code == Code::RowsUnmatched {
+                "left out until you choose what their kind of row is".clone_into(&mut found.message);
+            }
+            found
+        };
         all.into_iter().filter(|found| found.severity != Severity::Note).map(plain).collect()
     }
 

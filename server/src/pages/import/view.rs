@@ -261,7 +261,7 @@ fn question(doubt: &Doubt) -> String {
     let name = &doubt.name;
     match doubt.remedy {
         Remedy::GiveCurrency => format!("Which currency is {name} in?"),
-        Remedy::GiveEncoding => format!("Which of these spells {name} right?"),
+        Remedy::GiveEncoding => format!("Which encoding spells {name} right?"),
         Remedy::GiveDateOrder => format!("Which of these are the dates of {name}?"),
         Remedy::GiveSource => format!("Where is {name} from?"),
         _ => format!("Which account is {name} from?"),
