@@ -8,10 +8,11 @@ WINDOWLESS = $(shell $(INSTALL) has-window || echo --no-default-features)
 EXAMPLE = target/example-book
 
 # Opens the app on a made-up book, which stays until you delete it. ARGS are passed on, as in `make run ARGS=--browser`.
-run: build
-	@test -d $(EXAMPLE) || server/example-book/make target/release/bxp-cli $(EXAMPLE)
+run: install-build
+	cargo build --profile quick -p bxp-gui -p bxp-cli $(WINDOWLESS)
+	@test -d $(EXAMPLE) || server/example-book/make target/quick/bxp-cli $(EXAMPLE)
 	@echo "Drop the new month on the window: the files in $(abspath $(EXAMPLE))/december"
-	@target/release/bxp-gui --book $(EXAMPLE)/book $(ARGS)
+	@target/quick/bxp-gui --book $(EXAMPLE)/book $(ARGS)
 
 build: install-build
 	cargo build --release --workspace $(WINDOWLESS)

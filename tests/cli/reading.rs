@@ -86,6 +86,13 @@ fn a_stray_quote_swallows_no_later_row() {
 }
 
 #[test]
+fn spaces_after_a_closing_quote_are_no_part_of_the_cell() {
+    convert("", AB, "\"A\" ,\"B\"\t\n\"1,5\"\t,\"\" \n\"\" ,\"\" \n\"2\"  ,\"x\"\"y\" ")
+        .is_clean()
+        .wrote("a,b\n\"1,5\",\n2,\"x\"\"y\"\n");
+}
+
+#[test]
 fn misshapen_rows_are_warnings_unless_the_template_uses_fields() {
     for input in ["A,B\n1,Acme, Inc\n", "A,B\n\"1\n2\"\n", "A,B\n1"] {
         convert("", A, input).exits(2).reports("warning", &["line 2"]);

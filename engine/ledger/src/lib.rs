@@ -42,7 +42,7 @@ pub use keeping::{Assignment, Evidence};
 pub use listing::Listing;
 use merge::Double;
 pub use moment::{Day, Moment};
-pub use read::{Defaults, Row};
+pub use read::{Defaults, YieldedRow};
 pub use summary::{
     AccountSummary, BrokerBalance, Cash, Check, Gap, Holding, KindCount, Merged, Period, Summary, Tally,
     Unmapped,

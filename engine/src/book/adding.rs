@@ -4,7 +4,7 @@
 use std::fs;
 use std::io::Read;
 
-use super::exports::{Shelf, path_of};
+use super::exports::{ExportsFolder, path_of};
 use super::history::{of_folder, of_lone_file, of_stated, read, stated_accounts};
 use super::sources::{point_source_at, source_id};
 use super::{Book, BookAccount, History, KeptExport, edits, store};
@@ -48,7 +48,7 @@ pub struct Placement {
 struct Arrival<'a> {
     new: &'a NewExport,
     bytes: Vec<u8>,
-    /// Its place on the shelf, if it is there already.
+    /// Its place among the kept exports, if it is there already.
     kept: Option<usize>,
     /// Those with which it was read.
     settings: Settings,
@@ -92,7 +92,7 @@ impl Arrival<'_> {
 
 struct Sorting<'a> {
     options: &'a Options,
-    shelf: &'a Shelf,
+    stored: &'a ExportsFolder,
     accounts: Vec<BookAccount>,
     /// Of each account's exports, once it is needed.
     evidence: foldhash::HashMap<usize, Evidence>,
@@ -101,22 +101,22 @@ struct Sorting<'a> {
 impl Book {
     /// The history as it would be with these files added, and what would become of each. It changes nothing.
     pub fn history_with(&self, files: &[NewExport]) -> Fallible<(History, Vec<Addition>)> {
-        let (options, mut shelf) = (self.options()?, self.shelf()?);
-        let (arrivals, mut accounts) = sort(files, &options, &shelf, self.accounts()?)?;
-        let additions = shelve_all(&arrivals, &mut accounts, &mut shelf);
-        let is_still_missing = |path: &String| shelf.missing.iter().any(|missing| missing.path == *path);
-        shelf.findings.retain(|found| {
+        let (options, mut stored) = (self.options()?, self.exports_folder()?);
+        let (arrivals, mut accounts) = sort(files, &options, &stored, self.accounts()?)?;
+        let additions = place_all(&arrivals, &mut accounts, &mut stored);
+        let is_still_missing = |path: &String| stored.missing.iter().any(|missing| missing.path == *path);
+        stored.findings.retain(|found| {
             found.code != Code::BookExportMissing || found.file.as_ref().is_some_and(is_still_missing)
         });
-        Ok((History::of(options, accounts, shelf), additions))
+        Ok((History::of(options, accounts, stored), additions))
     }
 
     /// Keeps each export that can be read and whose account is known.
     pub fn add(&mut self, files: &[NewExport]) -> Fallible<Vec<Addition>> {
         self.need_lock()?;
-        let (options, before, mut shelf) = (self.options()?, self.accounts()?, self.shelf()?);
-        let (arrivals, mut accounts) = sort(files, &options, &shelf, before.clone())?;
-        let additions = shelve_all(&arrivals, &mut accounts, &mut shelf);
+        let (options, before, mut stored) = (self.options()?, self.accounts()?, self.exports_folder()?);
+        let (arrivals, mut accounts) = sort(files, &options, &stored, before.clone())?;
+        let additions = place_all(&arrivals, &mut accounts, &mut stored);
         let moves = additions.iter().zip(&arrivals);
         let moves: Vec<_> =
             moves.filter_map(|(it, arrival)| Some((it.placement.clone()?, arrival))).collect();
@@ -150,7 +150,7 @@ impl Book {
                     .map_err(|error| unwritable(&to, &error))?,
             }
         }
-        self.write_index(&shelf.index())?;
+        self.write_index(&stored.index())?;
         Ok(additions)
     }
 }
@@ -162,13 +162,17 @@ impl Placement {
     }
 }
 
-fn shelve_all(arrivals: &[Arrival], accounts: &mut [BookAccount], shelf: &mut Shelf) -> Vec<Addition> {
-    let shelve = |arrival: &Arrival| {
+fn place_all(
+    arrivals: &[Arrival],
+    accounts: &mut [BookAccount],
+    stored: &mut ExportsFolder,
+) -> Vec<Addition> {
+    let place = |arrival: &Arrival| {
         let addition = arrival.addition(accounts);
-        Addition { placement: arrival.shelve(accounts, shelf), ..addition }
+        Addition { placement: arrival.place(accounts, stored), ..addition }
     };
-    let additions = arrivals.iter().map(shelve).collect();
-    shelf.missing.retain(|missing| shelf.exports.iter().all(|export| export.digest != missing.digest));
+    let additions = arrivals.iter().map(place).collect();
+    stored.missing.retain(|missing| stored.exports.iter().all(|export| export.digest != missing.digest));
     additions
 }
 
@@ -176,10 +180,10 @@ fn shelve_all(arrivals: &[Arrival], accounts: &mut [BookAccount], shelf: &mut Sh
 fn sort<'a>(
     files: &'a [NewExport],
     options: &Options,
-    shelf: &Shelf,
+    stored: &ExportsFolder,
     accounts: Vec<BookAccount>,
 ) -> Fallible<(Vec<Arrival<'a>>, Vec<BookAccount>)> {
-    let mut sorting = Sorting { options, shelf, accounts, evidence: Default::default() };
+    let mut sorting = Sorting { options, stored, accounts, evidence: Default::default() };
     let mut arrivals = files.iter().map(|new| sorting.arrival(new)).collect::<Fallible<Vec<_>>>()?;
     let inputs: Vec<_> = arrivals.iter().map(|it| (it.new.input.clone(), it.settings.clone())).collect();
     for (arrival, reading) in arrivals.iter_mut().zip(library::read_each(&inputs, options)) {
@@ -189,7 +193,7 @@ fn sort<'a>(
     let stated: Vec<_> = arrivals.iter().map(|arrival| arrival.stated().0).collect();
     let folders: Vec<_> = arrivals
         .iter()
-        .map(|it| (it.kept.map(|place| &shelf.exports[place].account), &it.new.settings.account))
+        .map(|it| (it.kept.map(|place| &stored.exports[place].account), &it.new.settings.account))
         .collect();
     let given = |key: &str, name: &str| {
         folders
@@ -219,8 +223,8 @@ impl Sorting<'_> {
         new.settings.check(&self.options.catalog)?;
         let bytes = read_whole(&new.input).map_err(|error| error.in_file(&new.input.label))?;
         let digest = super::exports::digest(&bytes);
-        let kept = self.shelf.exports.iter().position(|export| export.digest == digest);
-        let known = kept.map(|place| &self.shelf.exports[place]).map(|export| {
+        let kept = self.stored.exports.iter().position(|export| export.digest == digest);
+        let known = kept.map(|place| &self.stored.exports[place]).map(|export| {
             let place = of_folder(&mut self.accounts, &export.account);
             self.accounts[place].settings_of(&export.input.name)
         });
@@ -260,7 +264,7 @@ impl Sorting<'_> {
     fn evidence_of(&mut self, place: usize) -> &mut Evidence {
         self.evidence.entry(place).or_insert_with(|| {
             let own: Vec<_> = self
-                .shelf
+                .stored
                 .exports
                 .iter()
                 .filter(|export| export.account == self.accounts[place].key)
@@ -283,7 +287,7 @@ impl Sorting<'_> {
         given: &impl Fn(&str, &str) -> usize,
     ) -> Vec<usize> {
         let kept =
-            arrival.kept.map(|place| of_folder(&mut self.accounts, &self.shelf.exports[place].account));
+            arrival.kept.map(|place| of_folder(&mut self.accounts, &self.stored.exports[place].account));
         let named = arrival.new.settings.account.as_deref();
         let several = stated_accounts(&arrival.reading);
         if several.len() > 1 {
@@ -299,7 +303,7 @@ impl Sorting<'_> {
                 self.accounts.iter().position(|account| account.is_called(name)).or_else(|| {
                     // To give all of an account's exports a new name is to rename it.
                     let count = |place: usize| {
-                        self.shelf.exports.iter().filter(|it| it.account == self.accounts[place].key).count()
+                        self.stored.exports.iter().filter(|it| it.account == self.accounts[place].key).count()
                     };
                     let renamed =
                         kept.filter(|&place| count(place) <= given(&self.accounts[place].key, name))?;
@@ -405,12 +409,12 @@ impl Arrival<'_> {
         Addition { placement: None, files: self.reading.files.clone(), findings, candidates }
     }
 
-    /// Gives it its place on the shelf, and its account what was learnt from it.
-    fn shelve(&self, accounts: &mut [BookAccount], shelf: &mut Shelf) -> Option<Placement> {
+    /// Gives it its place among the kept exports, and its account what was learnt from it.
+    fn place(&self, accounts: &mut [BookAccount], stored: &mut ExportsFolder) -> Option<Placement> {
         let names = self.accounts.iter().map(|&place| accounts[place].name.clone()).collect();
         let digest = super::exports::digest(&self.bytes);
-        let kept = shelf.exports.iter().position(|export| export.digest == digest);
-        let earlier = kept.map(|place| shelf.exports[place].clone());
+        let kept = stored.exports.iter().position(|export| export.digest == digest);
+        let earlier = kept.map(|place| stored.exports[place].clone());
         let stays = |&&place: &&usize| earlier.as_ref().is_some_and(|it| it.account == accounts[place].key);
         let home = *self.accounts.iter().find(stays).or(self.accounts.first())?;
         let key = accounts[home].key.clone();
@@ -420,7 +424,7 @@ impl Arrival<'_> {
             .map_or_else(|| store::portable(&self.new.input.name), |it| it.input.name.clone());
         let is_free = |name: &String| {
             let path = path_of(&key, name).to_lowercase();
-            !shelf.exports.iter().any(|other| {
+            !stored.exports.iter().any(|other| {
                 other.digest != digest && other.account == key && other.input.label.to_lowercase() == path
             })
         };
@@ -442,8 +446,8 @@ impl Arrival<'_> {
         let export = KeptExport::new(&key, &name, self.bytes.clone());
         let path = export.input.label.clone();
         match kept {
-            Some(place) => shelf.exports[place] = export,
-            None => shelf.exports.push(export),
+            Some(place) => stored.exports[place] = export,
+            None => stored.exports.push(export),
         }
         Some(Placement { path, accounts: names, earlier_path: earlier.map(|it| it.input.label) })
     }

@@ -59,21 +59,21 @@ pub(super) fn path_of(account: &str, name: &str) -> String {
 }
 
 /// What `exports/` holds.
-pub(super) struct Shelf {
+pub(super) struct ExportsFolder {
     /// In the order in which they were added.
     pub exports: Vec<KeptExport>,
     pub missing: Vec<Listed>,
     pub findings: Vec<Diagnostic>,
 }
 
-impl Shelf {
+impl ExportsFolder {
     pub fn index(&self) -> Vec<Listed> {
         self.missing.iter().cloned().chain(self.exports.iter().map(KeptExport::listed)).collect()
     }
 }
 
 impl Book {
-    pub(super) fn shelf(&self) -> Fallible<Shelf> {
+    pub(super) fn exports_folder(&self) -> Fallible<ExportsFolder> {
         let (mut paths, mut findings) = (Vec::<(String, String, PathBuf)>::new(), Vec::new());
         let stray = |path: String| {
             let warning = Diagnostic::warning(
@@ -117,7 +117,7 @@ impl Book {
             .with_hint("add it again; or remove it from the book, if it is meant to be gone")
             .in_file(&it.path)
         }));
-        Ok(Shelf { exports, missing: listed, findings })
+        Ok(ExportsFolder { exports, missing: listed, findings })
     }
 
     pub(super) fn write_index(&self, exports: &[Listed]) -> Fallible<()> {
@@ -132,7 +132,7 @@ impl Book {
     /// that. Nothing is removed unless all are found. Gives their paths within the book.
     pub fn remove(&mut self, files: &[PathBuf]) -> Fallible<Vec<String>> {
         self.need_lock()?;
-        let mut index = self.shelf()?.index();
+        let mut index = self.exports_folder()?.index();
         let mut paths = files.iter().map(|file| find(&index, file)).collect::<Fallible<Vec<_>>>()?;
         paths.sort();
         paths.dedup();

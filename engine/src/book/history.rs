@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::exports::Shelf;
+use super::exports::ExportsFolder;
 use super::{Book, BookAccount, KeptExport};
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::ledger::{Account, Export};
@@ -70,13 +70,13 @@ pub(super) fn read(exports: &[&KeptExport], accounts: &[BookAccount], options: &
 
 impl Book {
     pub fn history(&self) -> Fallible<History> {
-        Ok(History::of(self.options()?, self.accounts()?, self.shelf()?))
+        Ok(History::of(self.options()?, self.accounts()?, self.exports_folder()?))
     }
 }
 
 impl History {
-    pub(super) fn of(options: Options, mut accounts: Vec<BookAccount>, shelf: Shelf) -> Self {
-        let Shelf { exports, findings, .. } = shelf;
+    pub(super) fn of(options: Options, mut accounts: Vec<BookAccount>, stored: ExportsFolder) -> Self {
+        let ExportsFolder { exports, findings, .. } = stored;
         let mut readings = read(&Vec::from_iter(&exports), &accounts, &options);
         for ((kept, reading), rank) in exports.iter().zip(&mut readings).zip(1..) {
             let (home, has_several) =

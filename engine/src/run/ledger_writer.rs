@@ -12,8 +12,8 @@ use crate::config::Template;
 use crate::diagnostic::{Diagnostic, Fallible};
 use crate::expression::{Output, Scope};
 use crate::ledger::{
-    Batch, Bookkeeping, CATEGORY_MAP, Defaults, Export, Field, JOURNAL_ACCOUNT_MAP, Ledger, Row, SYMBOL_MAP,
-    Summary, Target, TargetOptions,
+    Batch, Bookkeeping, CATEGORY_MAP, Defaults, Export, Field, JOURNAL_ACCOUNT_MAP, Ledger, SYMBOL_MAP,
+    Summary, Target, TargetOptions, YieldedRow,
 };
 use crate::map::Map;
 use crate::source::Input;
@@ -26,7 +26,8 @@ impl Encoder for ActivityEncoder<'_> {
 
     fn row<'a>(&self, rows: &mut Batch, cells: impl Iterator<Item = Option<Output<'a>>>, scope: &Scope<'a>) {
         let Scope { record, arena, .. } = *scope;
-        let mut row = Row { cells: [None; Field::COUNT], arena, record: record.number, line: record.line };
+        let mut row =
+            YieldedRow { cells: [None; Field::COUNT], arena, record: record.number, line: record.line };
         for (cell, value) in cells.zip(&mut row.cells) {
             *value = cell;
         }

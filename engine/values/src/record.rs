@@ -101,11 +101,14 @@ impl<'a> Record<'a> {
     }
 
     pub fn is_blank_from(&self, first: usize) -> bool {
-        (first..self.width()).map(|index| self.raw(index).as_bytes()).all(|raw| {
-            let quoted =
-                raw.strip_prefix(&[self.quote]).map(|rest| rest.strip_suffix(&[self.quote]).unwrap_or(rest));
-            quoted.unwrap_or(raw).iter().all(|&byte| byte == b' ')
-        })
+        (first..self.width()).map(|index| without_padding(self.raw(index), self.quote).as_bytes()).all(
+            |raw| {
+                let quoted = raw
+                    .strip_prefix(&[self.quote])
+                    .map(|rest| rest.strip_suffix(&[self.quote]).unwrap_or(rest));
+                quoted.unwrap_or(raw).iter().all(|&byte| byte == b' ')
+            },
+        )
     }
 
     pub fn spans_lines(&self) -> bool {
@@ -119,10 +122,21 @@ impl<'a> Record<'a> {
 
 #[inline(never)]
 fn unwrap_any<'a>(raw: &'a str, quote: u8, arena: &'a Bump) -> &'a str {
-    let text = if raw.as_bytes()[0] == quote { unquote(&raw[1..], quote, arena) } else { raw };
+    let text = if raw.as_bytes()[0] == quote {
+        unquote(without_padding(&raw[1..], quote), quote, arena)
+    } else {
+        raw
+    };
     let start = text.bytes().take_while(|&byte| byte == b' ').count();
     let trailing = text[start..].bytes().rev().take_while(|&byte| byte == b' ').count();
     &text[start..text.len() - trailing]
+}
+
+/// Some banks write spaces or a tab after a field's closing quote.
+fn without_padding(raw: &str, quote: u8) -> &str {
+    Some(raw.trim_end_matches([' ', '\t']))
+        .filter(|text| text.as_bytes().last() == Some(&quote))
+        .unwrap_or(raw)
 }
 
 /// A doubled quote is one, a final one closes the field, and any other is text.

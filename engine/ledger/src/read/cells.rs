@@ -11,7 +11,7 @@ use crate::findings::Topic;
 use crate::{Field, Figure, Instrument, Kind, Moment};
 
 /// One row that a template yields.
-pub struct Row<'a> {
+pub struct YieldedRow<'a> {
     /// The value of each [`Field`], or `None` where its expression failed.
     pub cells: [Option<Output<'a>>; Field::COUNT],
     pub arena: &'a Bump,
@@ -64,7 +64,7 @@ impl Refusal {
 }
 
 pub(super) struct Cells<'a> {
-    pub row: &'a Row<'a>,
+    pub row: &'a YieldedRow<'a>,
     pub defaults: &'a Defaults<'a>,
 }
 

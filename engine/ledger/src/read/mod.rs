@@ -5,7 +5,7 @@ mod coins;
 mod money;
 
 use cells::{Cells, Reading, Refusal};
-pub use cells::{Defaults, Row};
+pub use cells::{Defaults, YieldedRow};
 
 use super::activity::{Particulars, Role, Security};
 use super::batch::{Labels, Statement};
@@ -30,7 +30,7 @@ impl Batch {
         self.refused
     }
 
-    pub fn read(&mut self, row: &Row, defaults: &Defaults) {
+    pub fn read(&mut self, row: &YieldedRow, defaults: &Defaults) {
         let count = self.activities.len();
         if let Err(refusal) = Reader::start(self, Cells { row, defaults }).and_then(Reader::read) {
             self.activities.truncate(count);

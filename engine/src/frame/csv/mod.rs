@@ -222,7 +222,7 @@ impl<'a> Scanner<'a> {
             .is_none_or(|&byte| byte == self.dialect.delimiter || byte == b'\n' || byte == b'\r')
     }
 
-    /// The end of the field that opens at `open`, if it closes as RFC 4180 says.
+    /// The end of the field that opens at `open`, if it closes as RFC 4180 says, or with only spaces after its quote.
     /// The outer `None` means that only more text can tell.
     fn after_closing_quote(&self, open: usize) -> Option<Option<usize>> {
         let (bytes, quote) = (self.text.as_bytes(), self.dialect.quote);
@@ -230,6 +230,9 @@ impl<'a> Scanner<'a> {
         while let Some(distance) = memchr::memchr(quote, &bytes[at..]) {
             at += distance + 1;
             if bytes.get(at) != Some(&quote) {
+                let is_padding =
+                    |byte: &&u8| matches!(byte, b' ' | b'\t') && **byte != self.dialect.delimiter;
+                at += bytes[at..].iter().take_while(is_padding).count();
                 return Some(self.ends_field(at).then_some(at));
             }
             at += 1;

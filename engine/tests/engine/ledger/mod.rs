@@ -12,7 +12,7 @@ mod targets;
 pub mod trackers;
 
 use bxp_engine::diagnostic::Diagnostic;
-use bxp_engine::ledger::{Batch, Defaults, Export, Field, Ledger, Row, Target, Written};
+use bxp_engine::ledger::{Batch, Defaults, Export, Field, Ledger, Target, Written, YieldedRow};
 use bxp_engine::map::Map;
 use bxp_engine::number::DecimalMark;
 
@@ -38,7 +38,7 @@ fn export(file: &str, records: &str) -> (Export, Vec<Diagnostic>) {
             let cells = texts
                 .each_ref()
                 .map(|text| (text != "!").then_some(bxp_engine::expression::Output::Text(text)));
-            batch.read(&Row { cells, arena: &bumpalo::Bump::new(), record: line, line }, &defaults);
+            batch.read(&YieldedRow { cells, arena: &bumpalo::Bump::new(), record: line, line }, &defaults);
         }
         all.append(&mut batch);
     }

@@ -134,3 +134,33 @@ fn a_row_that_is_no_activity_says_so_in_its_detail() {
     assert_eq!(run.execute().templates[0].files[0].summary.as_ref().unwrap().unreadable, 1);
     assert_eq!(*details.lock().unwrap(), [(3, "activity.unreadable".to_owned())]);
 }
+
+#[test]
+fn the_manual_lists_the_sources() {
+    let (catalog, mut page) = (Catalog::default(), String::new());
+    let mut sources: Vec<_> = catalog.sources().collect();
+    sources.sort_by_key(|source| source.title().to_lowercase());
+    for source in sources {
+        let comment: Vec<_> =
+            source.text().lines().map_while(|line| line.strip_prefix("//")).map(str::trim).collect();
+        let paragraphs: Vec<_> =
+            comment.split(|line| line.is_empty()).map(|lines| lines.join("\n")).collect();
+        let evidence = paragraphs.iter().find(|paragraph| paragraph.starts_with("Checked against"));
+        let evidence =
+            evidence.unwrap_or_else(|| panic!("{} does not say what it was checked against", source.id));
+        page += &format!("\n## {}\n\n{}\n\n", source.title(), paragraphs[0]);
+        let layouts = source.layouts().map(|layout| {
+            let template = &layout.template;
+            let format = match template.input.file_type {
+                config::FileType::Tree(format) => format.name.to_uppercase(),
+                config::FileType::Json => "JSON".into(),
+                config::FileType::Csv if template.input.json_records.is_some() => "Table or JSON".into(),
+                config::FileType::Csv => "Table".into(),
+            };
+            [manual::code(&template.id), template.description.clone(), format]
+        });
+        manual::table(&mut page, ["Layout", "Export", "Format"], layouts);
+        page += &format!("\n{evidence}\n");
+    }
+    manual::assert_current("sources.md", &page);
+}

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::assets::{Asset, OWN_PREFIX, currency_code};
-use super::{File, Row};
+use super::{File, ImportRow};
 use crate::targets::sheet::push_comment;
 use crate::targets::survey::Survey;
 use crate::targets::{Output, Writing};
@@ -22,13 +22,13 @@ pub(super) struct Json {
 }
 
 impl File for Json {
-    fn push(&mut self, entry: Entry, row: Row) {
+    fn push(&mut self, entry: Entry, row: ImportRow) {
         let mut comment = String::new();
         push_comment(entry, row.part, &mut comment);
         let [comment, symbol] = [comment, symbol(row.asset)].map(Value::from);
         let (account, source) = (uuid(entry.account()), row.asset.data_source());
         let (date, kind) = (row.moment.to_string().replace(' ', "T"), row.action.to_ascii_uppercase());
-        let Row { currency, figures: [quantity, price, fee], .. } = row;
+        let ImportRow { currency, figures: [quantity, price, fee], .. } = row;
         // By hand, so that the figures keep all their digits. A vector takes any write.
         _ = write!(
             self.bytes,

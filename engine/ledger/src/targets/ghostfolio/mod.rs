@@ -79,7 +79,7 @@ fn net_cash(survey: &Survey) -> String {
 const LARGEST_NUMBER: Figure = Figure::scaled(1 << 53, 0);
 
 #[derive(Clone, Copy)]
-struct Row<'a> {
+struct ImportRow<'a> {
     moment: Moment,
     action: &'static str,
     asset: Asset<'a>,
@@ -93,7 +93,7 @@ struct Row<'a> {
 /// One stretch's rows, in one of the two kinds of file.
 trait File {
     fn start() -> Self;
-    fn push(&mut self, entry: Entry, row: Row);
+    fn push(&mut self, entry: Entry, row: ImportRow);
     fn finish(self) -> Output;
     /// Adds what goes around the rows of all stretches.
     fn complete(_: &mut Output, _: &mut Writing, _: &[Asset]) {}
@@ -104,7 +104,7 @@ impl File for Sheet {
         Self::new("Date,Action,Code,DataSource,Currency,Quantity,Price,Fee,Account,Note", NumberFormat::Point)
     }
 
-    fn push(&mut self, entry: Entry, row: Row) {
+    fn push(&mut self, entry: Entry, row: ImportRow) {
         // Its reader takes these for truth values, but only in one case throughout.
         let code = match row.asset.code {
             "TRUE" | "true" => "True",
@@ -163,7 +163,7 @@ fn write<F: File>(writing: &mut Writing) -> Vec<Output> {
 impl<F: File> Writer<'_, F> {
     fn trade(&mut self, entry: Entry, trade: &Trade) {
         let Some(currency) = currency_code(&trade.currency) else { return self.refuse_currency(entry) };
-        let row = Row {
+        let row = ImportRow {
             moment: trade.moment,
             action: if trade.buys { "buy" } else { "sell" },
             asset: self.assets[entry.security as usize],
@@ -246,10 +246,10 @@ impl<F: File> Writer<'_, F> {
         part: &'static str,
     ) {
         let currency = currency_code(&entry.currency).unwrap_or_default();
-        self.push(entry, Row { moment: entry.moment, action, asset, currency, figures, part });
+        self.push(entry, ImportRow { moment: entry.moment, action, asset, currency, figures, part });
     }
 
-    fn push(&mut self, entry: Entry, row: Row) {
+    fn push(&mut self, entry: Entry, row: ImportRow) {
         if row.figures.iter().all(|figure| (Figure::ZERO..LARGEST_NUMBER).contains(figure)) {
             self.file.push(entry, row);
         } else {

@@ -27,7 +27,7 @@ const TAXES: Pair = [Type::TaxRefund, Type::Taxes];
 const ROUNDS_TO_NOTHING: &str = "it is nothing when rounded as the tracker does";
 
 #[derive(Clone, Copy, Default)]
-struct Row {
+struct ImportRow {
     kind: Type,
     value: Figure,
     shares: Figure,
@@ -41,7 +41,7 @@ struct Row {
     currency: Option<Currency>,
 }
 
-impl Row {
+impl ImportRow {
     fn by_sign(pair: Pair, change: Figure) -> Self {
         Self { kind: pair[usize::from(change.is_negative())], value: change.abs(), ..Self::default() }
     }
@@ -133,7 +133,7 @@ impl<'a> Writer<'a> {
             return self.charge(entry, FEES, -amount, "cash");
         }
         let cash = amount + fees + taxes;
-        let row = Row { shares: shares.abs(), names_security: true, ..Row::default() };
+        let row = ImportRow { shares: shares.abs(), names_security: true, ..ImportRow::default() };
         let (kind, gross) = if shares.is_positive() { (Type::Buy, -cash) } else { (Type::Sell, cash) };
         if !gross.is_positive() {
             match entry.kind {
@@ -145,14 +145,14 @@ impl<'a> Writer<'a> {
                 }
                 _ => {}
             }
-            let (kind, value) = (Row::by_sign(DELIVERY, shares).kind, entry.value().round(2));
-            self.row(entry, Row { kind, value, gross: value, ..row });
+            let (kind, value) = (ImportRow::by_sign(DELIVERY, shares).kind, entry.value().round(2));
+            self.row(entry, ImportRow { kind, value, gross: value, ..row });
             self.charge(entry, FEES, -amount, "fee");
             self.restate_cost(entry);
         } else if kind == Type::Buy || amount.is_positive() {
-            self.row(entry, Row { kind, value: amount.abs(), fees, taxes, gross, ..row });
+            self.row(entry, ImportRow { kind, value: amount.abs(), fees, taxes, gross, ..row });
         } else {
-            self.row(entry, Row { kind, value: gross, gross, ..row });
+            self.row(entry, ImportRow { kind, value: gross, gross, ..row });
             self.charges(entry, fees, taxes);
         }
     }
@@ -161,9 +161,13 @@ impl<'a> Writer<'a> {
         for further in restatements(entry, self.losses) {
             let (value, shares) = (further.cost.round(2), further.shares.abs().round(8));
             let (moment, currency) = (Some(further.moment), Some(further.currency));
-            let delivery =
-                Row { names_security: true, moment, currency, ..Row::by_sign(DELIVERY, further.shares) };
-            let row = Row { value, gross: value, shares, ..delivery };
+            let delivery = ImportRow {
+                names_security: true,
+                moment,
+                currency,
+                ..ImportRow::by_sign(DELIVERY, further.shares)
+            };
+            let row = ImportRow { value, gross: value, shares, ..delivery };
             self.cells(entry, row).comment_on_part(entry, further.part).end();
         }
     }
@@ -179,7 +183,7 @@ impl<'a> Writer<'a> {
             }
             Kind::Dividend if amount.is_positive() && entry.has_security() => {
                 let (kind, shares) = (Type::Dividend, entry.quantity.round(8));
-                let row = Row {
+                let row = ImportRow {
                     kind,
                     value: amount,
                     shares,
@@ -187,37 +191,37 @@ impl<'a> Writer<'a> {
                     taxes,
                     names_security: true,
                     gross,
-                    ..Row::default()
+                    ..ImportRow::default()
                 };
                 return self.row(entry, row);
             }
             Kind::Interest if amount.is_positive() => {
-                self.row(entry, Row { taxes, ..Row::by_sign(INTEREST, amount + fees) });
+                self.row(entry, ImportRow { taxes, ..ImportRow::by_sign(INTEREST, amount + fees) });
                 return self.charges(entry, fees, Figure::ZERO);
             }
             Kind::Dividend if gross.is_negative() => {
                 self.losses.adapt(entry, "a fee, which takes back a reversed dividend");
-                Row::by_sign(FEES, gross)
+                ImportRow::by_sign(FEES, gross)
             }
             Kind::Dividend => {
                 self.losses.adapt(entry, "interest, since it names no security or nothing is left of it");
-                Row::by_sign(INTEREST, gross)
+                ImportRow::by_sign(INTEREST, gross)
             }
-            Kind::Fee => Row { names_security, ..Row::by_sign(FEES, gross) },
-            Kind::Tax => Row { names_security, ..Row::by_sign(TAXES, gross) },
+            Kind::Fee => ImportRow { names_security, ..ImportRow::by_sign(FEES, gross) },
+            Kind::Tax => ImportRow { names_security, ..ImportRow::by_sign(TAXES, gross) },
             // One transfer, written with the leg that goes out, books both.
             Kind::Exchange if received(entry).is_some() && gross.is_positive() => {
                 return self.charges(entry, fees, taxes);
             }
             Kind::Exchange if received(entry).is_some() => {
-                Row { kind: Type::Transfer, value: -gross, ..Row::default() }
+                ImportRow { kind: Type::Transfer, value: -gross, ..ImportRow::default() }
             }
             Kind::Exchange => {
                 self.losses.adapt(entry, "a withdrawal or a deposit, since it has no other leg to go with");
-                Row::by_sign(FUNDING, gross)
+                ImportRow::by_sign(FUNDING, gross)
             }
-            Kind::Deposit | Kind::Withdrawal => Row::by_sign(FUNDING, gross),
-            _ => Row::by_sign(INTEREST, gross),
+            Kind::Deposit | Kind::Withdrawal => ImportRow::by_sign(FUNDING, gross),
+            _ => ImportRow::by_sign(INTEREST, gross),
         };
         if !gross.is_zero() {
             self.row(entry, row);
@@ -232,15 +236,15 @@ impl<'a> Writer<'a> {
 
     fn charge(&mut self, entry: Entry, pair: Pair, paid: Figure, part: &str) {
         if !paid.is_zero() {
-            self.cells(entry, Row::by_sign(pair, -paid)).comment_on_part(entry, part).end();
+            self.cells(entry, ImportRow::by_sign(pair, -paid)).comment_on_part(entry, part).end();
         }
     }
 
-    fn row(&mut self, entry: Entry, row: Row) {
+    fn row(&mut self, entry: Entry, row: ImportRow) {
         self.cells(entry, row).comment(entry).end();
     }
 
-    fn foreign(&mut self, entry: Entry, row: Row, cash: Currency) -> Foreign {
+    fn foreign(&mut self, entry: Entry, row: ImportRow, cash: Currency) -> Foreign {
         if row.kind == Type::Transfer {
             let (gross, currency) = received(entry).unwrap_or_default();
             return Foreign { gross, currency, in_pence: false, rate: row.value / gross };
@@ -262,7 +266,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Units of `cash` for one of `quoted`. The activity's own rate is the latest.
-    fn rate(&mut self, entry: Entry, row: Row, [quoted, cash]: [Currency; 2]) -> Figure {
+    fn rate(&mut self, entry: Entry, row: ImportRow, [quoted, cash]: [Currency; 2]) -> Figure {
         match self.rates.get(quoted, cash) {
             _ if quoted == cash => Figure::ONE,
             Some(rate) if (quoted, cash) == (entry.price_currency, entry.currency) => rate,
@@ -285,7 +289,7 @@ impl<'a> Writer<'a> {
     }
 
     /// It compares neither time nor note, so a row is lost if an earlier import ended between it and its twin.
-    fn note_twin(&mut self, entry: Entry, row: Row) {
+    fn note_twin(&mut self, entry: Entry, row: ImportRow) {
         if std::mem::replace(&mut self.day, entry.moment.day) != entry.moment.day {
             self.rows_of_day.clear();
         }
@@ -301,7 +305,7 @@ impl<'a> Writer<'a> {
     }
 
     /// All but the note.
-    fn cells(&mut self, entry: Entry, row: Row) -> &mut Sheet {
+    fn cells(&mut self, entry: Entry, row: ImportRow) -> &mut Sheet {
         self.note_twin(entry, row);
         let (moment, currency) =
             (row.moment.unwrap_or(entry.moment), row.currency.unwrap_or_else(|| entry.currency_or_usual()));

@@ -56,7 +56,7 @@ fn steps(writing: &Writing, outputs: &[Output]) -> Vec<String> {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Row {
+struct ImportRow {
     kind: &'static str,
     subtype: &'static str,
     names_security: bool,
@@ -72,7 +72,7 @@ struct Row {
     rate: Figure,
 }
 
-impl Row {
+impl ImportRow {
     fn cash(kind: &'static str, amount: Figure) -> Self {
         Self { kind, amount: amount.abs(), ..Self::default() }
     }
@@ -113,7 +113,9 @@ fn write(writing: &mut Writing) -> Vec<Output> {
         let mut writer = Writer { sheet: Sheet::new(HEADERS, NumberFormat::Point), assets, survey, losses };
         for (place, entry) in stretch.placed_entries() {
             match entry.ratio() {
-                Some(ratio) => writer.row(entry, Row { names_security: true, ..Row::cash("SPLIT", ratio) }),
+                Some(ratio) => {
+                    writer.row(entry, ImportRow { names_security: true, ..ImportRow::cash("SPLIT", ratio) })
+                }
                 None if !entry.shares().is_zero() => writer.shares(entry, shorts.contains(&place)),
                 None if entry.amount.is_zero() && entry.charges().is_zero() => {
                     writer.losses.leave_out(entry, MOVES_NOTHING)
@@ -130,26 +132,27 @@ impl Writer<'_> {
         let instrument = self.assets[entry.security as usize].instrument;
         let is_option = instrument == Some(Instrument::Option);
         let price = entry.unit_value() / if is_option { CONTRACT_SIZE } else { Figure::ONE };
-        let row = Row { names_security: true, quantity: entry.shares().abs(), price, ..Row::default() };
+        let row =
+            ImportRow { names_security: true, quantity: entry.shares().abs(), price, ..ImportRow::default() };
         let is_trade = matches!(entry.kind, Kind::Buy | Kind::Sell);
         if is_trade && price.is_positive() {
             let (kind, subtype) =
                 if entry.kind == Kind::Buy { ("BUY", "POSITION_CLOSE") } else { ("SELL", "POSITION_OPEN") };
-            let trade = Row { kind, subtype: if is_short { subtype } else { "" }, ..row };
+            let trade = ImportRow { kind, subtype: if is_short { subtype } else { "" }, ..row };
             if entry.kind == Kind::Buy || entry.amount.is_positive() {
                 // Before 3.8 a bond's charges are added to its amount. All versions derive an empty one.
                 let is_derived = instrument == Some(Instrument::Bond) && !entry.charges().is_zero();
                 let amount = if is_derived { Figure::ZERO } else { entry.amount.abs() };
-                return self.row(entry, Row { fee: entry.fee, tax: entry.tax, amount, ..trade });
+                return self.row(entry, ImportRow { fee: entry.fee, tax: entry.tax, amount, ..trade });
             }
             // The charges eat up the proceeds, which an unsigned amount cannot say.
-            self.row(entry, Row { amount: entry.value(), ..trade });
+            self.row(entry, ImportRow { amount: entry.value(), ..trade });
         } else if is_trade && is_option {
-            self.row(entry, Row { kind: "ADJUSTMENT", subtype: "OPTION_EXPIRY", ..row });
+            self.row(entry, ImportRow { kind: "ADJUSTMENT", subtype: "OPTION_EXPIRY", ..row });
         } else if entry.kind == Kind::Reward && entry.listing().is_coin() && entry.value().is_positive() {
             self.row(
                 entry,
-                Row { kind: "INTEREST", subtype: "STAKING_REWARD", amount: entry.value(), ..row },
+                ImportRow { kind: "INTEREST", subtype: "STAKING_REWARD", amount: entry.value(), ..row },
             );
         } else {
             match entry.kind {
@@ -158,7 +161,7 @@ impl Writer<'_> {
                 _ => {}
             }
             let kind = if entry.shares().is_positive() { "TRANSFER_IN" } else { "TRANSFER_OUT" };
-            self.row(entry, Row { kind, ..row });
+            self.row(entry, ImportRow { kind, ..row });
             self.restate_cost(entry);
         }
         self.charges(entry);
@@ -168,7 +171,7 @@ impl Writer<'_> {
         for further in restatements(entry, self.losses) {
             let kind = if further.shares.is_positive() { "TRANSFER_IN" } else { "TRANSFER_OUT" };
             let (quantity, moment) = (further.shares.abs(), Some(further.moment));
-            let mut row = Row { kind, names_security: true, quantity, moment, ..Row::default() };
+            let mut row = ImportRow { kind, names_security: true, quantity, moment, ..ImportRow::default() };
             (row.price, row.currency) = (further.cost / quantity, Some(further.currency));
             // In another currency, the rows would be about another security.
             if self.assets[entry.security as usize].found_in.is_none_or(|quoted| quoted == further.currency) {
@@ -179,26 +182,26 @@ impl Writer<'_> {
 
     fn payment(&mut self, entry: Entry) {
         let gross = entry.gross();
-        let by_sign = |comes, goes| Row::cash(if gross.is_positive() { comes } else { goes }, gross);
+        let by_sign = |comes, goes| ImportRow::cash(if gross.is_positive() { comes } else { goes }, gross);
         let row = match entry.kind {
             Kind::Dividend if gross.is_negative() => {
                 self.losses.adapt(entry, "a fee, which takes back a reversed dividend");
-                Row::cash("FEE", gross)
+                ImportRow::cash("FEE", gross)
             }
             Kind::Dividend if entry.has_security() => {
-                Row { names_security: true, ..Row::cash("DIVIDEND", gross) }
+                ImportRow { names_security: true, ..ImportRow::cash("DIVIDEND", gross) }
             }
             Kind::Dividend => {
                 self.losses.adapt(entry, "a credit, since it names no security");
-                Row::cash("CREDIT", gross)
+                ImportRow::cash("CREDIT", gross)
             }
             Kind::Interest => by_sign("INTEREST", "FEE"),
-            Kind::Fee => Row::charge("FEE", -gross),
-            Kind::Tax => Row::charge("TAX", -gross),
+            Kind::Fee => ImportRow::charge("FEE", -gross),
+            Kind::Tax => ImportRow::charge("TAX", -gross),
             Kind::Deposit | Kind::Withdrawal => by_sign("DEPOSIT", "WITHDRAWAL"),
             // The one type whose sign it reads. It then links both legs, as money that stays in the account.
             Kind::Exchange if entry.other_leg().is_some() => {
-                Row { kind: EXCHANGE, amount: gross, ..Row::default() }
+                ImportRow { kind: EXCHANGE, amount: gross, ..ImportRow::default() }
             }
             Kind::Exchange => by_sign("TRANSFER_IN", "TRANSFER_OUT"),
             _ => by_sign("CREDIT", "FEE"),
@@ -213,12 +216,12 @@ impl Writer<'_> {
     fn charges(&mut self, entry: Entry) {
         for (kind, paid, part) in [("FEE", entry.fee, "fee"), ("TAX", entry.tax, "tax")] {
             if !paid.is_zero() {
-                self.cells(entry, Row::charge(kind, paid)).comment_on_part(entry, part).end();
+                self.cells(entry, ImportRow::charge(kind, paid)).comment_on_part(entry, part).end();
             }
         }
     }
 
-    fn row(&mut self, entry: Entry, row: Row) {
+    fn row(&mut self, entry: Entry, row: ImportRow) {
         let row = match self.assets[entry.security as usize].found_in {
             Some(quoted) if row.names_security && quoted != entry.currency_or_usual() => {
                 self.in_currency(quoted, entry, row)
@@ -229,15 +232,15 @@ impl Writer<'_> {
     }
 
     /// The row in the currency that finds its security, where that leaves its cash as it is.
-    fn in_currency(&mut self, quoted: Currency, entry: Entry, row: Row) -> Row {
+    fn in_currency(&mut self, quoted: Currency, entry: Entry, row: ImportRow) -> ImportRow {
         let is_priced = entry.price_currency == quoted && entry.price.is_positive();
         let has_one_currency = self.survey.cash_of(entry.activity.account).len() == 1;
         match entry.kind {
             Kind::Dividend => {}
-            _ if entry.value().is_zero() => return Row { currency: Some(quoted), ..row },
+            _ if entry.value().is_zero() => return ImportRow { currency: Some(quoted), ..row },
             Kind::Buy | Kind::Sell if is_priced && has_one_currency => return row.at_quoted_price(entry),
             Kind::Buy | Kind::Sell => {}
-            _ if is_priced => return Row { price: entry.price, currency: Some(quoted), ..row },
+            _ if is_priced => return ImportRow { price: entry.price, currency: Some(quoted), ..row },
             _ => {}
         }
         // A dividend of the wrong security leaves cash and holdings right.
@@ -255,7 +258,7 @@ impl Writer<'_> {
     }
 
     /// All but the comment.
-    fn cells(&mut self, entry: Entry, row: Row) -> &mut Sheet {
+    fn cells(&mut self, entry: Entry, row: ImportRow) -> &mut Sheet {
         let (sheet, asset) = (&mut self.sheet, &self.assets[entry.security as usize]);
         sheet.moment(row.moment.unwrap_or(entry.moment)).word(row.kind).word(row.subtype);
         if row.names_security {
