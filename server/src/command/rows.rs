@@ -21,8 +21,10 @@ fn unreadable(error: Box<Diagnostic>) -> Refusal {
     Refusal::declined(explained(&error))
 }
 
+type ReplayedFile = (Arc<TracedFile>, Arc<Replay>);
+
 /// The files of the last run that have this name and whose rows can be shown. Never none.
-fn files_named(call: &Call, name: Option<&str>) -> Result<Vec<(Arc<TracedFile>, Arc<Replay>)>, Refusal> {
+fn files_named(call: &Call, name: Option<&str>) -> Result<Vec<ReplayedFile>, Refusal> {
     let run = last_run(call)?;
     run.report().ok_or_else(|| Refusal::declined("a run is under way; ask again when it has ended"))?;
     let named = run.files().into_iter().filter(|file| is_named(file, name));

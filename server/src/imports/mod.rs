@@ -42,6 +42,7 @@ const TARGET_PREFERENCE: &str = "bxp-gui.importTarget";
 const NUMBER_FORMAT_PREFERENCE: &str = "bxp-gui.importNumberFormat";
 const WATCH_INTERVAL: Duration = Duration::from_secs(1);
 
+#[expect(clippy::boxed_local, reason = "the engine's errors come boxed, and this is passed to `map_err`")]
 pub fn declined(error: Box<Diagnostic>) -> Refusal {
     Refusal::declined(explained(&worded(*error)))
 }

@@ -237,7 +237,7 @@ impl<'a> Study<'a> {
             }
         }
         // A balance that moves by a fee or by the first of two sums says little against the headers.
-        best.filter(|proof| named.is_empty() || named.iter().any(|it| *it == proof.cash) || proof.steps > 1)
+        best.filter(|proof| named.is_empty() || named.contains(&proof.cash) || proof.steps > 1)
     }
 
     fn unproven(&mut self, named: &[Cash], fee: Option<usize>) -> Option<Cash> {

@@ -26,7 +26,7 @@ pub fn currencies_in(text: &str) -> impl Iterator<Item = &str> {
         ["€", "£", "₽", "zł", "Kč", "₹", "(元)", "人民币"].into_iter().filter(|sign| text.contains(sign));
     codes
         .filter(move |code| !WORDLIKE_CODES.contains(code) || is_bracketed(code))
-        .chain(signs.filter_map(|it| code_of(it)))
+        .chain(signs.filter_map(code_of))
 }
 
 fn code_of<'a>(unit: &str) -> Option<&'a str> {

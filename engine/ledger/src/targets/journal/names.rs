@@ -181,9 +181,9 @@ impl<'a> Names<'a> {
     /// With the longest start of it that the person has a name for replaced.
     pub fn written<'n>(&self, usual: &'n str) -> Cow<'n, str> {
         let ends = usual.match_indices(':').map(|(end, _)| end).chain([usual.len()]);
-        let own = ends
+        let mut own = ends
             .filter_map(|end| Some((self.own.get(&usual[..end]).filter(|it| !it.trim().is_empty())?, end)));
-        let Some((own, end)) = own.last() else { return usual.into() };
+        let Some((own, end)) = own.next_back() else { return usual.into() };
         let start = match self.syntax {
             Syntax::Beancount => path(own),
             // Two spaces would end the name, and brackets or a mark would make the posting another kind.
