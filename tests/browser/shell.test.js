@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { shop, shopConfig } from "../support/agent.js";
+import { ORDERS, shop, shopConfig } from "../support/agent.js";
 import { binary } from "../support/app.js";
 import { checkAccessibility, useBrowser } from "../support/browser.js";
 import { button, node, retype, setValue, shows } from "../support/editor.js";
@@ -11,7 +11,7 @@ const browser = useBrowser();
 const tab = (page, name) => page.getByRole("tab", { name });
 
 test("the five steps that assistants dictate work as worded", async (t) => {
-  const config = shopConfig();
+  const config = shopConfig({ "in/orders.csv": ORDERS.replace("gift", "sale") });
   const { page } = await browser.open(t);
   await page.keyboard.press("Control+O");
   await page.getByRole("combobox", { name: "Filter" }).fill(config);
@@ -42,7 +42,7 @@ test("the five steps that assistants dictate work as worded", async (t) => {
   await shows(page.locator("#run-state"), "done - OK");
 
   await page.keyboard.press("Control+Shift+S");
-  await page.getByRole("region", { name: "Binaries" }).getByText(`claude mcp add bxp-mcp -- ${binary("bxp-mcp")}`).waitFor();
+  await page.getByRole("region", { name: "Binaries" }).getByText(`claude mcp add --scope user bxp-mcp -- ${binary("bxp-mcp")}`).waitFor();
   await shows(page.getByRole("region", { name: "Agent control" }), /http:\/\/127\.0\.0\.1:\d+\/mcp/);
 });
 

@@ -137,7 +137,7 @@ test("the registration names the program after an upgrade has replaced it", asyn
   const { page } = await browser.newPage(t, running);
   await page.goto(String(link));
   await page.locator("#settings-toggle").click();
-  await page.getByText(`claude mcp add bxp-gui -- ${program} --mcp`).waitFor();
+  await page.getByText(`claude mcp add --scope user bxp-gui -- ${program} --mcp`).waitFor();
   assert.equal(listings(home).length, 1);
 });
 

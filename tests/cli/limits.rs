@@ -64,3 +64,15 @@ fn tiny_records_cannot_fill_the_memory_with_huge_rows() {
         &["512 MiB"],
     );
 }
+
+#[test]
+fn the_end_of_memory_is_an_error_and_no_abort() {
+    let rows = String::from_iter((0..250).map(|key| format!("{key},{}\n", "x".repeat(MIB))));
+    let folder = Folder::with(
+        "pre_pass: { when: '1 = 1', key: '[A]', values: { b: '[B]' } }",
+        &[("a", "LOOKUP([A], 'b')")],
+    )
+    .file("in.csv", format!("A,B\n{rows}"));
+    let ran = folder.run_command(folder.command("sh").args(["-c", "ulimit -d 200000; exec \"$0\"", BINARY]));
+    ran.exits(1).wrote_nothing().reports("error", &["not enough memory"]);
+}

@@ -7,9 +7,9 @@ mod convert;
 #[cfg(unix)]
 mod faults;
 mod flags;
-#[cfg(target_os = "linux")]
 mod inspect;
 mod keeping;
+#[cfg(target_os = "linux")]
 mod limits;
 mod manual;
 mod reading;

@@ -183,6 +183,12 @@ describe("a config's templates", () => {
     assert.match(answer("bxp_list_templates", { config: "{" }).$err_1, /line 1/);
   });
 
+  test("are listed with what they inherit", () => {
+    const extending = "{ conversion_templates: { mine: { extends: 'ofx' }, next: { extends: 'mine', file_pattern_in: '.qfx' } } }";
+    const listed = answer("bxp_list_templates", { config: extending }).templates;
+    assert.deepEqual(listed.map((it) => [it.file_pattern_in, it.file_type_in]), [[".ofx", "ofx"], [".qfx", "ofx"]]);
+  });
+
   test("are fetched as they are written", () => {
     const text = JSON.stringify({ data_dir: "in", file_type_out: "json", description: 5 }, null, 2);
     assert.equal(result("bxp_fetch_template", { config, id: "b" }).content[0].text, text);

@@ -8,6 +8,7 @@ mod generate;
 mod inspect;
 mod interrupt;
 mod library;
+mod memory;
 mod metrics;
 mod number_format;
 mod run;

@@ -33,6 +33,11 @@ pub fn bases<'a>(root: &'a Node, template: &'a Node) -> Vec<Base<'a>> {
     bases
 }
 
+/// The text that a template has under `key`, or inherits there. It serves templates with errors too.
+pub fn inherited_text<'a>(root: &'a Node, template: &'a Node, key: &str) -> Option<&'a str> {
+    template.get(key).or_else(|| bases(root, template).iter().find_map(|base| base.node.get(key)))?.as_str()
+}
+
 /// A template with all that it inherits, as if it were written out.
 pub struct Resolved<'a> {
     pub own: &'a Node,

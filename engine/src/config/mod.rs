@@ -24,6 +24,7 @@ pub(crate) use candidate::check_candidate;
 pub use edit::{apply, usual_slot};
 pub use encoding_rs::Encoding;
 pub(crate) use extends::bases;
+pub use extends::inherited_text;
 pub use files::check_files;
 pub use kinds::tested_kinds;
 pub use load::{Loaded, is_validator_only, load, template_of};

@@ -1,6 +1,6 @@
 //! `bxp_list_templates` and `bxp_fetch_template`.
 
-use bxp_engine::config::TEMPLATES;
+use bxp_engine::config::{TEMPLATES, inherited_text};
 use bxp_engine::diagnostic::Diagnostic;
 use bxp_engine::document::{Document, Node};
 use bxp_engine::ledger::Target;
@@ -83,8 +83,9 @@ enum Listed {
 }
 
 impl Listed {
-    fn of(id: &str, template: &Node) -> Self {
-        let (id, text) = (id.to_owned(), |key| template.text_of(key).map(str::to_owned));
+    fn of(root: &Node, template: &Node) -> Self {
+        let id = template.name().to_owned();
+        let text = |key| inherited_text(root, template, key).map(str::to_owned);
         if !template.is_object() {
             return Self::Malformed {
                 id,
@@ -118,7 +119,7 @@ impl Tool for ListTemplates {
         let of_config = |document: Document| {
             let nodes = document.root().entries_of(TEMPLATES);
             Listing {
-                templates: nodes.iter().map(|node| Listed::of(node.name(), node)).collect(),
+                templates: nodes.iter().map(|node| Listed::of(document.root(), node)).collect(),
                 draft: None,
                 profile: None,
             }

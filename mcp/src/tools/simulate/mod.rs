@@ -302,8 +302,8 @@ impl Simulate {
 
 /// The template's `file_pattern_in`, read even if the template has errors, which the run then reports.
 fn input_pattern<'a>(loaded: &'a Loaded, id: &str) -> Result<&'a str, Box<Simulation>> {
-    let node = loaded.document.as_ref().and_then(|document| document.node(&[TEMPLATES, id]));
-    let Some(node) = node.filter(|node| node.is_object()) else {
+    let found = loaded.document.as_ref().and_then(|it| Some((it.root(), it.node(&[TEMPLATES, id])?)));
+    let Some((root, node)) = found.filter(|(_, node)| node.is_object()) else {
         let hint = match (&loaded.document, loaded.diagnostics.first()) {
             (None, Some(error)) => templates::syntax_error(error),
             _ => format!("{TEMPLATES} has: {}", loaded.template_ids().collect::<Vec<_>>().join(", ")),
@@ -311,7 +311,7 @@ fn input_pattern<'a>(loaded: &'a Loaded, id: &str) -> Result<&'a str, Box<Simula
         return Err(Simulation::refused("template not found in config", id, hint).into());
     };
     let hint = "file_pattern_in is how the inputs' names end, such as \".csv\"".to_owned();
-    match node.text_of("file_pattern_in").unwrap_or_default() {
+    match config::inherited_text(root, node, "file_pattern_in").unwrap_or_default() {
         "" => Err(Simulation::refused("template has no file_pattern_in", id, hint).into()),
         pattern if pattern.contains(['/', '\\']) || pattern.contains("..") => {
             Err(Simulation::refused("file_pattern_in is a path", pattern, hint).into())

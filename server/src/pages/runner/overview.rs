@@ -6,7 +6,7 @@ use std::sync::Arc;
 use askama::Template;
 use askama_web::WebTemplate;
 use axum::extract::{Query, State};
-use bxp_engine::config::TEMPLATES;
+use bxp_engine::config::{TEMPLATES, inherited_text};
 use bxp_engine::diagnostic::{self, Code, Diagnostic, Severity};
 use bxp_engine::ledger::Summary;
 use bxp_engine::run::{FileReport, Output, Report, TemplateReport};
@@ -108,9 +108,9 @@ impl Overview {
 
     /// Each template's id, and what the drop-down says of it. One with errors is listed too.
     fn templates(&self) -> Vec<(&str, String)> {
-        let nodes = self.snapshot.document().into_iter().flat_map(|all| all.root().entries_of(TEMPLATES));
-        let entries = nodes.map(|node| {
-            let text = |key| node.text_of(key).filter(|text| !text.is_empty());
+        let Some(root) = self.snapshot.document().map(|document| document.root()) else { return Vec::new() };
+        let entries = root.entries_of(TEMPLATES).iter().map(|node| {
+            let text = |key| inherited_text(root, node, key).filter(|text| !text.is_empty());
             let inputs = || {
                 let folder = text("data_dir").unwrap_or(".").trim_end_matches('/');
                 format!("{folder}/*{}", text("file_pattern_in").unwrap_or_default())
