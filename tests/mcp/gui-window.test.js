@@ -27,8 +27,8 @@ test("the real window takes over from a second start, takes keys and the wheel, 
   await dryRunByKeyboard();
 
   const photograph = async () => {
-    const { content, structuredContent } = await agent.client.callTool({ name: "screenshot" });
-    assert.equal(structuredContent.source, "window");
+    const { content } = await agent.client.callTool({ name: "screenshot" });
+    assert.equal(JSON.parse(content[1].text).source, "window");
     return Buffer.from(content[0].data, "base64");
   };
   const png = await photograph();
