@@ -30,7 +30,15 @@ pub fn convert_twice(config: &Config, input: &[u8], block_bytes: usize) {
         (run.pace.block_bytes, run.pace.threads, run.keep_rows) = (block_bytes, NonZero::new(1), true);
         let file = run.execute().templates.remove(0).files.remove(0);
         let counts = file.counts;
-        assert_eq!(counts.records, counts.written + counts.merged + counts.refused + counts.skipped + counts.unmatched + counts.outside_dates);
+        assert_eq!(
+            counts.records,
+            counts.written
+                + counts.merged
+                + counts.refused
+                + counts.skipped
+                + counts.unmatched
+                + counts.outside_dates
+        );
         let mut bytes = Vec::new();
         file.outputs.first()?.content.as_ref()?.cursor(0).read_to_end(&mut bytes).unwrap();
         let replayed = file.replay?.rows(0..counts.records as usize).unwrap();
