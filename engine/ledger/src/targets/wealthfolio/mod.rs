@@ -243,8 +243,6 @@ impl Writer<'_> {
             _ if is_priced => return ImportRow { price: entry.price, currency: Some(quoted), ..row },
             _ => {}
         }
-        // A dividend of the wrong security leaves cash and holdings right.
-        let finding = if entry.kind == Kind::Dividend { Diagnostic::note } else { Diagnostic::warning };
         let hint = match entry.kind {
             Kind::Dividend => "under Review Assets, pick the security that pays it",
             _ => "under Review Assets, pick the security that you traded",
@@ -252,7 +250,7 @@ impl Writer<'_> {
         self.losses.report(entry, hint, || {
             let (what, cash) = (described(entry), entry.currency);
             let message = format!("for {what}, Wealthfolio looks for that ticker in {cash} before {quoted}");
-            finding(Code::TargetSecurity, message)
+            Diagnostic::warning(Code::TargetSecurity, message)
         });
         row
     }

@@ -105,7 +105,7 @@ fn without_an_isin_a_foreign_share_is_traded_in_its_own_currency() {
         ["150|5|1.25|1506.25|USD|0.8", "|||2|USD|", "|||5|EUR|"]
     );
     assert_eq!(trackers::import(Wealthfolio, &written.outputs).cash["EUR"], -1200.0);
-    assert_eq!(remarks(&written), ["note target.security"]);
+    assert_eq!(remarks(&written), ["warning target.security"]);
 
     let in_two_currencies = one(&format!("{records}\n2024-04-02 deposit amount=1 currency=GBP"), Wealthfolio);
     assert_eq!(columns(&in_two_currencies, "amount,currency,fxRate")[0], "1205|EUR|");
