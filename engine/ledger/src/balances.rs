@@ -97,7 +97,7 @@ impl Audit {
         let mut record = |what: String, passed| checks.push(Check { file: file.to_owned(), what, passed });
         match statements.iter().filter(|statement| statement.kind.is_none()).count() {
             0 | 1 => {}
-            count => record(format!("the running balance on {count} rows"), self.gaps.is_empty()),
+            count => record(format!("the running balance on {count} records"), self.gaps.is_empty()),
         }
         for (statement, gap) in &self.gaps {
             mismatch(statement, "balance", statement.amount - *gap, findings);
@@ -150,8 +150,9 @@ fn mismatch(statement: &Statement, what: &'static str, booked: Figure, findings:
     findings.add((Code::ActivityBalanceMismatch, what), statement.line, |code| {
         let Statement { amount, currency, .. } = statement;
         let (amount, booked) = (amount.round(6), booked.round(6));
-        let message = format!("the file states a {what} of {amount} {currency}, but its rows give {booked}");
+        let message =
+            format!("the file states a {what} of {amount} {currency}, but its records give {booked}");
         Diagnostic::warning(code, message)
-            .with_hint("a row is missing from the file, was left out, or is misread")
+            .with_hint("a record is missing from the file, was left out, or is misread")
     });
 }

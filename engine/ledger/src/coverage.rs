@@ -105,7 +105,7 @@ impl Ledger {
         let (other, currency) = (&self.origins[before.file as usize].file, after.currency);
         let message = format!(
             "there is a gap from {} to {}: '{other}' closes at {} {currency} and this file opens at {} {currency}, so \
-             rows that come to {} {currency} are missing",
+             records that come to {} {currency} are missing",
             before.days.last,
             after.days.first,
             before.closing.as_money(),

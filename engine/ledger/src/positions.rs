@@ -157,10 +157,10 @@ impl Ledger {
             warnings.extend(some_of(faults.iter()).map(|faults| {
                 let warning = Diagnostic::warning(
                     Code::ActivityPositionMismatch,
-                    format!("the file states other holdings than the rows give: {faults}"),
+                    format!("the file states other holdings than the records give: {faults}"),
                 );
                 warning
-                    .with_hint("a row is missing from the files, was left out, or is misread")
+                    .with_hint("a record is missing from the files, was left out, or is misread")
                     .in_file(file)
             }));
         }
@@ -232,7 +232,7 @@ impl Ledger {
 
 fn removed_twice(first: Entry, second: Entry) -> Diagnostic {
     let message = format!(
-        "all {} {} have left on {} already, and leave again here; two rows may be about one event",
+        "all {} {} have left on {} already, and leave again here; two records may be about one event",
         second.quantity,
         second.listing().label(),
         first.moment.day

@@ -205,7 +205,10 @@ impl Summary {
     fn merged_lines(&self) -> Vec<String> {
         if self.merged.len() > FILES_NAMED {
             let rows: u64 = self.merged.iter().map(|merged| merged.rows).sum();
-            return vec![format!("merged: {rows} rows of {} files also in others", self.merged.len())];
+            return vec![format!(
+                "merged: {rows} activities of {} files are also in others",
+                self.merged.len()
+            )];
         }
         self.merged
             .iter()

@@ -57,7 +57,7 @@ words! {
         Account "$account" "The account, where one file holds several. Empty is the template's `account`.",
         AccountNumber "$account_number" "The broker's number of the account, where the file states it. Accounts with different numbers are never merged.",
         Note "$note" "Free text for the tracker's comment.",
-        Id "$id" "The broker's id of the row or its order. Rows of two files with the same id and figures are one.",
+        Id "$id" "The broker's id of the record or its order. Activities of two files with the same id and figures are booked once.",
         Event "$event" "Any text that is equal on the legs of one split, conversion or currency exchange. Without it they are paired by their record, security, name and time.",
         Payee "$payee" "Who was paid, or who paid.",
         Memo "$memo" "What a payment was for, without the payee.",
@@ -93,11 +93,11 @@ words! {
         SpinOff "spin_off" "New shares that come from a holding. `$price` or `$amount` is their cost, which is otherwise zero.",
         Close "close" "The end of a position whose direction the file does not give: an expiry, an assignment or a maturity. It is a sale or a purchase for `$amount`, of `$quantity` or else of all that is held.",
         Total "total" "A check: `$amount` is the sum of the file's cash in `$currency`. It needs no date.",
-        OpeningBalance "opening_balance" "A check: `$amount` is the cash before the file's first row. It needs no date.",
-        ClosingBalance "closing_balance" "A check: `$amount` is the cash after the file's last row. It needs no date.",
+        OpeningBalance "opening_balance" "A check: `$amount` is the cash before the file's first record. It needs no date.",
+        ClosingBalance "closing_balance" "A check: `$amount` is the cash after the file's last record. It needs no date.",
         Balance "balance" "As `closing_balance`, for a file that does not say what it began with. It is checked against the next file.",
-        OpeningPosition "opening_position" "A check: `$quantity` of a security is held before the file's first row. The file must list all holdings. It needs no date.",
-        ClosingPosition "closing_position" "A check: `$quantity` of a security is held after the file's last row. The file must list all holdings. It needs no date.",
+        OpeningPosition "opening_position" "A check: `$quantity` of a security is held before the file's first record. The file must list all holdings. It needs no date.",
+        ClosingPosition "closing_position" "A check: `$quantity` of a security is held after the file's last record. The file must list all holdings. It needs no date.",
     }
 }
 
@@ -118,5 +118,12 @@ words! {
         Point "point" "1234.56, with commas between cells: the United States, Britain and Ireland.",
         Comma "comma" "1234,56, with semicolons between cells: most of Europe.",
         Swiss "swiss" "1234.56, with semicolons between cells: Switzerland.",
+    }
+}
+
+impl Kind {
+    /// As a person reads it, such as "transfer in".
+    pub fn in_words(self) -> String {
+        self.name().replace('_', " ")
     }
 }

@@ -50,9 +50,9 @@ impl Conditions {
             let holds = test.truth(&scope).map_err(|failure| {
                 Diagnostic::error(
                     Code::Expr(failure.kind),
-                    format!("cannot tell whether the row is data: {}", failure.detail),
+                    format!("cannot tell whether the record is data: {}", failure.detail),
                 )
-                .with_hint("make the condition work on every row, with IFERROR for example")
+                .with_hint("make the condition work on every record, with IFERROR for example")
                 .at_path(&formula.path)
                 .at_token(failure.span)
                 .on_line(record.line)

@@ -168,7 +168,7 @@ impl SpellingEvidence {
                 let (cell, line) =
                     self.by_position.swappable.as_ref().or(self.explicit.swappable.as_ref())?;
                 let message = format!(
-                    "a spreadsheet seems to have swapped day and month: the rows are in order only if dates \
+                    "a spreadsheet seems to have swapped day and month: the records are in order only if dates \
                      such as {} are read the other way round",
                     quoted(cell)
                 );

@@ -52,33 +52,33 @@ impl Irregularity {
             ),
             Self::ExtraFields => warning(
                 Code::InputExtraFields,
-                "the row has more fields than the header, so its values may be in the wrong columns",
+                "the record has more fields than the header, so its values may be in the wrong columns",
                 "look for a delimiter inside a value that is not quoted",
             ),
             Self::SpansLines => warning(
                 Code::InputSpansLines,
                 "a quoted field runs over several lines, and the record does not have the header's field count",
-                "look for a stray quote that joins two rows",
+                "look for a stray quote that joins two records",
             ),
             Self::CutShort => warning(
                 Code::InputCutShort,
-                "the last row is short and has no line end",
+                "the last record is short and has no line end",
                 "the file may be cut off: export or download it again",
             ),
             Self::InOneCell => warning(
                 Code::InputRowInOneCell,
-                "the whole row is in one cell, as when a spreadsheet opened the file with another delimiter",
+                "the whole record is in one cell, as when a spreadsheet opened the file with another delimiter",
                 "use the file as it was exported, or split the column in the spreadsheet (Text to Columns)",
             ),
             Self::SecondHeader => warning(
                 Code::InputSecondHeader,
-                "a second header, as if exports were pasted together; rows that they share are there twice",
-                "give each export as a file of its own, and shared rows are booked once",
+                "a second header, as if exports were pasted together; records that they share are there twice",
+                "give each export as a file of its own, and shared activities are booked once",
             ),
             Self::Footer => Diagnostic::note(Code::InputFooter, "left out as a footer"),
             Self::DataBelowFooter => warning(
                 Code::InputDataBelowFooter,
-                "a row that looks like data stands below the footer, and was left out",
+                "a record that looks like data stands below the footer, and was left out",
                 "move it above the footer, or change footer_when",
             ),
             Self::NotAnObject => warning(

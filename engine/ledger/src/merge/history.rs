@@ -185,18 +185,18 @@ impl<'a> History<'a> {
         self.days.entry(dropped.day()).or_default().retain(|row| row.index != dropped.index);
         comparison.doubles.push(Double { kept: kept.index, dropped: dropped.index });
         let message = format!(
-            "the later export '{}' has this id with other figures, and only its row is booked",
+            "the later export '{}' has this id with other figures, and only that version is booked",
             self.file(kept)
         );
         let warning = Diagnostic::warning(Code::ActivityAmended, message)
-            .with_hint("if the tracker has the row as it was, correct it there");
+            .with_hint("if the tracker has the activity as it was, correct it there");
         comparison.warnings.push(warning.in_file(self.file(dropped)).on_line(dropped.activity.line.into()));
     }
 
     fn both_kept(&self, known: Candidate, new: Candidate) -> Diagnostic {
         let message = format!("'{}' has the same id with other figures; both are kept", self.file(known));
         Diagnostic::warning(Code::ActivityAmended, message)
-            .with_hint("if the broker corrected the row, leave out the older export")
+            .with_hint("if the broker corrected the record, leave out the older export")
             .in_file(self.file(new))
             .on_line(new.activity.line.into())
     }
@@ -236,8 +236,8 @@ impl<'a> History<'a> {
     fn disagreement(&self, span: &Span, day: Day, is_other_account: bool) -> Diagnostic {
         let (from, to, other) = (span.first(), span.last(), self.file_at(day));
         let outcome = match is_other_account {
-            true => "they share so little that all rows without a common id are kept from both",
-            false => "the rows that differ are kept from both, and may be there twice",
+            true => "they share so little that all activities without a common id are kept from both",
+            false => "the activities that differ are kept from both, and may be there twice",
         };
         let message =
             format!("it covers {from} to {to} and overlaps '{other}', but they differ on {day}; {outcome}");
@@ -248,8 +248,8 @@ impl<'a> History<'a> {
     fn unsettled_cut(&self, row: Candidate) -> Diagnostic {
         let (day, other) = (row.day(), self.file_at(row.day()));
         let message = format!(
-            "it begins on {day}, where '{other}' ends, and nothing shows whether their equal rows on that day are \
-             the same rows or twins"
+            "it begins on {day}, where '{other}' ends, and nothing shows whether the equal records that both \
+             have on that day are one activity or two"
         );
         Diagnostic::warning(Code::ActivityOverlap, message)
             .with_hint("add an export that has the whole day, with a day before and after it")

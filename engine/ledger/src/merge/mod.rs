@@ -186,7 +186,8 @@ impl Ledger {
         }
         if notes.len() > NAMED {
             let (rows, files) = (doubles.len(), notes.len());
-            let message = format!("{rows} rows of {files} files are in other files too, and are booked once");
+            let message =
+                format!("{rows} activities of {files} files are in other files too, and are booked once");
             notes = vec![Diagnostic::note(Code::ActivityMerged, message)];
         }
         self.diagnostics.extend(notes);
@@ -215,10 +216,9 @@ pub(crate) fn repeated_stretches(batch: &Batch, origins: &[Origin]) -> Vec<Diagn
                 && rows.windows(2).filter(is_copy).nth(1).is_some()
         };
         let pair = runs.find(is_repeated)?;
-        let message =
-            "rows of several days are in the file twice, as if exports were pasted together; both are kept";
+        let message = "records of several days are in the file twice, as if exports were pasted together; both are kept";
         let warning = Diagnostic::warning(Code::ActivityRepeated, message)
-            .with_hint("give each export as a file of its own, and shared rows are booked once");
+            .with_hint("give each export as a file of its own, and shared activities are booked once");
         Some(warning.on_line(pair[0].line.into()).in_file(&origins[pair[0].file as usize].file))
     };
     batch.activities.chunk_by(|one, next| one.file == next.file).filter_map(examine).collect()

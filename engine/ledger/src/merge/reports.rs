@@ -121,8 +121,8 @@ fn doubles<'a>(
                 nearest.map_or("", |row| &ledger.origins[row.activity.file as usize].file)
             };
             let message = format!(
-                "it overlaps '{}', another report of the same account, and they differ in a {} on {day}; rows without a \
-                 common id are kept from both, and may be there twice",
+                "it overlaps '{}', another report of the same account, and they differ in a {} on {day}; activities \
+                 without a common id are kept from both, and may be there twice",
                 file(&known),
                 on.0
             );

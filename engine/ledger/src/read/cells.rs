@@ -52,7 +52,7 @@ impl Refusal {
     }
 
     pub fn missing(kind: Kind, what: &'static str) -> Box<Self> {
-        let hint = "check the row in the file, and what the template takes from it";
+        let hint = "check the record in the file, and what the template takes from it";
         Self::new((Code::ActivityIncomplete, what), format!("this {kind} has no {what}"), hint)
     }
 

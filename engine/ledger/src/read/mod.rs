@@ -83,7 +83,9 @@ impl<'a> Reader<'a> {
                     code,
                     format!("a spreadsheet has rounded the id to {}, so it is not used", quoted(id)),
                 )
-                .with_hint("rows that belong together may be mixed up: use the file as the broker exports it")
+                .with_hint(
+                    "records that belong together may be mixed up: use the file as the broker exports it",
+                )
             });
             id = "";
         }

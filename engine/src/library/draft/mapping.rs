@@ -76,7 +76,7 @@ roles! {
     Balance "Balance",
     Debt "Balance owed",
     Currency "Currency",
-    Type "Kind of row",
+    Type "Kind of record",
     Status "Booked or pending",
     Payee "Payee",
     Payer "Payer",
@@ -235,7 +235,7 @@ impl Mapping {
                 format!("{} is the money that leaves", self.title_of(|role| role == Role::MoneyOut))
             }
             Guess::Sign if has(Role::UnsignedAmount) => {
-                format!("the sign of {} follows from each row's kind", self.title_of(Role::is_cash))
+                format!("the sign of {} follows from each record's kind", self.title_of(Role::is_cash))
             }
             Guess::Sign => {
                 let way = if has(Role::ReversedAmount) { "leaves" } else { "arrives" };
@@ -248,7 +248,7 @@ impl Mapping {
                     self.title_of(|role| matches!(role, Role::Fee | Role::ExtraFee))
                 )
             }
-            Guess::Kinds => "the first words of a row's text say what kind it is".to_owned(),
+            Guess::Kinds => "the first words of a record's text say what kind it is".to_owned(),
             Guess::DateOrder => {
                 format!("the dates are in the order {}", self.date_order.as_deref().unwrap_or(""))
             }

@@ -218,7 +218,7 @@ impl<'a> Writer<'a> {
                 Booking::all().filter(|it| matches!(it, Booking::As(_))).map(Booking::name).collect();
             // These two end a comment too.
             let open = list(&open).replace(['\u{2028}', '\u{2029}'], " ");
-            lines.push(format!("// Rows of these kinds are left out with a warning: {open}."));
+            lines.push(format!("// Records of these kinds are left out with a warning: {open}."));
             lines.push(format!("// List each in `kinds`, under one of {}.", types.join(", ")));
         }
         lines.extend(block("kinds: {", entries, "},"));

@@ -127,7 +127,7 @@ fn notes(subject: &Subject, privacy: Privacy) -> Vec<String> {
             "Names, account numbers and ids are made up. Dates, amounts and securities are real.".to_owned()
         }),
         (!table.is_whole)
-            .then(|| format!("The file is longer: only its first {} rows were read.", table.rows.len())),
+            .then(|| format!("The file is longer: only its first {} records were read.", table.rows.len())),
         (subject.tables > 1)
             .then(|| format!("Of its {} sheets or files, the largest{place} is described.", subject.tables)),
         table.has_other_sections().then(|| "It has further headers, with other columns.".to_owned()),

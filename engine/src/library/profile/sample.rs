@@ -53,11 +53,15 @@ pub fn write(
     let has_balance = matches!(subject.shape, Shape::Delimited) && balance_column(study).is_some();
     let notes = [
         is_cut.then(|| {
-            format!("The sample has {count} of the rows, so totals that the file states do not add up in it.")
+            format!(
+                "The sample has {count} of the records, so totals that the file states do not add up in it."
+            )
         }),
-        (is_cut && has_balance).then(|| "Its running balance is restated to follow those rows.".to_owned()),
-        (count < choice.rows.len() || !choice.is_complete)
-            .then(|| "It has no room for every shape of row. The kinds come first.".to_owned()),
+        (is_cut && has_balance)
+            .then(|| "Its running balance is restated to follow those records.".to_owned()),
+        (count < choice.rows.len() || !choice.is_complete).then(|| {
+            "It has no room for every way to write a cell, so it shows the kinds of record first.".to_owned()
+        }),
     ];
     Ok(Sample { text, notes: notes.into_iter().flatten().collect() })
 }

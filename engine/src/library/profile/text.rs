@@ -7,10 +7,10 @@ use super::{ColumnProfile, Profile};
 impl fmt::Display for Profile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let settings: Vec<_> = self.settings.iter().map(|(key, value)| format!("{key}: {value}")).collect();
-        writeln!(f, "Rows: {}\nRead with: {}", self.rows, settings.join(", "))?;
+        writeln!(f, "Records: {}\nRead with: {}", self.rows, settings.join(", "))?;
         self.notes.iter().try_for_each(|note| writeln!(f, "{note}"))?;
         if !self.kinds.is_empty() {
-            writeln!(f, "\nKinds of row, by {}:", self.kind_columns.join(" | "))?;
+            writeln!(f, "\nKinds of record, by {}:", self.kind_columns.join(" | "))?;
             let width = self.kinds[0].rows.to_string().len();
             self.kinds.iter().try_for_each(|kind| {
                 writeln!(

@@ -15,7 +15,7 @@ fn a_running_balance_shows_where_a_row_is_missing() {
         2024-01-06 fee amount=-5 balance=115";
     let written = convert(&[records], Activities);
     assert_eq!(findings(&written), ["warning activity.balance_mismatch [3]"]);
-    assert!(written.diagnostics[0].message.ends_with("120 EUR, but its rows give 140"));
+    assert!(written.diagnostics[0].message.ends_with("120 EUR, but its records give 140"));
     assert!(!written.summary.checks[0].passed);
 }
 
