@@ -14,7 +14,7 @@ pub struct Activity {
     pub price_currency: Currency,
     /// Whether the price was quoted in pence. It is held in pounds.
     pub in_pence: bool,
-    /// `currency` for one unit of `price_currency`. A split keeps its ratio here.
+    /// `currency` for one unit of `price_currency`, or zero if that is not known. A split keeps its ratio here.
     pub(super) rate: Figure,
     /// Negative only where a reversal gives it back, as is `tax`.
     pub fee: Figure,

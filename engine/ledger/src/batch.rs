@@ -7,6 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::activity::{Particulars, Security};
 use super::findings::Findings;
 use super::positions::StatedPosition;
+use super::unicode::composed;
 use super::{Account, Activity, Currency, Day, Figure, Kind};
 
 /// Ends each of the particulars.
@@ -165,6 +166,8 @@ fn fingerprint(activity: &Activity, labels: Labels, account: &str, scratch: &mut
     scratch.clear();
     scratch.extend([activity.moment.day.0, time].map(u32::to_le_bytes).as_flattened());
     scratch.extend([activity.quantity, activity.amount].map(|it| it.0.units().to_le_bytes()).as_flattened());
+    // The other texts are composed already, but the person may have typed this one.
+    let account = &*composed(account);
     for text in [account, labels.id, activity.kind.name(), security, activity.currency.code()] {
         scratch.extend(text.as_bytes());
         // No text holds this byte.

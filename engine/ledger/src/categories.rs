@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::transfers::plain_number;
+use crate::unicode::composed;
 use crate::{Entry, Kind, Ledger, Particulars, Target};
 
 /// The map from a payee, some words or an account's number to a category.
@@ -55,6 +56,7 @@ impl Rules {
     fn new(map: &Map) -> Self {
         let mut rules = Self::default();
         for (key, category) in map.iter().filter(|(_, category)| !category.trim().is_empty()) {
+            let key = &*composed(key);
             let (words, category) = (words(key), category.trim().to_owned());
             rules.most_words = rules.most_words.max(words.len());
             rules.by_payee.insert(key.trim().to_lowercase(), category.clone());

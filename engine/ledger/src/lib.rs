@@ -23,6 +23,7 @@ mod read;
 mod summary;
 mod targets;
 mod transfers;
+mod unicode;
 mod vocabulary;
 
 use std::ops::Range;

@@ -10,6 +10,7 @@ use indexmap::IndexMap;
 use crate::activity::Security;
 use crate::listing::is_cusip;
 use crate::{Activity, Currency, Day, Figure, Instrument, Kind, Ledger};
+pub(crate) use tickers::main_exchange;
 
 type Ordered<K, V> = IndexMap<K, V, foldhash::fast::RandomState>;
 
@@ -34,7 +35,7 @@ struct Pricing {
 impl Pricing {
     fn of(activity: &Activity) -> Self {
         let is_trade = matches!(activity.kind, Kind::Buy | Kind::Sell);
-        let (is_quote, in_pence) = (is_trade && activity.is_quoted, is_trade && activity.in_pence);
+        let (is_quote, in_pence) = (is_trade && activity.is_quoted, activity.in_pence);
         Self { currency: activity.price_currency, is_trade, is_quote, in_pence }
     }
 }

@@ -2,13 +2,15 @@
 
 use bxp_values::diagnostic::{Code, Diagnostic};
 use bxp_values::map::Map;
+use foldhash::HashMap;
 
 use super::{Groups, Mention, Ordered};
 use crate::listing::is_code;
 use crate::summary::some_of;
+use crate::unicode::composed;
 use crate::{Currency, Instrument, Ledger, Listing};
 
-/// Yahoo's suffixes for the exchanges of each currency.
+/// Yahoo's suffixes for the exchanges of each currency, the main one first.
 const EXCHANGES: &[(&str, &[&str])] = &[
     (
         "EUR",
@@ -35,6 +37,11 @@ const EXCHANGES: &[(&str, &[&str])] = &[
 fn currency_of_exchange(ticker: &str) -> Option<Currency> {
     let suffix = ticker.rsplit_once('.')?.1;
     Currency::from_code(EXCHANGES.iter().find(|(_, suffixes)| suffixes.contains(&suffix))?.0)
+}
+
+/// Yahoo's suffix for it. American tickers have none.
+pub(crate) fn main_exchange(currency: Currency) -> Option<&'static str> {
+    EXCHANGES.iter().find(|(code, _)| *code == currency.code()).map(|(_, suffixes)| suffixes[0])
 }
 
 /// One listing for each root of `groups`. Securities of several sources that come to one ticker are joined.
@@ -109,7 +116,9 @@ fn describe(members: &[&Mention]) -> Listing {
         quoted_in: if pricing.is_trade { pricing.currency } else { Currency::NONE },
         usual_currency: pricing.currency,
         is_quote_stated: pricing.is_quote,
-        in_pence: trades().any(|it| it.pricing.in_pence && it.security.symbol == symbol),
+        // Without a trade, the price of a dividend or a transfer shows the exchange too.
+        in_pence: (members.iter().filter(|it| it.pricing.is_trade == pricing.is_trade))
+            .any(|it| it.pricing.in_pence && it.security.symbol == symbol),
         ..Listing::default()
     };
     listing.key = match named {
@@ -127,8 +136,9 @@ fn own_key(mention: &Mention, currency: Currency) -> String {
 
 /// Says which entries were not used, because they may have been made for another security.
 fn apply_map(listings: &mut Ordered<usize, Listing>, groups: &Groups, symbols: &Map) -> Option<Diagnostic> {
-    let entry =
-        |key: &str| symbols.get_key_value(key).filter(|(key, ticker)| !key.is_empty() && !ticker.is_empty());
+    let filled = symbols.iter().filter(|(key, ticker)| !key.is_empty() && !ticker.is_empty());
+    let entries: HashMap<_, _> = filled.map(|entry| (composed(entry.0), entry)).collect();
+    let entry = |key: &str| entries.get(key).copied();
     let mut claims = Ordered::<(&String, &String), Vec<usize>>::default();
     for (root, members) in groups.members().into_iter().filter(|_| !symbols.is_empty()) {
         let listing = &mut listings[&root];

@@ -1,5 +1,7 @@
 //! The typed reading of one row's variables.
 
+use std::borrow::Cow;
+
 use bumpalo::Bump;
 use bxp_values::diagnostic::{Code, Diagnostic, Remedy, Severity, quoted};
 use bxp_values::number::{self, DecimalMark};
@@ -8,6 +10,7 @@ use bxp_values::{Output, Typed};
 use crate::activity::Security;
 use crate::currency::Unit;
 use crate::findings::Topic;
+use crate::unicode::composed;
 use crate::{Field, Figure, Instrument, Kind, Moment};
 
 /// One row that a template yields.
@@ -83,7 +86,10 @@ impl<'a> Cells<'a> {
 
     #[inline]
     fn computed(&self, field: Field) -> Option<&'a str> {
-        Some(self.row.cells[field as usize]?.to_text(self.row.arena).trim_ascii())
+        Some(match composed(self.row.cells[field as usize]?.to_text(self.row.arena).trim_ascii()) {
+            Cow::Borrowed(text) => text,
+            Cow::Owned(text) => self.row.arena.alloc_str(&text),
+        })
     }
 
     pub fn text_or(&self, field: Field, default: &'a str) -> Reading<&'a str> {

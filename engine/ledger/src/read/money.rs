@@ -8,13 +8,17 @@ use crate::currency::Unit;
 use crate::{Activity, Currency, Field, Figure, Instrument, Kind};
 
 impl Reader<'_> {
-    /// The row with its price in pounds where it was pence. `rate` is zero if it is needed and not given.
-    pub(super) fn priced(&self) -> Reading<Activity> {
+    fn price_unit(&self) -> Reading<Unit<'_>> {
         let coins_expected = self.labels.security.instrument == Some(Instrument::Crypto);
-        let unit = match self.cells.unit(Field::PriceCurrency, "", coins_expected)? {
+        Ok(match self.cells.unit(Field::PriceCurrency, "", coins_expected)? {
             Unit::Unstated => self.unit,
             unit => unit,
-        };
+        })
+    }
+
+    /// The row with its price in pounds where it was pence. `rate` is zero if it is needed and not given.
+    pub(super) fn priced(&self) -> Reading<Activity> {
+        let unit = self.price_unit()?;
         let price = self.cells.magnitude(Field::Price)?;
         if price.is_zero() || unit.currency() == Currency::NONE {
             return Ok(self.head);
@@ -171,12 +175,7 @@ impl Reader<'_> {
             payment.rate = payment.gross().abs() / (payment.quantity * payment.price);
         }
         if payment.rate.is_zero() {
-            payment = Activity {
-                price: Figure::ZERO,
-                price_currency: payment.currency,
-                rate: Figure::ONE,
-                ..payment
-            };
+            payment.price = Figure::ZERO;
         }
         let about_cash = matches!(kind, Kind::Deposit | Kind::Withdrawal | Kind::Exchange);
         self.push(payment, if about_cash { Security::default() } else { self.labels.security })
@@ -190,7 +189,14 @@ impl Reader<'_> {
         });
     }
 
+    /// Even without a price, the currency of one says where its shares are traded.
     fn dividend(&self) -> Reading<Activity> {
-        Ok(Activity { quantity: self.cells.magnitude(Field::Quantity)?, ..self.priced()? })
+        let mut dividend = Activity { quantity: self.cells.magnitude(Field::Quantity)?, ..self.priced()? };
+        if let Unit::Money(quoted) = self.price_unit()?
+            && quoted != dividend.price_currency
+        {
+            (dividend.price_currency, dividend.rate) = (quoted, Figure::ZERO);
+        }
+        Ok(dividend)
     }
 }

@@ -35,6 +35,10 @@ impl Losses {
         *self.adapted.entry((entry.kind, how)).or_default() += 1;
     }
 
+    pub fn has_adapted(&self, how: &str) -> bool {
+        self.adapted.keys().any(|(_, known)| *known == how)
+    }
+
     /// For a finding that is about no one activity.
     pub fn add(&mut self, finding: Diagnostic) {
         self.diagnostics.push(finding);

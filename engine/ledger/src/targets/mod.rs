@@ -8,6 +8,7 @@ mod ghostfolio;
 mod journal;
 mod losses;
 mod portfolio_performance;
+mod rates;
 mod restatement;
 mod sheet;
 mod stretch;

@@ -49,7 +49,7 @@ fn of_reverse_split(entry: Entry, losses: &mut Losses) -> Option<[Restatement; 2
 }
 
 /// It stays within the day.
-fn later(moment: Moment, minutes: u32) -> Moment {
+pub(super) fn later(moment: Moment, minutes: u32) -> Moment {
     let minute = moment.time / 10_000 * 60 + moment.time / 100 % 100 + minutes;
     let time = minute / 60 * 10_000 + minute % 60 * 100 + moment.time % 100;
     Moment { time: time.min(235_957 + minutes), ..moment }

@@ -57,3 +57,20 @@ fn another_source_lends_its_isin_only_in_the_same_currency() {
     assert_eq!(isins("USD"), ["US0970231058"; 2]);
     assert_eq!(isins("GBX"), ["US0970231058", ""]);
 }
+
+#[test]
+fn decomposed_text_is_the_same_as_composed() {
+    let records = |letter: &str| {
+        format!(
+            "2024-01-02 buy name=Caf{letter} quantity=1 price=5 id={letter}1 note={letter} account={letter}"
+        )
+    };
+    let [composed, decomposed] = ["\u{e9}", "e\u{301}"].map(records);
+    assert_eq!(activities(&decomposed, "name,note,id"), ["Caf\u{e9}|\u{e9}|\u{e9}1-x0507cc6f"]);
+    assert_eq!(
+        convert(&[&composed, &decomposed], Activities).outputs,
+        convert(&[&composed], Activities).outputs
+    );
+    assert_eq!(mapped(&[&composed], "Cafe\u{301}", "CAFE.PA"), ["CAFE.PA"]);
+    assert_eq!(mapped(&[&decomposed], "Cafe\u{301}", "CAFE.PA"), ["CAFE.PA"]);
+}

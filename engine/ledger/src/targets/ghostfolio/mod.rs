@@ -4,11 +4,15 @@ mod assets;
 mod json;
 mod payments;
 
+use foldhash::HashMap;
+
 use super::losses::{Losses, MOVES_NOTHING, NOT_TRACKED};
+use super::restatement::later;
 use super::sheet::Sheet;
 use super::survey::Survey;
 use super::trade::Trade;
 use super::{Declaration, Output, Target, Tickers, Writing};
+use crate::activity::Role;
 use crate::summary::some_of;
 use crate::{Entry, Figure, Kind, Moment, NumberFormat};
 use assets::{Asset, OWN_PREFIX, currency_code};
@@ -128,6 +132,8 @@ struct Writer<'a, F> {
     /// By the index that activities hold.
     assets: &'a [Asset<'a>],
     withheld: Withholdings,
+    /// The latest time that was written for each asset that a conversion has touched.
+    converted: HashMap<Asset<'a>, Moment>,
     losses: &'a mut Losses,
 }
 
@@ -140,7 +146,8 @@ fn write<F: File>(writing: &mut Writing) -> Vec<Output> {
     let mut outputs = writing.write(|stretch, losses| {
         let standing = stretch.placed_entries().filter(|(place, _)| !cancelled.contains(place));
         let withheld = Withholdings::of(standing.map(|(_, entry)| entry));
-        let mut writer = Writer { file: F::start(), target, assets, withheld, losses };
+        let converted = HashMap::default();
+        let mut writer = Writer { file: F::start(), target, assets, withheld, converted, losses };
         for (place, entry) in stretch.placed_entries() {
             match entry.kind {
                 _ if !entry.shares().is_zero() => {
@@ -164,7 +171,7 @@ impl<F: File> Writer<'_, F> {
     fn trade(&mut self, entry: Entry, trade: &Trade) {
         let Some(currency) = currency_code(&trade.currency) else { return self.refuse_currency(entry) };
         let row = ImportRow {
-            moment: trade.moment,
+            moment: self.in_turn(entry, trade.moment),
             action: if trade.buys { "buy" } else { "sell" },
             asset: self.assets[entry.security as usize],
             currency: if trade.in_pence { "GBp" } else { currency },
@@ -172,6 +179,22 @@ impl<F: File> Writer<'_, F> {
             part: trade.part,
         };
         self.push(entry, row);
+    }
+
+    /// Ghostfolio shuffles trades that have one time. If new shares keep the ticker, their cost depends on the old
+    /// ones leaving first, and a fraction must arrive before it is sold. So each of those is a minute later.
+    fn in_turn(&mut self, entry: Entry, moment: Moment) -> Moment {
+        let asset = self.assets[entry.security as usize];
+        match self.converted.get_mut(&asset).filter(|last| **last >= moment) {
+            Some(last) => {
+                *last = later(*last, 1);
+                *last
+            }
+            None => {
+                self.converted.extend((entry.role == Role::Conversion).then_some((asset, moment)));
+                moment
+            }
+        }
     }
 
     fn payment(&mut self, entry: Entry) {

@@ -1,6 +1,5 @@
 //! Portfolio Performance imports securities, cash with trades, and deliveries, each from a file of its own.
 
-mod rates;
 mod securities;
 mod transactions;
 mod words;

@@ -4,11 +4,11 @@
 use bxp_values::diagnostic::{Code, Diagnostic};
 use foldhash::HashSet;
 
-use super::rates::Rates;
 use super::securities::Security;
 use super::words::{Type, Words};
 use super::{DELIVERIES, currency_code, push_cash_account, unit_code};
 use crate::targets::losses::{Losses, described};
+use crate::targets::rates::{Rates, own_rate};
 use crate::targets::restatement::restatements;
 use crate::targets::sheet::Sheet;
 use crate::targets::survey::Survey;
@@ -67,7 +67,9 @@ struct Writer<'a> {
     /// By the index that activities hold.
     securities: &'a [Security<'a>],
     survey: &'a Survey<'a>,
-    rates: Rates,
+    rates: &'a Rates<'a>,
+    /// Of the activity that is being written, in the ledger.
+    place: usize,
     day: Day,
     rows_of_day: HashSet<Likeness>,
     losses: &'a mut Losses,
@@ -76,6 +78,7 @@ struct Writer<'a> {
 /// The account transactions, and the deliveries.
 pub(super) fn write(writing: &mut Writing, words: &'static Words, securities: &[Security]) -> Vec<Output> {
     let (ledger, format, survey) = (writing.ledger, writing.number_format, &*writing.survey());
+    let rates = &Rates::of(ledger);
     writing.write(|stretch, losses| {
         let mut writer = Writer {
             transactions: Sheet::new(words.headers, format),
@@ -83,13 +86,14 @@ pub(super) fn write(writing: &mut Writing, words: &'static Words, securities: &[
             words,
             securities,
             survey,
-            rates: Rates::before(ledger, stretch.places.start),
+            rates,
+            place: 0,
             day: Day::default(),
             rows_of_day: HashSet::default(),
             losses,
         };
         for (place, entry) in stretch.placed_entries() {
-            writer.rates.note(entry);
+            writer.place = place;
             match entry.kind {
                 Kind::Split if entry.quantity.is_zero() => writer.losses.leave_out_split(entry),
                 _ if entry.shares().is_zero() => writer.payment(entry),
@@ -265,11 +269,12 @@ impl<'a> Writer<'a> {
         Foreign { gross: Figure::ZERO, currency, in_pence, rate: (scale / rate).round(10) }
     }
 
-    /// Units of `cash` for one of `quoted`. The activity's own rate is the latest.
+    /// Units of `cash` for one of `quoted`.
     fn rate(&mut self, entry: Entry, row: ImportRow, [quoted, cash]: [Currency; 2]) -> Figure {
-        match self.rates.get(quoted, cash) {
-            _ if quoted == cash => Figure::ONE,
-            Some(rate) if (quoted, cash) == (entry.price_currency, entry.currency) => rate,
+        if let Some(rate) = own_rate(entry, (quoted, cash)).or((quoted == cash).then_some(Figure::ONE)) {
+            return rate;
+        }
+        match self.rates.near(self.place, (quoted, cash)) {
             rate if row.gross.is_zero() => rate.unwrap_or(Figure::ONE),
             Some(rate) => {
                 self.losses

@@ -5,6 +5,7 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::identity::main_exchange;
 use crate::targets::survey::SecurityUse;
 use crate::{Currency, Instrument, Listing};
 
@@ -14,6 +15,8 @@ pub(super) struct Asset {
     pub instrument: Option<Instrument>,
     /// The only currency in which a row finds it, if some of its rows are in another and it has no ISIN.
     pub found_in: Option<Currency>,
+    /// Its ticker on the exchange that Wealthfolio tries for that currency, which finds it in any other too.
+    pub with_exchange: Option<String>,
 }
 
 impl Asset {
@@ -22,17 +25,20 @@ impl Asset {
         let instrument = listing.instrument.or_else(|| implied_instrument(&ticker));
         let is_share = instrument == Some(Instrument::Equity);
         let is_bare = is_share && !ticker.contains('.') && !listing.lacks_ticker();
-        let is_misread = is_bare && usage.currencies.iter().any(|&currency| !is_found_in(currency, listing));
+        let quoted = quoted_in(listing, usage);
+        let is_misread =
+            is_bare && usage.currencies.iter().any(|&currency| !is_found_in(currency, quoted, listing));
         let is_unusable = is_misread || is_share && listing.lacks_ticker() || !is_accepted(&ticker);
         let (symbol, found_in) = match ticker {
             _ if is_unusable && !listing.isin.is_empty() => (listing.isin.clone(), None),
             // The person can still pick the likes of `GC=F` in Wealthfolio's mapping step.
             ticker if is_accepted(&ticker) || listing.mapped_by.is_some() && !ticker.contains(' ') => {
-                (ticker, is_misread.then_some(listing.quoted_in))
+                (ticker, is_misread.then_some(quoted))
             }
             name => (made_up_symbol(&name), None),
         };
-        Self { symbol, instrument, found_in }
+        let with_exchange = found_in.and_then(main_exchange).map(|suffix| format!("{symbol}.{suffix}"));
+        Self { symbol, instrument, found_in, with_exchange }
     }
 
     pub fn instrument_type(&self) -> &'static str {
@@ -76,9 +82,15 @@ fn is_option_code(ticker: &str) -> bool {
     })
 }
 
+/// As its trades show it. Without those and an ISIN, a dividend may name a currency beside that of its cash.
+fn quoted_in(listing: &Listing, usage: &SecurityUse) -> Currency {
+    let is_named = listing.isin.is_empty() && !usage.currencies.contains(&listing.usual_currency);
+    if is_named { listing.usual_currency } else { listing.quoted_in }
+}
+
 /// Whether the exchange that Wealthfolio tries for a row in `currency` is where the bare ticker comes from.
-fn is_found_in(currency: Currency, listing: &Listing) -> bool {
-    if ![Currency::NONE, currency].contains(&listing.quoted_in) {
+fn is_found_in(currency: Currency, quoted: Currency, listing: &Listing) -> bool {
+    if ![Currency::NONE, currency].contains(&quoted) {
         return false;
     }
     let Some(country) = listing.isin.get(..2) else { return true };

@@ -2,14 +2,13 @@
 //! trade's figures agree with each other, and a cash row's charges are rows of their own.
 
 mod assets;
+mod foreign;
 mod shorts;
 
-use bxp_values::diagnostic::{Code, Diagnostic};
-
-use super::losses::{Losses, MOVES_NOTHING, described};
+use super::losses::{Losses, MOVES_NOTHING};
+use super::rates::Rates;
 use super::restatement::restatements;
 use super::sheet::Sheet;
-use super::survey::Survey;
 use super::{Declaration, Output, Tickers, Writing};
 use crate::{Currency, Entry, Figure, Instrument, Kind, Moment, NumberFormat};
 use assets::Asset;
@@ -29,6 +28,7 @@ pub(super) const TARGET: Declaration = Declaration {
     steps,
 };
 
+/// `fxRate` stays empty. With one, a trade's cash goes to the currency of the Wealthfolio account, whichever that is.
 const HEADERS: &str = "date,activityType,subtype,symbol,isin,instrumentType,quantity,unitPrice,fee,tax,amount,currency,fxRate,account,comment";
 
 const EXCHANGE: &str = "FX_EXCHANGE";
@@ -39,7 +39,8 @@ const CONTRACT_SIZE: Figure = Figure::HUNDRED;
 fn steps(writing: &Writing, outputs: &[Output]) -> Vec<String> {
     let survey = writing.survey();
     let mut mapping = "Under Mapping, pick your account for each name in the file.".to_owned();
-    if writing.ledger.entries().any(|entry| entry.kind == Kind::Exchange && entry.other_leg().is_some()) {
+    let has_added_exchanges = foreign::WITH_EXCHANGE.iter().any(|how| writing.losses.has_adapted(how));
+    if has_added_exchanges || !writing.ledger.partners.is_empty() {
         mapping += &format!(" Map {EXCHANGE} to Transfer In; it then goes by each row's sign.");
     }
     let mut steps = vec![
@@ -60,6 +61,8 @@ struct ImportRow {
     kind: &'static str,
     subtype: &'static str,
     names_security: bool,
+    /// It does so by [`Asset::with_exchange`].
+    names_exchange: bool,
     quantity: Figure,
     price: Figure,
     fee: Figure,
@@ -68,8 +71,6 @@ struct ImportRow {
     /// If they are not the activity's own.
     moment: Option<Moment>,
     currency: Option<Currency>,
-    /// With one, a trade's cash is booked in the currency of the Wealthfolio account.
-    rate: Figure,
 }
 
 impl ImportRow {
@@ -85,22 +86,15 @@ impl ImportRow {
             Self::cash(kind, paid)
         }
     }
-
-    /// A trade at its quoted price, with the rate that gives exactly its cash.
-    fn at_quoted_price(self, entry: Entry) -> Self {
-        let gross = self.quantity * entry.price;
-        let rate = entry.value() / gross;
-        let [fee, tax] = [self.fee, self.tax].map(|charge| (charge / rate).round(8));
-        let amount = if entry.kind == Kind::Buy { gross + fee + tax } else { gross - fee - tax };
-        Self { price: entry.price, fee, tax, amount, currency: Some(entry.price_currency), rate, ..self }
-    }
 }
 
 struct Writer<'a> {
     sheet: Sheet,
     /// By the index that activities hold.
     assets: &'a [Asset],
-    survey: &'a Survey<'a>,
+    rates: &'a Rates<'a>,
+    /// Of the activity that is being written, in the ledger.
+    place: usize,
     losses: &'a mut Losses,
 }
 
@@ -109,9 +103,12 @@ fn write(writing: &mut Writing) -> Vec<Output> {
     let listings = ledger.listings.iter().zip(&survey.securities);
     let assets: &Vec<_> = &listings.map(|(listing, usage)| Asset::of(listing, usage)).collect();
     let shorts = shorts::short_trades(ledger, assets, &mut writing.losses);
+    let rates = &Rates::of(ledger);
     writing.write(|stretch, losses| {
-        let mut writer = Writer { sheet: Sheet::new(HEADERS, NumberFormat::Point), assets, survey, losses };
+        let sheet = Sheet::new(HEADERS, NumberFormat::Point);
+        let mut writer = Writer { sheet, assets, rates, place: 0, losses };
         for (place, entry) in stretch.placed_entries() {
+            writer.place = place;
             match entry.ratio() {
                 Some(ratio) => {
                     writer.row(entry, ImportRow { names_security: true, ..ImportRow::cash("SPLIT", ratio) })
@@ -222,37 +219,12 @@ impl Writer<'_> {
     }
 
     fn row(&mut self, entry: Entry, row: ImportRow) {
-        let row = match self.assets[entry.security as usize].found_in {
+        match self.assets[entry.security as usize].found_in {
             Some(quoted) if row.names_security && quoted != entry.currency_or_usual() => {
-                self.in_currency(quoted, entry, row)
+                self.foreign_row(entry, row, quoted);
             }
-            _ => row,
-        };
-        self.cells(entry, row).comment(entry).end();
-    }
-
-    /// The row in the currency that finds its security, where that leaves its cash as it is.
-    fn in_currency(&mut self, quoted: Currency, entry: Entry, row: ImportRow) -> ImportRow {
-        let is_priced = entry.price_currency == quoted && entry.price.is_positive();
-        let has_one_currency = self.survey.cash_of(entry.activity.account).len() == 1;
-        match entry.kind {
-            Kind::Dividend => {}
-            _ if entry.value().is_zero() => return ImportRow { currency: Some(quoted), ..row },
-            Kind::Buy | Kind::Sell if is_priced && has_one_currency => return row.at_quoted_price(entry),
-            Kind::Buy | Kind::Sell => {}
-            _ if is_priced => return ImportRow { price: entry.price, currency: Some(quoted), ..row },
-            _ => {}
+            _ => self.cells(entry, row).comment(entry).end(),
         }
-        let hint = match entry.kind {
-            Kind::Dividend => "under Review Assets, pick the security that pays it",
-            _ => "under Review Assets, pick the security that you traded",
-        };
-        self.losses.report(entry, hint, || {
-            let (what, cash) = (described(entry), entry.currency);
-            let message = format!("for {what}, Wealthfolio looks for that ticker in {cash} before {quoted}");
-            Diagnostic::warning(Code::TargetSecurity, message)
-        });
-        row
     }
 
     /// All but the comment.
@@ -260,12 +232,13 @@ impl Writer<'_> {
         let (sheet, asset) = (&mut self.sheet, &self.assets[entry.security as usize]);
         sheet.moment(row.moment.unwrap_or(entry.moment)).word(row.kind).word(row.subtype);
         if row.names_security {
-            sheet.text(&asset.symbol).word(&entry.listing().isin).word(asset.instrument_type());
+            let symbol = asset.with_exchange.as_ref().filter(|_| row.names_exchange).unwrap_or(&asset.symbol);
+            sheet.text(symbol).word(&entry.listing().isin).word(asset.instrument_type());
         } else {
             sheet.word("").word("").word("");
         }
         sheet.stated(row.quantity).stated(row.price).stated(row.fee).stated(row.tax).stated(row.amount);
         let currency = row.currency.unwrap_or_else(|| entry.currency_or_usual());
-        sheet.word(currency.code()).stated(row.rate).text(entry.account())
+        sheet.word(currency.code()).word("").text(entry.account())
     }
 }

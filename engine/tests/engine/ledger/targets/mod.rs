@@ -140,6 +140,25 @@ fn a_reverse_split_keeps_the_cost_where_a_tracker_takes_no_ratio() {
     assert_eq!(remarks(&without_purchase), ["warning target.by_hand"]);
 }
 
+/// The tracker got the purchase under the ticker before anyone knew that its ISIN would be given up.
+#[test]
+fn shares_that_keep_their_ticker_under_a_new_isin_stay_one_holding_with_its_cost() {
+    let purchase = "2024-01-02 buy symbol=TARN.L isin=GB0000000010 quantity=25 amount=-50";
+    let records = format!(
+        "{purchase}
+        2024-06-03 conversion symbol=TARN.L isin=GB0000000010 quantity=-25 \
+        + 2024-06-03 conversion symbol=TARN.L isin=GB0000000020 quantity=2.5 \
+        + 2024-06-03 sell symbol=TARN.L isin=GB0000000020 quantity=0.5 amount=9"
+    );
+    for target in [Wealthfolio, Ghostfolio, GhostfolioJson] {
+        let [earlier, all] =
+            [purchase, &records].map(|it| trackers::import(target, &one(it, target).outputs));
+        assert_eq!(earlier.holdings, [("TARN.L".to_owned(), 25.0)].into(), "{target}");
+        assert_eq!(all.holdings, [("TARN.L".to_owned(), 2.0)].into(), "{target}");
+        assert!(target == Wealthfolio || all.costs["TARN.L"] == 40.0, "{target}: {all:?}");
+    }
+}
+
 #[test]
 fn a_split_that_cannot_be_written_is_a_warning_with_its_figures() {
     for target in [Ghostfolio, PortfolioPerformance, Brychtapp] {

@@ -93,23 +93,79 @@ fn a_ticker_that_the_currency_would_send_to_another_exchange_gives_way_to_the_is
     }
 }
 
-#[test]
-fn without_an_isin_a_foreign_share_is_traded_in_its_own_currency() {
-    let records = "
-        2024-01-02 buy symbol=ORCH quantity=10 price=150 price_currency=USD amount=-1205 fee=4 tax=1
-        2024-02-02 split symbol=ORCH ratio=2
-        2024-03-02 dividend symbol=ORCH amount=5";
-    let written = one(records, Wealthfolio);
-    assert_eq!(
-        columns(&written, "unitPrice,fee,tax,amount,currency,fxRate"),
-        ["150|5|1.25|1506.25|USD|0.8", "|||2|USD|", "|||5|EUR|"]
-    );
-    assert_eq!(trackers::import(Wealthfolio, &written.outputs).cash["EUR"], -1200.0);
-    assert_eq!(remarks(&written), ["warning target.security"]);
+const BOUGHT_ABROAD: &str =
+    "2024-01-02 buy symbol=ORCH quantity=10 price=150 price_currency=USD amount=-1205 fee=4 tax=1";
 
-    let in_two_currencies = one(&format!("{records}\n2024-04-02 deposit amount=1 currency=GBP"), Wealthfolio);
-    assert_eq!(columns(&in_two_currencies, "amount,currency,fxRate")[0], "1205|EUR|");
-    assert_eq!(remarks(&in_two_currencies)[0], "warning target.security");
+fn searches(records: &str) -> Vec<String> {
+    trackers::import(Wealthfolio, &one(records, Wealthfolio).outputs).searches.into_iter().collect()
+}
+
+#[test]
+fn without_an_isin_a_foreign_share_is_booked_in_its_own_currency_with_an_exchange() {
+    let records = format!(
+        "{BOUGHT_ABROAD}
+        2024-02-02 split symbol=ORCH ratio=2
+        2024-03-02 dividend symbol=ORCH amount=3.4 tax=0.6
+        2024-04-02 sell symbol=ORCH quantity=2 price=100 price_currency=USD amount=178.2 fee=1.8
+        2024-05-02 transfer_in symbol=ORCH quantity=1 price=90"
+    );
+    let written = one(&records, Wealthfolio);
+    assert_eq!(
+        columns(&written, "activityType,unitPrice,fee,tax,amount,currency"),
+        [
+            "BUY|150|5|1.25|1506.25|USD",
+            "FX_EXCHANGE||||-1205|EUR",
+            "FX_EXCHANGE||||1506.25|USD",
+            "SPLIT||||2|USD",
+            "DIVIDEND||||5|USD",
+            "FX_EXCHANGE||||-5|USD",
+            "FX_EXCHANGE||||4|EUR",
+            "TAX||||0.6|EUR",
+            "SELL|100|2||198|USD",
+            "FX_EXCHANGE||||-198|USD",
+            "FX_EXCHANGE||||178.2|EUR",
+            "TRANSFER_IN|100||||USD"
+        ]
+    );
+    let books = trackers::import(Wealthfolio, &written.outputs);
+    assert!((books.cash["EUR"] + 1023.4).abs() < 1e-9 && books.cash["USD"] == 0.0, "{books:?}");
+    assert_eq!(searches(&records), ["ORCH"]);
+    assert!(remarks(&written).is_empty());
+    assert!(written.summary.steps.iter().any(|step| step.contains("FX_EXCHANGE")));
+}
+
+#[test]
+fn a_foreign_shares_rows_are_the_same_in_a_longer_or_a_later_export() {
+    let dividend = "2024-03-02 dividend symbol=ORCH amount=4 price_currency=USD";
+    let other = "2024-02-02 buy symbol=KILN quantity=1 price=10 price_currency=USD amount=-9";
+    let all = |records: &[&str]| rows(&records.join("\n"), "activityType,symbol,amount,currency,comment");
+    let whole = all(&[BOUGHT_ABROAD, other, dividend]);
+    let later = "2024-04-02 deposit amount=1 currency=GBP
+        2024-04-03 buy symbol=ORCH quantity=1 price=10 price_currency=USD amount=-7";
+    assert_eq!(all(&[BOUGHT_ABROAD, other, dividend, later])[..9], whole);
+    assert_eq!(all(&[other, dividend]), whole[3..]);
+}
+
+#[test]
+fn a_foreign_dividend_without_an_earlier_rate_stays_as_it_is_with_a_warning() {
+    for records in [
+        "2023-12-02 dividend symbol=ORCH amount=4 price_currency=USD".to_owned(),
+        format!("2023-12-02 dividend symbol=ORCH amount=4\n{BOUGHT_ABROAD}"),
+    ] {
+        let written = one(&records, Wealthfolio);
+        assert_eq!(columns(&written, "amount,currency")[0], "4|EUR");
+        assert_eq!(remarks(&written), ["warning target.security"]);
+    }
+}
+
+#[test]
+fn a_dividend_in_another_currency_names_the_exchange_of_its_shares() {
+    let in_toronto = "2024-01-02 buy symbol=MAPL quantity=1 price=5 currency=CAD
+        2024-03-02 dividend symbol=MAPL amount=4 currency=USD";
+    assert_eq!(rows(in_toronto, "symbol,amount,currency"), ["MAPL|5|CAD", "MAPL.TO|4|USD"]);
+    assert_eq!(searches(in_toronto), ["MAPL.TO"]);
+    let in_pence = "2024-03-02 dividend symbol=MOSS isin=IE0000000010 quantity=10 price=20 price_currency=GBX amount=2.3";
+    assert_eq!(searches(in_pence), ["MOSS.L"]);
 }
 
 #[test]

@@ -68,7 +68,10 @@ fn book(rows: &[Row], books: &mut Books) {
     // A zone after a `T` makes its CSV reader hand over an object, which it refuses.
     let date = pattern(&format!(r"{DAY}(T\d\d:\d\d:\d\d)?"));
     let mut seen = HashSet::new();
-    for row in rows {
+    // Rows with one time come in the order of their random ids, and so may well come backwards.
+    for row in
+        rows.chunk_by(|one, next| one.text("Date") == next.text("Date")).flat_map(|tied| tied.iter().rev())
+    {
         let [quantity, price, fee] = ["Quantity", "Price", "Fee"].map(|name| {
             row.require(!row.text(name).is_empty() && row.number(name) < 9e15, "the number is refused");
             row.number(name)

@@ -5,7 +5,7 @@ mod ghostfolio;
 mod portfolio_performance;
 mod wealthfolio;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use bxp_engine::ledger::{Output, Target};
 use regex::Regex;
@@ -18,6 +18,8 @@ pub struct Books {
     pub holdings: Sums,
     /// What each holding cost, where the tracker's way of working that out matters.
     pub costs: Sums,
+    /// What it looks up at Yahoo, where that is not just the symbol.
+    pub searches: BTreeSet<String>,
 }
 
 impl Books {

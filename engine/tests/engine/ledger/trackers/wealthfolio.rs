@@ -15,10 +15,9 @@ pub fn import(rows: &[Row], books: &mut Books) {
         row.require(seen.insert(row.text("comment")), "a comment must be unique");
         let position = positions.entry((row.text("account"), symbol)).or_default();
         let (cash, shares) = effect(row, *position);
-        match row.number("fxRate") {
-            0.0 => books.pay(currency, cash),
-            rate => books.pay(account_currency(rows, row), cash * rate),
-        }
+        row.require(row.text("fxRate").is_empty(), "a rate moves the cash to the account's currency");
+        books.pay(currency, cash);
+        books.searches.extend((!symbol.is_empty()).then(|| search(row)));
         if shares != 0.0 {
             *position += shares;
             *books.holding(symbol) += shares;
@@ -26,14 +25,14 @@ pub fn import(rows: &[Row], books: &mut Books) {
     }
 }
 
-/// A rate sends a trade's cash to the account's currency, which only rows without one can tell here.
-fn account_currency<'a>(rows: &'a [Row], trade: &Row) -> &'a str {
-    let own = rows.iter().filter(|row| row.text("account") == trade.text("account"));
-    let paid = own.filter(|row| row.text("fxRate").is_empty() && !row.text("amount").is_empty());
-    let currencies: HashSet<_> =
-        paid.filter(|row| row.text("activityType") != "SPLIT").map(|row| row.text("currency")).collect();
-    trade.require(currencies.len() <= 1, "a rate may move the cash to the wrong currency");
-    currencies.into_iter().next().unwrap_or("the account's")
+/// A bare ticker is first tried on the main exchange of the row's currency, whatever assets it already has.
+fn search(row: &Row) -> String {
+    let symbol = row.text("symbol");
+    let is_bare =
+        row.text("instrumentType") == "EQUITY" && !symbol.contains('.') && symbol != row.text("isin");
+    let exchanges = [("EUR", ".DE"), ("GBP", ".L"), ("CAD", ".TO"), ("CHF", ".SW"), ("PLN", ".WA")];
+    let exchange = exchanges.into_iter().find(|(currency, _)| is_bare && *currency == row.text("currency"));
+    [symbol, exchange.map_or("", |(_, suffix)| suffix)].concat()
 }
 
 /// The change of cash and of the holding.
