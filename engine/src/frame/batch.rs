@@ -1,8 +1,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::rows::{Irregularity, Rows};
-use super::{Columns, Record};
+use super::rows::{Doubt, Irregularity, Rows};
+use super::{Columns, OtherHeader, Record};
 
 /// The state of reading at the start of a block. From it, the block can be read again on its own.
 #[derive(Clone, Debug)]
@@ -14,6 +14,7 @@ pub struct Checkpoint {
     pub records: u64,
     pub(super) section: Arc<Columns>,
     pub(super) in_footer: bool,
+    pub(super) other_header: Option<OtherHeader>,
 }
 
 /// The records of one block.
@@ -67,6 +68,12 @@ impl<'a> Batch<'a> {
     pub fn columns(&self, index: usize) -> &'a Arc<Columns> {
         let above = self.sections.partition_point(|(first, _)| *first <= index);
         above.checked_sub(1).map_or(&self.start.section, |last| &self.sections[last].1)
+    }
+
+    /// Each with the index of its record.
+    pub fn doubts(&self) -> impl Iterator<Item = (Doubt, usize)> {
+        let index = |offset| self.rows.spans.binary_search_by_key(offset, |span| span.offset).ok();
+        self.rows.doubts.iter().filter_map(move |(offset, doubt)| Some((*doubt, index(offset)?)))
     }
 
     /// Each with its line, and the index of the record that it is about, if it is about one.

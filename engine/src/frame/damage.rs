@@ -29,8 +29,12 @@ pub fn second_header(record: Record<'_>, columns: &Columns, arena: &Bump) -> Fal
     {
         return Ok(Some(Irregularity::SecondHeader));
     }
+    Err(other_columns(record.line))
+}
+
+pub fn other_columns(line: u64) -> Box<Diagnostic> {
     let message = "a second header with other columns, as if exports were pasted together";
     let error = Diagnostic::error(Code::InputSecondHeader, message)
         .with_hint("give each export as a file of its own");
-    Err(error.on_line(record.line).into())
+    error.on_line(line).into()
 }

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use bumpalo::Bump;
 
-use super::rows::{End, Irregularity, Oddity, RowSpan, Rows};
+use super::pasted::Pasted;
+use super::rows::{Doubt, End, Irregularity, Oddity, RowSpan, Rows};
 use super::{Checkpoint, Columns, Frame, PerSection, Record};
 use crate::config::{Formula, Formulas, Layout};
 use crate::diagnostic::{Code, Diagnostic, Fallible};
@@ -86,34 +87,46 @@ impl Arranger {
         place: &mut Checkpoint,
     ) -> Fallible<()> {
         let layout = &frame.template.layout;
-        if layout.header_when.is_none() && layout.footer_when.is_none() && layout.continuation_when.is_none()
-        {
+        let has_layout = layout.header_when.is_some()
+            || layout.footer_when.is_some()
+            || layout.continuation_when.is_some();
+        self.sections.clear();
+        if !has_layout && rows.header_like.is_empty() && place.other_header.is_none() {
             return Ok(());
         }
-        self.sections.clear();
         // Each record's first row in `kept`, which holds its continuation lines too.
         let (mut kept, mut starts, mut can_continue) = (Vec::new(), Vec::new(), false);
-        let mut irregularities = Vec::new();
+        let (mut irregularities, mut doubts) = (Vec::new(), Vec::new());
         for &span in &rows.spans {
             self.arena.reset();
             let record = Record { line: place.line + u64::from(span.line), ..rows.record(text, span) };
             let conditions = self.conditions.get(&place.section, |columns| Conditions::bind(frame, columns));
             let headers = &place.section.headers;
             // Exports that were pasted together repeat their header.
-            let repeats_header = record.width() == headers.len() && record.fields(&self.arena).eq(headers);
-            let role = match conditions.role(record, &self.arena) {
+            let repeats_header =
+                has_layout && record.width() == headers.len() && record.fields(&self.arena).eq(headers);
+            let mut role = match conditions.role(record, &self.arena) {
                 _ if repeats_header => Role::Header,
                 Err(_) if place.in_footer => Role::Footer,
                 role => role?,
             };
-            if repeats_header && layout.header_when.is_none() && frame.template.target.is_some() {
-                let kind = Irregularity::SecondHeader;
+            if role == Role::Data && !place.in_footer && rows.header_like.binary_search(&span.offset).is_ok()
+            {
+                match frame.judge_header_like(record, &place.section) {
+                    Pasted::Header => role = Role::Header,
+                    Pasted::Harmless => place.other_header = None,
+                    Pasted::Other(header) => place.other_header = Some(header),
+                }
+            }
+            if role == Role::Header && layout.header_when.is_none() {
+                let has_target = frame.template.target.is_some();
+                let kind = if has_target { Irregularity::SecondHeader } else { Irregularity::FurtherHeader };
                 irregularities.push(Oddity { kind, line: span.line, offset: span.offset });
             }
             if role == Role::Header {
-                place.section = Arc::new(frame.find_columns(record.to_strings()));
+                place.section = Arc::new(frame.header_in(record));
                 self.sections.push((starts.len(), Arc::clone(&place.section)));
-                (place.in_footer, can_continue) = (false, false);
+                (place.in_footer, place.other_header, can_continue) = (false, None, false);
             } else if role == Role::Footer || place.in_footer {
                 let filled = record.fields(&self.arena).filter(|field| !field.is_empty()).count();
                 let like_data = role == Role::Data
@@ -127,6 +140,7 @@ impl Arranger {
                     starts.push(kept.len());
                 }
                 kept.push(span);
+                doubts.extend(place.other_header.map(|header| (span.offset, Doubt::Below(header))));
                 can_continue = true;
             }
         }
@@ -135,6 +149,7 @@ impl Arranger {
             irregularities.binary_search_by_key(&oddity.offset, |footer| footer.offset).is_err()
         });
         rows.irregularities.append(&mut irregularities);
+        rows.doubts.append(&mut doubts);
         rows.unterminated &= can_continue;
         if layout.continuation_when.is_none() {
             rows.spans = kept;
@@ -168,6 +183,7 @@ impl Arranger {
         }
         (joined.consumed, joined.lines, joined.unterminated) = (rows.consumed, rows.lines, rows.unterminated);
         joined.irregularities.append(&mut rows.irregularities);
+        joined.doubts.append(&mut rows.doubts);
         std::mem::swap(joined, rows);
     }
 }

@@ -49,7 +49,14 @@ impl Frame {
         pace: &Pace,
         findings: &mut Vec<Diagnostic>,
     ) -> Fallible<Self> {
-        let start = Checkpoint { offset: 0, line: 1, records: 0, section: Arc::default(), in_footer: false };
+        let start = Checkpoint {
+            offset: 0,
+            line: 1,
+            records: 0,
+            section: Arc::default(),
+            in_footer: false,
+            other_header: None,
+        };
         let (named, reads_by_position) = (template.named_columns(), template.calls("FIELDS"));
         let environment = Environment {
             // A template without a target may be upstream's, and must write the same bytes.

@@ -1,6 +1,6 @@
 //! Where the rows and fields of one block of text are.
 
-use super::{NO_QUOTE, Record};
+use super::{NO_QUOTE, OtherHeader, Record};
 use crate::diagnostic::{Code, Diagnostic};
 
 /// What follows a block.
@@ -32,6 +32,7 @@ pub enum Irregularity {
     CutShort,
     InOneCell,
     SecondHeader,
+    FurtherHeader,
     Footer,
     DataBelowFooter,
     NotAnObject,
@@ -74,6 +75,10 @@ impl Irregularity {
                 Code::InputSecondHeader,
                 "a second header, as if exports were pasted together; records that they share are there twice",
                 "give each export as a file of its own, and shared activities are booked once",
+            ),
+            Self::FurtherHeader => Diagnostic::note(
+                Code::InputSecondHeader,
+                "a second header, by which the records below it are read",
             ),
             Self::Footer => Diagnostic::note(Code::InputFooter, "left out as a footer"),
             Self::DataBelowFooter => warning(
@@ -118,6 +123,14 @@ pub struct Oddity {
     pub offset: u32,
 }
 
+/// Why a record may have been misread. It matters only if its values are used.
+#[derive(Clone, Copy, Debug)]
+pub enum Doubt {
+    /// The column at this index holds a JSON object or array that is not empty.
+    Nested(usize),
+    Below(OtherHeader),
+}
+
 /// Reused from block to block, so that it stops allocating after the first.
 #[derive(Debug, Default)]
 pub struct Rows {
@@ -130,6 +143,10 @@ pub struct Rows {
     /// See [`Record::quotes_are_simple`].
     pub quotes_are_simple: bool,
     pub irregularities: Vec<Oddity>,
+    /// Each with the bytes before its row.
+    pub doubts: Vec<(u32, Doubt)>,
+    /// The bytes before each row that may be a header.
+    pub header_like: Vec<u32>,
     /// The bytes and line ends that the rows cover. The rest of the block belongs to the next.
     pub consumed: usize,
     pub lines: u32,
@@ -142,6 +159,8 @@ impl Rows {
         self.spans.clear();
         self.quotes_are_simple = true;
         self.irregularities.clear();
+        self.doubts.clear();
+        self.header_like.clear();
         (self.quote, self.consumed, self.lines, self.unterminated) = (quote, 0, 0, false);
     }
 

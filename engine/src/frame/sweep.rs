@@ -90,7 +90,10 @@ impl Frame {
             .validate(block)
             .map_err(|at| (self.text.undecodable().into(), count_lines(&block[..at])))?;
         match &self.format {
-            Format::Csv(dialect) => dialect.index(text, end, rows),
+            Format::Csv(dialect) => {
+                dialect.index(text, end, rows);
+                self.find_header_like(text, rows);
+            }
             Format::Json(shape) => shape.index(text, end, rows)?,
             Format::Tree => csv::Dialect::STANDARD.index(text, end, rows),
         }

@@ -6,6 +6,7 @@ use bumpalo::Bump;
 use indexmap::IndexMap;
 
 use super::Encoder;
+use super::doubts::Doubts;
 use super::explain::Explainer;
 use super::plan::Plan;
 use super::tally::Tally;
@@ -258,6 +259,12 @@ impl Job<'_> {
                     let warnings = tally.warnings;
                     tally.irregular(irregularity, line);
                     index.inspect(|&index| statuses[index].warned |= tally.warnings != warnings);
+                }
+                let doubts = Doubts::new(&self.template);
+                for (doubt, index) in batch.doubts() {
+                    let warnings = tally.warnings;
+                    doubts.report(doubt, (batch, index), statuses[index].verdict, tally)?;
+                    statuses[index].warned |= tally.warnings != warnings;
                 }
                 if detail != Detail::None {
                     let wants_all = detail == Detail::Problems && tally.has_harmless_failure();

@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::cells::Cells;
 use super::conversion::Conversion;
+use super::doubts::Doubts;
 use super::group_detail::{GroupDetail, groups_of};
 use super::ledger_writer::ActivityEncoder;
 use super::plan::{Decision, Plan};
@@ -139,6 +140,12 @@ impl<'t> Explainer<'t> {
             decision =
                 self.plan.convert(&scope(), place, &ActivityEncoder(template), &mut activities, &mut tally);
         }
+        let doubts = Doubts::new(template);
+        let decision = decision.and_then(|decision| {
+            let mut own = batch.doubts().filter(|(_, about)| *about == index);
+            own.try_for_each(|(doubt, _)| doubts.report(doubt, place, decision.status.verdict, &mut tally))?;
+            Ok(decision)
+        });
         let (verdict, matched_rule, fault) = match decision {
             Ok(Decision { status, rule }) => (status.verdict, rule, None),
             Err(fault) => {

@@ -7,6 +7,7 @@ mod date_order;
 mod date_range;
 mod delivery;
 mod discovery;
+mod doubts;
 mod encoder;
 mod events;
 mod explain;

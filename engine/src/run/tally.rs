@@ -24,6 +24,9 @@ pub enum Topic {
     /// By the hash of its name and of the pass.
     MissingColumn(u64),
     Clash(usize, Clash),
+    /// By the index of the column.
+    Nested(usize),
+    OtherHeader,
 }
 
 /// What a failure led to.

@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 
 use self::members::visit_object;
 use super::json_list;
-use super::rows::{End, Irregularity, Rows, count_lines};
+use super::rows::{Doubt, End, Irregularity, Rows, count_lines};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::number::{DecimalMark, Plain};
 
@@ -182,12 +182,16 @@ impl Shape {
             rows.field_text().push_str(key);
             rows.end_field();
         }
-        for (value, &read) in values.iter().zip(&self.read) {
+        for (column, (value, &read)) in values.iter().zip(&self.read).enumerate() {
             let field = rows.field_text();
             match value.as_bytes().first() {
                 _ if !read && !self.keeps_unread => {}
                 None | Some(b'n') => {}
-                Some(b'{' | b'[') if read => rows.note_next(Irregularity::NestedValue),
+                Some(b'{' | b'[') if read => {
+                    rows.note_next(Irregularity::NestedValue);
+                    let is_filled = !value[1..value.len() - 1].trim_ascii().is_empty();
+                    rows.doubts.extend(is_filled.then_some((offset as u32, Doubt::Nested(column))));
+                }
                 Some(b'{' | b'[') => {}
                 Some(b't' | b'f') => field.push_str(value),
                 Some(b'"') if !value.contains('\\') => field.push_str(&value[1..value.len() - 1]),

@@ -2,6 +2,7 @@
 
 mod additions;
 mod groups;
+mod misread;
 mod missing_columns;
 mod properties;
 mod replay;
