@@ -69,6 +69,7 @@ impl<'a> Study<'a> {
             self.is_called(column, &BALANCE) || !named.iter().any(|it| it.has(column.index))
         });
         let proof = self.prove(&named, fee, &chains);
+        self.is_cash_proven = proof.is_some();
         let traded = self.cash_of_trades();
         let chosen = proof.as_ref().map(|proof| proof.cash).or(traded.map(Cash::One));
         let cash = chosen.or_else(|| self.unproven(&named, fee));

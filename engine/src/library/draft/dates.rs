@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::study::Study;
-use super::words::VALUE_DATE;
+use super::words::{BOOKING_DATE, VALUE_DATE};
 use super::{Guess, Role};
 use crate::date::calendar::days_between;
 use crate::date::{Order, read_any};
@@ -80,9 +80,10 @@ impl Study<'_> {
             let reading = Reading::likeliest(column)?;
             let filled = booked.iter().filter(|&&at| !column.cells[at].is_empty()).count();
             // The day on which the statement was made may stand in every row.
-            let varies = reading.span() > 0;
+            let is_of_record = reading.span() > 0 || self.is_called(column, &BOOKING_DATE);
             let is_booking_day = !self.is_called(column, &VALUE_DATE);
-            let rank = (filled, varies, is_booking_day, reading.is_in_sequence(), Reverse(column.index));
+            let rank =
+                (filled, is_of_record, is_booking_day, reading.is_in_sequence(), Reverse(column.index));
             Some((rank, column.index, reading))
         });
         let Some((_, column, reading)) = rated.max_by_key(|(rank, ..)| *rank) else { return };

@@ -2,10 +2,11 @@
 
 use indexmap::IndexMap;
 
+use super::balance::TESTED_ROWS;
 use super::cash::says_out;
 use super::study::Study;
-use super::words::{self, BANKS_OWN, BOOKED, FEE, INTEREST, NOT_BOOKED, Phrase, STATUS, TYPE};
-use super::{Booking, Direction, Mapping, Role, RowKind, Status};
+use super::words::{self, BANKS_OWN, BOOKED, FEE, INTEREST, NOT_BOOKED, PENDING, Phrase, STATUS, TYPE};
+use super::{Booking, Direction, Guess, Mapping, Role, RowKind, Status};
 use crate::expression::Kinds;
 use crate::ledger::Kind;
 use crate::library::table::{Column, Content, Row};
@@ -13,6 +14,9 @@ use crate::library::table::{Column, Content, Row};
 /// A column with more values is free text.
 const MOST_KINDS: usize = 60;
 const KIND_WORDS: usize = 4;
+/// A bank names its own interest and fees briefly.
+const OWN_TEXT_BYTES: usize = 40;
+const SHOWN_WORDS: usize = 12;
 
 /// What a broker's text says that its row is.
 pub fn booking_in_words(text: &str) -> Option<Booking> {
@@ -42,6 +46,12 @@ fn banks_own(text: &str) -> Option<Booking> {
     let (words, kind) =
         [(&FEE, Kind::Fee), (&INTEREST, Kind::Interest)].into_iter().find(|(it, _)| phrase.has(it))?;
     phrase.words().all(|word| word.is(words) || word.is(&BANKS_OWN)).then_some(Booking::As(kind))
+}
+
+/// A pension or a school's fee has such words too, so they prove nothing.
+fn may_be_banks_own(text: &str) -> bool {
+    let phrase = Phrase::new(text);
+    phrase.has(&INTEREST) || phrase.has(&FEE) && (phrase.has(&BANKS_OWN) || phrase.is(&FEE))
 }
 
 /// The start of a free text, up to the words that say what it is.
@@ -79,7 +89,12 @@ impl<'a> Study<'a> {
     }
 
     pub(super) fn is_booked(&self, row: &Row) -> bool {
-        self.column(Role::Status).is_none_or(|status| !Phrase::new(row.cell(status.index)).has(&NOT_BOOKED))
+        self.column(Role::Status).is_none_or(|status| self.says_booked(row.cell(status.index)))
+    }
+
+    fn says_booked(&self, status: &str) -> bool {
+        let status = Phrase::new(status);
+        !status.has(&NOT_BOOKED) || self.books_pending && status.has(&PENDING)
     }
 
     pub(super) fn find_type(&mut self) {
@@ -147,10 +162,7 @@ impl<'a> Study<'a> {
         };
         let status = |value: &str| {
             let known = mapping.statuses.iter().find(|known| known.value == value).cloned();
-            known.unwrap_or_else(|| Status {
-                value: value.to_owned(),
-                is_booked: !Phrase::new(value).has(&NOT_BOOKED),
-            })
+            known.unwrap_or_else(|| Status { value: value.to_owned(), is_booked: self.says_booked(value) })
         };
         mapping.statuses = values_of(Role::Status).into_iter().map(status).collect();
 
@@ -163,12 +175,56 @@ impl<'a> Study<'a> {
             mapping.directions = values.iter().map(direction).collect();
         }
         self.list_kinds(mapping);
+        self.doubt_payments(mapping);
         self.list_summaries(&mut mapping.form);
+    }
+
+    /// In a bank's file without kinds, the text in which the bank names the most of its own interest and fees.
+    fn naming_column(&self) -> Option<&Column<'a>> {
+        let has_other_side =
+            |row: usize| self.column(Role::OtherAccount).is_some_and(|other| !other.cells[row].is_empty());
+        let named = |column: &Column| {
+            let own =
+                column.counts.keys().filter(|text| text.len() < OWN_TEXT_BYTES && banks_own(text).is_some());
+            let own: foldhash::HashSet<_> = own.collect();
+            let rows = || (0..column.cells.len()).filter(|row| own.contains(&column.cells[*row]));
+            // A memo is written by whoever pays.
+            let is_payee = self.roles[column.index] == Some(Role::Payee);
+            (if is_payee || !rows().any(has_other_side) { rows().count() } else { 0 }, is_payee)
+        };
+        self.texts()
+            .map(|it| (named(it), it))
+            .filter(|(rank, _)| *rank > (0, false))
+            .max_by_key(|it| it.0)
+            .map(|it| it.1)
+    }
+
+    /// The columns that may say what a payment was.
+    fn texts(&self) -> impl Iterator<Item = &Column<'a>> {
+        let may_tell =
+            |it: &&Column| matches!(self.roles[it.index], None | Some(Role::Type | Role::Payee | Role::Memo));
+        self.columns.iter().filter(|column| column.content == Content::Text).filter(may_tell)
+    }
+
+    fn doubt_payments(&self, mapping: &mut Mapping) {
+        let others = mapping.kinds.iter().filter(|kind| kind.booking != Some(Booking::Payment));
+        let others: foldhash::HashSet<_> = others.map(|kind| Kinds::fold(&kind.phrase)).collect();
+        let is_payment = |row: &usize| {
+            let kind = mapping.form.kind_column.map(|column| Kinds::fold(self.columns[column].cells[*row]));
+            !self.has_securities() && kind.is_none_or(|kind| !others.contains(&kind))
+        };
+        let payments = (0..self.records.len().min(TESTED_ROWS)).filter(is_payment);
+        let mut texts = payments.flat_map(|row| self.texts().map(move |column| column.cells[row]));
+        let doubtful = texts.find(|text| may_be_banks_own(text));
+        mapping.form.doubtful_payment =
+            doubtful.map(|text| text.split_whitespace().take(SHOWN_WORDS).collect::<Vec<_>>().join(" "));
+        mapping.guesses.retain(|guess| *guess != Guess::Payments);
+        mapping.guesses.extend(doubtful.map(|_| Guess::Payments));
     }
 
     fn list_kinds(&self, mapping: &mut Mapping) {
         let (typed, is_broker) = (self.column(Role::Type), self.has_securities());
-        let described = || self.column(Role::Payee).filter(|_| !is_broker);
+        let described = || if is_broker { None } else { self.naming_column() };
         let column = typed.or_else(described);
         let are_starts = is_broker && typed.is_some_and(is_free_text);
         let mut kinds = IndexMap::<String, RowKind>::new();
@@ -183,7 +239,9 @@ impl<'a> Study<'a> {
                     None
                 }
                 (false, Some(_)) => banks_own(value).or(Some(Booking::Payment)),
-                (false, None) if value.len() < 40 && banks_own(value).is_some() => banks_own(value),
+                (false, None) if value.len() < OWN_TEXT_BYTES && banks_own(value).is_some() => {
+                    banks_own(value)
+                }
                 (false, None) => continue,
             };
             let folded = Kinds::fold(&phrase);

@@ -172,6 +172,10 @@ pub enum Guess {
     /// Whether the cash includes the fee.
     Fee,
     Kinds,
+    /// Whether a bank's record that mentions interest or a fee is a payment like any other.
+    Payments,
+    /// Whether records of different lengths have their values in the same columns.
+    Cells,
     DateOrder,
     DecimalMark,
     Currency,
@@ -187,6 +191,8 @@ pub struct Form {
     /// The column that `kinds` come from, and whether they are only the first words of its cells.
     pub kind_column: Option<usize>,
     pub kinds_are_starts: bool,
+    /// The first text that mentions interest or a fee, in a record that is booked as a payment.
+    pub doubtful_payment: Option<String>,
     /// A pattern that finds the account's number above the header.
     pub account_pattern: Option<String>,
     /// A currency that is named above the header.
@@ -249,6 +255,15 @@ impl Mapping {
                 )
             }
             Guess::Kinds => "the first words of a record's text say what kind it is".to_owned(),
+            Guess::Payments => format!(
+                "'{}' is an ordinary payment, as is any other record that only mentions interest or a fee",
+                self.form.doubtful_payment.as_deref().unwrap_or("")
+            ),
+            Guess::Cells => {
+                "all records have their values in the same columns, although some have more cells than others, as \
+                 when a text contains the delimiter"
+                    .to_owned()
+            }
             Guess::DateOrder => {
                 format!("the dates are in the order {}", self.date_order.as_deref().unwrap_or(""))
             }

@@ -20,13 +20,26 @@ pub struct Study<'a> {
     pub date_order: Option<Order>,
     /// `None` if the dates do not show it.
     pub is_newest_first: Option<bool>,
+    /// By a running balance.
+    pub(super) is_cash_proven: bool,
+    /// Whether pending records are transactions like the others.
+    pub(super) books_pending: bool,
     pub(super) directions: Vec<Direction>,
     pub(super) guesses: Vec<Guess>,
 }
 
 impl<'a> Study<'a> {
     pub fn of(table: &'a Table) -> Self {
-        let mut study = Self::with_roles(table, []);
+        let usual = Self::with_pending(table, false);
+        if usual.is_cash_proven || usual.column(Role::Status).is_none() {
+            return usual;
+        }
+        // The balance may add up only with the pending records.
+        Some(Self::with_pending(table, true)).filter(|study| study.is_cash_proven).unwrap_or(usual)
+    }
+
+    fn with_pending(table: &'a Table, books_pending: bool) -> Self {
+        let mut study = Self { books_pending, ..Self::with_roles(table, []) };
         study.find_status();
         study.find_date();
         study.leave_out_non_transactions();
@@ -37,6 +50,7 @@ impl<'a> Study<'a> {
         study.find_currencies();
         study.find_texts();
         study.doubt_decimal_mark();
+        study.doubt_cells();
         study.guess_if(table.has_other_sections(), Guess::Table);
         study
     }
@@ -60,6 +74,8 @@ impl<'a> Study<'a> {
             mark,
             date_order: None,
             is_newest_first: None,
+            is_cash_proven: false,
+            books_pending: false,
             directions: Vec::new(),
             guesses: Vec::new(),
         }
@@ -116,6 +132,13 @@ impl<'a> Study<'a> {
         // No file of commas has three decimals after a comma.
         let is_evident = self.table.delimiter == b',' && self.mark == DecimalMark::POINT;
         self.guess_if(is_open && !is_evident, Guess::DecimalMark);
+    }
+
+    /// Under a header, a run names each record that has too many cells.
+    fn doubt_cells(&mut self) {
+        let width = |record: &usize| self.table.rows[*record].cells.len();
+        let is_ragged = self.records.iter().map(width).min() != self.records.iter().map(width).max();
+        self.guess_if(!self.table.has_header && !self.table.is_sheet && is_ragged, Guess::Cells);
     }
 
     pub(super) fn mapping(mut self, settings: &Settings) -> Mapping {

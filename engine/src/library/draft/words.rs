@@ -90,11 +90,11 @@ lists! {
     SYMBOL "symbol ticker symbole símbolo"
     SECURITY "security instrument product stock fund asset wertpapier* titre titolo fonds värdepapper* name naam nom nombre"
     VALUE_DATE "value valuta* valeur valor wert* rentedatum interest settle* waluty"
-    TYPE "action activity side type typ tipo *typ *type umsatzart buchungsart transaktionsart mutatiesoort art kind rodzaj tip
+    BOOKING_DATE "buchung* booking booked posted posting boek* bokför* bokført* comptab* contabil* księgow* zaúčtov*"
+    TYPE "action activity side type typ tipo *typ *type umsatzart buchungsart transaktionsart mutatiesoort betaalwijze art kind rodzaj tip
         típus* тип tapahtumalaji operation operazione operación transaction transaktion vorgang buchungstext category"
     STATUS "status state statut stato estado stav info статус 状态"
     PAYEE "payee beneficiar* *empfänger* begünstigt* bénéficiaire counterparty merchant händler partner* tegenpartij tegenrekeninghouder gavėjas recipient
-        
         mottagare mottaker modtager saaja* odbiorc* kontrahent* protiúčtu получатель контрагент handelaar tiers name naam
         nom nombre navn namn 对方 商户"
     PAYER "payer sender auftraggeber* zahlungspflichtige* avsändare maksaja nadawc* remitente ordinante плательщик"
@@ -121,7 +121,9 @@ lists! {
     BOOKED "completed complete posted booked cleared settled executed successful success ok gebucht abgeschlossen ausgeführt
         terminé completado completato voltooid 成功"
     NOT_BOOKED "pending reverted declined failed cancelled canceled rejected denied vorgemerkt ausstehend storniert abgelehnt
-        en_attente annulé pendiente reserverat reservert 关闭 失败"
+        en_attente annulé pendiente reserverat reservert skyddat_belopp 关闭 失败"
+    /// Of those, the ones that some banks count in their balance.
+    PENDING "pending vorgemerkt ausstehend en_attente pendiente"
     /// The whole text of a dated row that only states a balance.
     STATED_BALANCE "opening_balance closing_balance beginning_balance ending_balance starting_balance previous_balance
         balance_brought_forward balance_carried_forward balance_forward beginning_balance_as_of ending_balance_as_of
@@ -140,7 +142,8 @@ lists! {
     /// A row with one of these is more than its other words say.
     INTRICATE "reinvest* drip split short cover option* stock_dividend"
     /// What may stand beside "fee" or "interest" in a text that the bank itself wrote.
-    BANKS_OWN "account monthly annual bank service maintenance overdraft card paid earned credit debit charged payment gross"
+    BANKS_OWN "account monthly annual bank service maintenance overdraft card paid earned credit debit charged payment gross
+        applied atm trans transaction foreign"
 }
 
 /// The two values of a column that holds the sign: first the one for money that leaves.

@@ -147,6 +147,53 @@ fn only_a_banks_own_fees_and_interest_get_those_types() {
 }
 
 #[test]
+fn a_banks_own_interest_is_found_in_any_text_or_else_asked_about() {
+    let file = |header: &str, other_side: &str, text: &str| {
+        format!(
+            "Datum;Af Bij;Bedrag;Tegenrekening;Naam;{header}\n2025-01-02;Af;20,00;NL00BANK0123456789;Bakker;Overboeking\n\
+             2025-01-31;Bij;7,02;{other_side};Spaarbank;{text}\n"
+        )
+    };
+    for header in ["Betaalwijze", "Omschrijving", "Njia"] {
+        assert_eq!(
+            drafted(&file(header, "", "Rente")).clean().cells("type"),
+            "withdrawal, interest",
+            "{header}"
+        );
+    }
+    // From another account it may be a pension.
+    for (other_side, text) in [("NL00BANK0987654321", "Rente"), ("", "Rente over januari")] {
+        let outcome = drafted(&file("Omschrijving", other_side, text));
+        assert_eq!(outcome.cells("type"), "withdrawal, deposit");
+        let question = format!("'{text}' is an ordinary payment");
+        assert!(
+            matches!(&outcome.problems[..], [only] if only.contains(&question)),
+            "{:?}",
+            outcome.problems
+        );
+    }
+}
+
+#[test]
+fn pending_records_are_booked_if_the_balance_counts_them() {
+    let file = "Date,Name,Status,Amount,Balance\n2025-01-01,Radio,Completed,-6.00,-6.00\n2025-01-01,Bank,Pending,6.00,0.00\n\
+                2025-01-02,Club,Completed,-7.00,-7.00\n2025-01-02,Bank,Pending,7.00,0.00\n2025-01-03,Ann,Completed,9.00,9.00\n";
+    assert_eq!(drafted(file).clean().cells("amount"), "-6, 6, -7, 7, 9");
+}
+
+#[test]
+fn the_booking_day_wins_even_if_it_is_one_day() {
+    let file = "Buchungstag;Wertstellung;Text;Betrag\n14.04.2025;16.04.2025;Miete;-500,00\n14.04.2025;14.04.2025;Gehalt;900,00\n";
+    assert_eq!(drafted(file).clean().cells("date"), "2025-04-14, 2025-04-14");
+}
+
+#[test]
+fn records_of_different_lengths_without_a_header_are_asked_about() {
+    let file = "2025-01-02,Shop, Main St,-10.03,,394.63\n2025-01-03,Ann,100.00,,494.63\n2025-01-04,Card,-5.00,,489.63\n";
+    assert!(mapping(file).guesses.contains(&Guess::Cells), "{:?}", mapping(file).guesses);
+}
+
+#[test]
 fn a_guess_is_a_warning_until_it_is_confirmed() {
     let file = "Date,Text,Amount (GBP)\n01/02/2025,Shop,5.00\n01/02/2025,Cafe,7.50\n";
     let mut mapping = mapping(file);
