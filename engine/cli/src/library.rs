@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use bxp_engine::config::built_in;
 use bxp_engine::diagnostic::Fallible;
 use bxp_engine::ledger::Target;
 use bxp_engine::library::{self, Catalog, Options, Tailoring};
@@ -48,6 +49,9 @@ fn config(flags: &LibraryFlags) -> Fallible<Option<String>> {
     let tailoring = Tailoring { target: flags.to, number_format, ..options.settings.tailoring() };
     if let Some(path) = &flags.draft {
         return library::draft(&convert::open(path)?, &options, tailoring).map(Some);
+    }
+    if let Some(base) = flags.id.as_deref().and_then(built_in::base) {
+        return Ok(Some(base.text.clone()));
     }
     let layouts = flags.id.as_deref().map(|id| options.catalog.select(id)).transpose()?;
     Ok(layouts.map(|layouts| layouts[0].source.config(&layouts, tailoring)))

@@ -1,9 +1,6 @@
 use std::fmt;
 
-use bxp_values::number::currency::is_iso_code;
-
-/// On a crypto exchange these codes are coins.
-const ALSO_COINS: [&str; 9] = ["ALL", "BOB", "CVE", "ERN", "MNT", "MOP", "SCR", "SOS", "TOP"];
+use bxp_values::number::currency::{ALSO_COINS, is_iso_code};
 
 const DOLLAR_COINS: [&str; 8] = ["USDT", "USDC", "BUSD", "FDUSD", "TUSD", "USDP", "PYUSD", "DAI"];
 const EURO_COINS: [&str; 3] = ["EURC", "EURI", "EURT"];

@@ -42,7 +42,7 @@ pub fn inherited_text<'a>(root: &'a Node, template: &'a Node, key: &str) -> Opti
 pub struct Resolved<'a> {
     pub own: &'a Node,
     pub whole: Cow<'a, Node>,
-    /// The id of the nearest built-in template among its bases.
+    /// The id of the nearest built-in source's template among its bases.
     pub built_in: Option<&'a str>,
     pub error: Option<Diagnostic>,
 }
@@ -62,10 +62,11 @@ impl<'a> Resolved<'a> {
             whole = Cow::Owned(layers.fold(object(own.name(), Vec::new()), |below, it| overlay(below, &it)));
         }
         let unresolved = bases.last().map_or(own, |base| base.node).text_of("extends");
+        let mut embedded = bases.iter().filter(|base| base.built_in.is_some()).map(|base| base.node.name());
         Self {
             own,
             whole,
-            built_in: bases.iter().find(|base| base.built_in.is_some()).map(|base| base.node.name()),
+            built_in: embedded.find(|id| built_in::base(id).is_none()),
             error: unresolved.map(|id| no_base(root, id).at_path([TEMPLATES, own.name(), "extends"])),
         }
     }
@@ -83,7 +84,8 @@ fn no_base(root: &Node, id: &str) -> Diagnostic {
         let message = format!("the template {} extends itself, directly or through others", quoted(id));
         return Diagnostic::error(Code::ConfigConflict, message).with_hint("remove one `extends`");
     }
-    let hint = closest(id, ids().chain(built_in::template_ids().map(|id| id as &str))).map_or_else(
+    let embedded = built_in::template_ids().chain(built_in::bases().iter().map(|file| file.id.as_str()));
+    let hint = closest(id, ids().chain(embedded.map(|id| id as &str))).map_or_else(
         || "name another template of this config, or a built-in one".to_owned(),
         super::findings::did_you_mean,
     );

@@ -29,7 +29,7 @@ pub struct Template {
     pub id: String,
     /// The id that it names under `extends`. All that it inherits is in the other fields.
     pub extends: Option<String>,
-    /// The id of the built-in template that it extends, directly or through others.
+    /// The id of the built-in source's template that it extends, directly or through others.
     pub built_in: Option<String>,
     pub description: String,
     /// As written: relative to the config's folder, or absolute. Empty is that folder.

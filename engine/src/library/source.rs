@@ -56,8 +56,12 @@ impl Source {
         self.loaded().config.templates.iter().map(layout)
     }
 
-    /// The name that people know it by, which is also the account's unless they give another.
+    /// The name that people know it by, which is also the account's unless they give another. A format that any
+    /// bank may write goes by the name with which its file's comment starts.
     pub fn title(&self) -> &str {
+        if let Some((format, _)) = self.text().lines().next().and_then(|line| line.split_once(": any bank")) {
+            return format.trim_start_matches("// ");
+        }
         let written = self.nodes().first().and_then(|template| template.text_of("account"));
         let account = written.or_else(|| Some(&self.loaded().config.templates.first()?.account));
         account.filter(|account| !account.is_empty()).unwrap_or(&self.id)

@@ -2,6 +2,7 @@
 
 mod builder;
 mod calendar;
+mod currencies;
 mod dates;
 pub(crate) mod letters;
 mod logic;
@@ -33,6 +34,7 @@ pub const FAMILIES: &[Family] = &[
     Family { name: "Kinds, lookups and groups", functions: lookup::FUNCTIONS },
     Family { name: "Numbers", functions: numbers::FUNCTIONS },
     Family { name: "Money", functions: prices::FUNCTIONS },
+    Family { name: "Currencies", functions: currencies::FUNCTIONS },
     Family { name: "Reading dates", functions: dates::FUNCTIONS },
     Family { name: "Calendar", functions: calendar::FUNCTIONS },
     Family { name: "Time zones", functions: zones::FUNCTIONS },

@@ -109,7 +109,7 @@ fn price_value<'a>(text: &'a str, scope: &Scope<'a>) -> Evaluated<'a, &'a str> {
     Ok(value.into_bump_str())
 }
 
-fn price_currency(text: &str) -> &str {
+pub(super) fn price_currency(text: &str) -> &str {
     let unit = match price(text).map(|amount| amount.units) {
         None => return halves(text).1,
         Some([only, ""] | ["", only]) => only,

@@ -1,6 +1,7 @@
 //! Rows that pay in coins. Trackers hold coins as securities, so these move holdings and no cash.
 
 use bxp_values::diagnostic::{Code, Diagnostic};
+use bxp_values::number::currency::is_money_asset;
 
 use super::{Reader, Reading, Refusal};
 use crate::activity::Security;
@@ -38,11 +39,8 @@ impl Reader<'_> {
     /// The currency in `$symbol`, where an exchange lists money among its assets.
     pub(super) fn traded_money(&self) -> Option<Currency> {
         let Security { symbol, instrument, .. } = self.labels.security;
-        // As a symbol, RON is the coin rather than the leu.
-        match (instrument == Some(Instrument::Crypto) && symbol != "RON").then(|| Unit::read(symbol, true))? {
-            Some(Unit::Money(currency)) => Some(currency),
-            _ => None,
-        }
+        Currency::from_code(symbol)
+            .filter(|_| instrument == Some(Instrument::Crypto) && is_money_asset(symbol))
     }
 
     /// Buying money with a coin is selling the coin, and buying it with money is an exchange.

@@ -162,7 +162,8 @@ const TEMPLATE_KEYS: &[Key] = &[
         "The id of a built-in template, or of another one in this config, from which this template \
          inherits every key that it leaves out. Its own rules are tried first, and its columns, \
          variables, phrases and groups are added to the inherited ones. A `null` removes an inherited \
-         key.",
+         key. The built-in `crypto-ledger` pairs the legs of trades, for a file whose records each change \
+         one asset.",
     )
     .filled()
     .starts("'degiro'"),

@@ -42,6 +42,17 @@ fn every_built_in_template_can_be_extended_under_its_own_id() {
 }
 
 #[test]
+fn a_template_on_a_shared_base_takes_no_sources_place() {
+    let loaded = config::load(
+        "{ conversion_templates: { t: { extends: 'crypto-ledger', target: 'activities', file_pattern_in: '.csv',
+           kinds: { leg: ['trade'] },
+           input_schema: { $kind: 'KIND([A])', $trade: '[B]', $date: '[C]', $amount: '[D]', $currency: '[E]' } } } }",
+    );
+    assert_eq!(loaded.diagnostics, []);
+    assert_eq!(loaded.config.templates[0].built_in, None);
+}
+
+#[test]
 fn a_base_that_is_missing_or_leads_back_is_the_one_error() {
     let loaded = beside_base("t: { extends: 'degirro' }");
     assert_eq!(brief(&loaded.diagnostics), ["error config.invalid_value extends"]);

@@ -140,6 +140,7 @@ fn the_manual_lists_the_sources() {
     let (catalog, mut page) = (Catalog::default(), String::new());
     let mut sources: Vec<_> = catalog.sources().collect();
     sources.sort_by_key(|source| source.title().to_lowercase());
+    assert!(sources.is_sorted_by(|one, next| one.title() != next.title()), "two sources share a title");
     for source in sources {
         let comment: Vec<_> =
             source.text().lines().map_while(|line| line.strip_prefix("//")).map(str::trim).collect();

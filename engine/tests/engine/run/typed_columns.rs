@@ -12,6 +12,21 @@ fn read(keys: &str, expression: &str, cells: &[&str]) -> Vec<String> {
 }
 
 #[test]
+fn a_columns_currency_is_in_its_cell_its_header_or_beside_it() {
+    let keys = "columns: { Sum: { pattern: 'Sum', type: 'money' } },
+        input_schema: { $in: \"CURRENCY_OF([Sum]) & '.'\" }, output_schema: { in: '$in' }";
+    for (file, currency) in [
+        ("Sum (GBP)\n€5\n", "EUR."),
+        ("NET Sum (GBP),\n5,USD\n", "GBP."),
+        ("Id,,Sum,\n1,EUR,5,GBX\n", "GBX."),
+        ("Id,,Sum,Unit\n1,EUR,5,USD\n", "EUR."),
+        ("Sum,\n5,ABC\n", "."),
+    ] {
+        assert_eq!(convert(keys, file).rows(), [currency], "{file}");
+    }
+}
+
+#[test]
 fn money_is_read_as_people_write_it() {
     let cells = ["-$1,259.50", "(6.97)", "12", "1,250", "-", ""];
     assert_eq!(read("type: 'money'", "[A]", &cells), ["-1259.5", "-6.97", "12", "1250", "", ""]);

@@ -22,6 +22,17 @@ const OTHER_UNITS: &[&str] = &[
 const MODIFIERS: &[&str] =
     &["TSD", "MIO", "MIL", "MLN", "MRD", "MLD", "BLN", "LAKH", "CRORE", "DEBIT", "PCT", "BPS"];
 
+/// On a crypto exchange these [`CODES`] are coins.
+pub const ALSO_COINS: [&str; 9] = ["ALL", "BOB", "CVE", "ERN", "MNT", "MOP", "SCR", "SOS", "TOP"];
+
+/// Whether an asset that a crypto exchange trades under this code is money. There `RON` is more often the coin
+/// than the leu.
+pub fn is_money_asset(code: &str) -> bool {
+    <[u8; 3]>::try_from(code.as_bytes()).is_ok_and(|code| is_iso_code(code.map(|it| it.to_ascii_uppercase())))
+        && code != "RON"
+        && !ALSO_COINS.contains(&code)
+}
+
 /// Such as `€` or `HK$`.
 pub fn is_symbol(unit: &str) -> bool {
     let country = unit.strip_suffix(|last| matches!(last, '$' | '£' | '¥' | '฿' | '₠'..='₿' | '￥'));
