@@ -10,13 +10,14 @@ from pathlib import Path
 from .common import ROOT, BenchError, Options, log
 from .peers import VERSIONS
 from .report import Section, goals_table, markdown
-from .sections import book, convert, dry_run, editor, features, memory, races, startup
+from .sections import book, book_page, convert, dry_run, editor, features, memory, races, startup
 from .workloads import WORKLOADS
 
 SECTIONS: dict[str, Callable[[Options], Section]] = {
     "memory": memory.measure,
     "convert": convert.measure,
     "book": book.measure,
+    "book-page": book_page.measure,
     "dry-run": dry_run.measure,
     "editor": editor.measure,
     "startup": startup.measure,

@@ -1,6 +1,7 @@
 """Ten years of twenty accounts in a book: the first sync, a month's sync, and the status."""
 
 import random
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -32,14 +33,21 @@ def write_export(folder: Path, account: int, month: int, chance: random.Random) 
     return name
 
 
+def cli(options: Options, home: Path, *arguments: str) -> Program:
+    """With a home folder of its own, since a new book is given the tickers that the user's app remembers."""
+    return Program("bxp", [str(options.bxp), *arguments], env={"HOME": str(home)}, output=None)
+
+
+def book_command(options: Options, folder: Path, *arguments: str) -> float:
+    """The seconds that it takes on the book within `folder`."""
+    return run_once(cli(options, folder, *arguments, "--book", "book"), folder).seconds
+
+
 def measure(options: Options) -> Section:
     log(f"book: adding {ACCOUNTS * MONTHS:,} exports")
     chance = random.Random(options.seed)
     with scratch() as folder:
-
-        def run(*arguments: str) -> float:
-            program = Program("bxp", [str(options.bxp), *arguments, "--book", "book"], output=None)
-            return run_once(program, folder).seconds
+        run = partial(book_command, options, folder)
 
         def add(months: range) -> None:
             for account in range(ACCOUNTS):
