@@ -11,15 +11,8 @@ use crate::atomic;
 /// As in `configs/<digest>/drafts`.
 const DEPTH: usize = 3;
 
-/// Found from the home folder alone, because agent hosts strip the environment.
 pub fn folder() -> io::Result<PathBuf> {
-    let data = cfg_select! {
-        target_os = "macos" => "Library/Application Support",
-        windows => r"AppData\Roaming",
-        _ => ".local/share",
-    };
-    let home = std::env::home_dir().ok_or_else(|| io::Error::other("there is no home folder; set HOME"))?;
-    Ok(home.join(data).join("bxp-gui"))
+    bxp_engine::book::private_folder().ok_or_else(|| io::Error::other("there is no home folder; set HOME"))
 }
 
 /// Creates the folder, or tidies one that was there already and closes it to other users.

@@ -24,7 +24,7 @@ const bookOf = (home) => join(home, "BXP/book");
 const configOf = (home) => join(bookOf(home), "bxp-cli.json");
 
 /** Runs `bxp-cli` on the book in `home`, in a folder with these files. */
-const cli = (home, args, files) => spawnSync(binary("bxp-cli"), [...args, "--book", bookOf(home)], { cwd: scratch(files), encoding: "utf8" }).stdout;
+const cli = (home, args, files) => spawnSync(binary("bxp-cli"), [...args, "--book", bookOf(home)], { cwd: scratch(files), env: { HOME: home }, encoding: "utf8" }).stdout;
 
 /** One column of a download in the neutral format. */
 function column({ text }, name) {
@@ -35,8 +35,8 @@ function column({ text }, name) {
 const amounts = (file) => column(file, "amount").map(Number);
 
 async function teach(page, meaning, wording) {
-  if (wording) await page.getByLabel("Rows that say").first().fill(wording);
-  await page.getByLabel("What such rows are").first().selectOption(meaning);
+  if (wording) await page.getByLabel("Records that say").first().fill(wording);
+  await page.getByLabel("What such records are").first().selectOption(meaning);
   await press(page, "Remember", page.locator(".unknown-kind").first());
 }
 
@@ -82,7 +82,7 @@ test("a taught wording spares the rows that the source knows", async (t) => {
   assert.deepEqual(amounts(await download(page)), [524.68]);
   await page.getByText("What you have taught").click();
   await press(page, "Forget Deposit");
-  await verdict(page, "Say what 1 row is");
+  await verdict(page, "Say what 1 record is");
 });
 
 const bank = (...rows) => `Wann,Was,Eins,Zwei\n${rows.join("\n")}\n`;
@@ -207,7 +207,7 @@ test("the page shows a draft but delivers none, and its own changes keep the dra
 
 test("the example book opens with --book, and its new month is one row away from the download", async (t) => {
   const folder = scratch();
-  execFileSync(join(root, "server/example-book/make"), [binary("bxp-cli"), folder]);
+  execFileSync(join(root, "server/example-book/make"), [binary("bxp-cli"), folder], { env: { PATH: process.env.PATH, HOME: folder } });
   const args = ["--no-open", "--port", "0", "--book", join(folder, "book")];
   const { page } = await browser.open(t, { args, viewport: { width: 1366, height: 650 } });
   await verdict(page, "Nothing waits for Wealthfolio");
@@ -225,4 +225,19 @@ test("the example book opens with --book, and its new month is one row away from
   await press(page, "Save");
   await expectTexts(page, ".account-name", ["Everyday", "Invest", "Retirement"]);
   await verdict(page, "Nothing waits");
+});
+
+test("a warning that a download has shown can still be read, and an opening balance is named", async (t) => {
+  const { page } = await browser.open(t);
+  const header = "Type,Product,Started Date,Completed Date,Description,Amount,Fee,Currency,State,Balance\n";
+  const payment = (day, amount, balance) => `TRANSFER,Current,${day} 09:00:00,${day} 09:00:00,Payment,${amount},0,EUR,COMPLETED,${balance}\n`;
+  await drop(page, { "bank.csv": header + payment("2024-01-02", 10, 110) + payment("2024-01-03", 5, 115) + payment("2024-01-04", 1, 150) });
+  await press(page, "Keep these files in a book");
+  await press(page, "Nothing yet");
+  await download(page);
+  await verdict(page, "Nothing waits for Wealthfolio");
+  assert.match(await page.locator("#import-accounts").innerText(), /116\.00 EUR\s+from an opening balance of 100\.00/);
+  await page.getByText("1 warning from earlier downloads").click();
+  assert.match(await page.locator("#known-warnings").innerText(), /states a balance of 150/);
+  await checkAccessibility(page);
 });

@@ -27,14 +27,14 @@ test("dropped exports are recognised, merged, reviewed and downloaded", async (t
   await checkAccessibility(page);
   const files = { "early.csv": HEADER + DEPOSIT + BUY, "late.csv": HEADER + BUY + SELL };
   await drop(page, files);
-  await verdict(page, "Ready for Wealthfolio, but for 1 ticker");
+  await verdict(page, "Ready for Wealthfolio, with 1 ticker to fill in");
   assert.equal(await page.locator("#import-verdict.ok").count(), 0);
   assert.deepEqual(await texts(page, "#import-files .badge"), ["Trading 212", "Trading 212"]);
   assert.deepEqual(await texts(page, "#import-cash figcaption"), ["1,710.50 EUR"]);
   assert.deepEqual(await texts(page, "#import-cash svg title"), ["EUR over time: between 1,600.00 and 2,000.00"]);
   assert.deepEqual(await texts(page, "#import-holdings td"), ["VWRL", "All-World", "3"]);
   assert.deepEqual(await texts(page, "#import-activities td:nth-child(8)"), ["2,000.00 EUR", "-400.00 EUR", "110.50 EUR"]);
-  assert.match(await page.locator("#import-notes").innerText(), /1 row of late.csv also in early.csv/);
+  assert.match(await page.locator("#import-notes").innerText(), /1 activity of late.csv also in early.csv/);
   await checkAccessibility(page);
 
   for (const file of Object.keys(files)) await settle(page, file, { Account: "Pension" });
@@ -108,7 +108,7 @@ test("tickers and the tracker are remembered, in a private file that keeps what 
   writeFileSync(file, "{ broken");
   await page.getByLabel("Ticker for IE00B3RBWM25").fill("OTHER");
   await page.keyboard.press("Enter");
-  await page.locator(".toast", { hasText: "cannot read the remembered symbols" }).waitFor();
+  await page.locator(".toast", { hasText: "cannot use the remembered tickers" }).waitFor();
   assert.equal(readFileSync(file, "utf8"), "{ broken");
 });
 
@@ -151,7 +151,7 @@ test("dates that do not show their order block the download until one is chosen"
 test("an activity and a finding lead to their line, and rows are left out only after a yes", async (t) => {
   const { page, app } = await browser.open(t);
   await drop(page, { "history.csv": HEADER + DEPOSIT + SELL.replace(",1,110.50", ",,110.50") });
-  await verdict(page, "leaves rows out");
+  await verdict(page, "leaves records out");
   assert.doesNotMatch(await page.locator("#import-findings").innerText(), /\$/);
   await press(page, "Show line 3");
   assert.match(await page.locator(".row-dialog").innerText(), /Market sell[^]*could not be read/);
@@ -162,18 +162,18 @@ test("an activity and a finding lead to their line, and rows are left out only a
   await press(page, "Close");
 
   const { revision } = JSON.parse(await page.locator("#leave-out").getAttribute("hx-vals"));
-  assert.match(await view(app, `/import/download?revision=${revision}&output=0`), /rows would be left out/);
-  await page.getByRole("switch", { name: "Leave these rows out" }).click();
+  assert.match(await view(app, `/import/download?revision=${revision}&output=0`), /records would be left out/);
+  await page.getByRole("switch", { name: "Leave these records out" }).click();
   assert.match((await download(page)).text, /DEPOSIT/);
   await drop(page, { "more.csv": HEADER + BUY });
-  assert.ok(await page.getByRole("button", { name: "Download" }).isDisabled(), "the yes was for the rows that were shown");
+  assert.ok(await page.getByRole("button", { name: "Download" }).isDisabled(), "the yes was for the records that were shown");
 });
 
 test("activities are paged and listed by kind, and an unknown kind of row needs attention", async (t) => {
   const { page } = await browser.open(t);
   const deposits = Array.from({ length: 120 }, (_, at) => `Deposit,2024-01-02 09:00:00,,,,,,,${at + 1},EUR,d${at}\n`);
   await drop(page, { "history.csv": `${HEADER}${deposits.join("")}${BUY}Lottery,2025-04-01 09:00:00,,,,,,,5,EUR,x\n` });
-  await verdict(page, "Say what 1 row is");
+  await verdict(page, "Say what 1 record is");
   assert.match(await page.locator("#import-attention").innerText(), /Lottery[^]*line 123/);
   const firstCash = async () => (await texts(page, "#import-activities td:nth-child(8)"))[0];
   await page.getByRole("button", { name: "Later" }).click();
@@ -238,7 +238,7 @@ test("markup in a file stays text, and too much is refused before it is sent", a
   assert.deepEqual(await texts(page, "#import-holdings .prose"), [markup]);
   assert.equal(await page.locator("#import img").count(), 0);
   assert.ok(await page.locator("#import-body").evaluate((body) => body.scrollWidth <= body.clientWidth));
-  await page.getByRole("switch", { name: "Leave these rows out" }).click();
+  await page.getByRole("switch", { name: "Leave these records out" }).click();
   assert.equal((await download(page)).name, "trading212_wealthfolio_2025-03-04.csv");
 
   await drop(page, Object.fromEntries(Array.from({ length: 201 }, (_, at) => [`${at}.csv`, ""])));

@@ -85,24 +85,26 @@ test("a large file gives a labelled sample, and then the failure in its last row
     await route.continue();
   });
   await openExpression(page, QUANTITY);
-  await shows(page.locator("#values .pane-head"), /1,000 rows\s+sample/);
+  await shows(page.locator("#values .pane-head"), /1,000 records\s+sample/);
   release();
-  await shows(page.locator("#values .pane-head"), /20,001 rows\s+1 failed/);
+  await shows(page.locator("#values .pane-head"), /20,001 records\s+1 failed/);
   assert.equal((await column(page, "#values", 0))[0], "20002");
-  await shows(node(page, shop("row_rules", "0")).locator(".coverage"), "20,001 rows");
+  await shows(node(page, shop("row_rules", "0")).locator(".coverage"), "20,001 records");
 });
 
 test("rules show the rows they took, and one click starts a rule for the rest", async (t) => {
   const { page, app } = await browser.open(t, { config: shopConfig() });
   const coverage = () => page.locator("#tree .coverage").allInnerTexts();
-  await eventually(coverage, ["1 unmatched", "2 rows", "1 row"]);
-  await shows(page.locator("#output .unmatched li", { hasText: "Start a rule" }), /1 row\s+\[Kind\] = 'gift'/);
+  await eventually(coverage, ["1 unmatched", "2 records", "1 record"]);
+  const badge = await node(page, shop("row_rules", "0")).locator(".coverage").boundingBox();
+  assert.ok(badge.width < 120 && badge.height > 12, "the count is a badge beside its rule, and no bar across the line");
+  await shows(page.locator("#output .unmatched li", { hasText: "Start a rule" }), /1 record\s+\[Kind\] = 'gift'/);
   await button(page.locator("#output"), "Start a rule").click();
   await shows(page.locator("#expression-path"), "row_rules › 2 › rows › 0 › $action");
   await page.keyboard.insertText("GIVE");
   await eventually(() => cells(page.locator("#values")), [["5", "GIVE"]]);
   await page.keyboard.press("Control+Enter");
-  await eventually(coverage, ["2 rows", "1 row", "1 row"]);
+  await eventually(coverage, ["2 records", "1 record", "1 record"]);
   await eventually(async () => (await cells(page.locator("#output"))).at(-1), ["5", "GIVE", "CAP", "2"]);
   assert.deepEqual((await app.command("get_state", { path: shop("row_rules", "2") })).node, { when: "[Kind] = 'gift'", rows: [{ $action: "'GIVE'" }] });
 });

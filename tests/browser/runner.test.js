@@ -75,7 +75,7 @@ async function selectRow(page, row) {
 
 test("a dry run explains each kind of row, and accounts for every record", async (t) => {
   const { page, folder } = await openRunner(t);
-  await page.getByText("See what each row becomes").waitFor();
+  await page.getByText("See what each record becomes").waitFor();
   await checkAccessibility(page);
   await dryRun(page);
 
@@ -118,7 +118,7 @@ test("a dry run explains each kind of row, and accounts for every record", async
 
   await page.locator("#run-report").getByRole("button", { name: "line 7" }).click();
   await expectSelected(page, 6);
-  assert.match(await page.locator("#row-banner").innerText(), /1 expression failed in this row\. NotANumber.*many/);
+  assert.match(await page.locator("#row-banner").innerText(), /1 expression failed in this record\. NotANumber.*many/);
   await checkAccessibility(page);
   assert.ok(!existsSync(join(folder, `${ORDERS_FILE}x`)));
 });
@@ -142,7 +142,7 @@ test("filters by status, by column and by any text combine, and outlast the next
   assert.equal(await page.getByLabel("Filter Item").inputValue(), "INK");
 
   await page.getByLabel("Search all columns").fill("no such text");
-  await page.getByText("No row passes these filters").waitFor();
+  await page.getByText("No record passes these filters").waitFor();
   await expectTexts(page, "#row-selected", [""]);
   await page.getByRole("button", { name: "Clear filters" }).click();
   await expectRows([1, 2, 3, 4, 5, 6]);
@@ -195,7 +195,7 @@ test("it says when the config or the input has changed since the run", async (t)
 
   await app.command("reset");
   await app.command("open_config", { path: join(scratch({ "other.json": "{ conversion_templates: {} }" }), "other.json") });
-  await page.getByText("See what each row becomes").waitFor();
+  await page.getByText("See what each record becomes").waitFor();
 });
 
 test("a click on a variable, a rule, a rule's result, an output cell or a finding opens its expression", async (t) => {
@@ -306,7 +306,7 @@ test("markup in cells, headers and file names stays text, in the smallest window
 test("a file that cannot be read, a folder without files and no config each say what to do", async (t) => {
   const { page } = await openRunner(t, { bad: copying("bad"), none: copying("none") }, { "bad/a.csv": Buffer.from("Id\xff\n\xff\n", "latin1"), "none/readme.txt": "" });
   await page.getByRole("button", { name: "dry-run" }).click();
-  await page.getByText("This file gave no rows").waitFor();
+  await page.getByText("This file gave no records").waitFor();
   await page.getByText("No input file for none").waitFor();
   assert.match(await page.locator("#run-report").innerText(), /csv_input_encoding/);
   await checkAccessibility(page);

@@ -49,17 +49,17 @@ test("a failed file shows its rows up to the fatal one, none as written, and fee
   const name = "a_2026-01-01_2026-01-31";
   const templates = { first: { ...DAYS, date_filter_from_filename: true }, second: { ...DAYS, file_pattern_in: ".mid", file_pattern_out: ".out" } };
   const { page, app, folder } = await openTemplates(t, templates, { [`${name}.csv`]: "Day\n2026-01-02\n2026-01-03\nsoon\n", [`${name}.mid`]: "Day\nstale\n" });
-  await shows(page.locator("#output .pane-head"), /2 rows in, 0 out\s+1 file not written/);
+  await shows(page.locator("#output .pane-head"), /2 records in, 0 rows out\s+1 file not written/);
   assert.equal(await page.locator("#output tr.unwritten").count(), 2);
 
   await run(page, "full-run");
   assert.deepEqual(await page.locator("#rows-in tbody tr").evaluateAll((rows) => rows.map((row) => row.dataset.status)), ["unwritten", "unwritten", "fatal"]);
   assert.equal(await page.locator("#runner .status-written").count(), 0);
   assert.deepEqual(await texts(page, "#run-files :is(.badge, .file-counts)"), ["1 error", "2 in → 0 out", "1 error", "0 in → 0 out"]);
-  assert.deepEqual(await texts(page, "#run-outcome, #rows-out-count"), ["2 records in, 0 rows out · 0 files written", "1 from this row not written"]);
-  await shows(page.locator(".status-bar"), /2 rows in\s+0 out/);
+  assert.deepEqual(await texts(page, "#run-outcome, #rows-out-count"), ["2 records in, 0 rows out · 0 files written", "1 from this record not written"]);
+  await shows(page.locator(".status-bar"), /2 records in\s+0 out/);
   await page.locator("#row-3 th").click();
-  await shows(page.locator("#row-banner"), /stopped at this row.*"soon"/);
+  await shows(page.locator("#row-banner"), /stopped at this record.*"soon"/);
   await checkAccessibility(page);
 
   await page.locator("#run-file-1").click();
@@ -183,4 +183,16 @@ test("an agent's open_config of a missing path leaves the person's config and ta
   await page.getByText("devel-auto-approve-mode").waitFor();
   await settled(page);
   assert.deepEqual(await texts(page, "#config-state, [role=tab][aria-selected=true]"), ["IMPORT", "LOADED"]);
+});
+
+test("a dry run warns of a file that a broken template wrote under an ending that it inherits", async (t) => {
+  const base = { ...DAYS, file_pattern_in: ".none", output_dir: "stage" };
+  const templates = {
+    base,
+    broken: { extends: "base", file_pattern_in: ".csv", input_schema: { $date: "ABS(" } },
+    reader: { ...DAYS, data_dir: "stage", file_pattern_in: ".mid", file_pattern_out: ".out" },
+  };
+  const { page } = await openTemplates(t, templates, { "a.csv": "Day\n2026-01-02\n", "stage/a.mid": "Day\nstale\n" });
+  await run(page, "dry-run");
+  await shows(page.locator("#run-report"), /left from an earlier run, because template 'broken' has errors/);
 });

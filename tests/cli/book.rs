@@ -366,3 +366,30 @@ fn a_book_of_format_1_remembers_what_it_delivered() {
         (vec!["Invest".into()], vec!["200".into()])
     );
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_new_book_gets_the_tickers_that_the_app_of_0_1_remembered() {
+    let remembered = "home/.local/share/bxp-gui/symbols.json";
+    let stored = fs::read(repository().join("tests/mcp/stored/0.1/symbols.json")).unwrap();
+    let export = t212(&[DEPOSIT, &BUY.replace("NL0000000011,KILN", "IE00B3RBWM25,VWRL")]);
+    let folder = Folder::empty().file(remembered, stored).file("jan.csv", export);
+    folder.book("add jan.csv").is_clean().prints("2 tickers");
+    folder.book("status").is_clean().prints("holdings: 5 VWRL.AS");
+
+    // One that is taken out of the book stays out.
+    folder.edit_config("IE00B3RBWM25", "OTHER");
+    folder.book("add jan.csv").is_clean();
+    folder.book("status").is_clean().prints("IE00B3RBWM25 Kiln");
+
+    let folder = folder.file(remembered, "{");
+    folder.book("add jan.csv").exits(2).reports("warning", &["remembered tickers"]);
+    assert_eq!(folder.read(remembered), "{");
+}
+
+#[test]
+fn the_status_gives_the_cash_with_its_opening_balance() {
+    let folder = Folder::empty().file("a.csv", revolut(&[("2024-01-02", 10, 110), ("2024-01-03", -4, 106)]));
+    folder.book("add a.csv").is_clean().prints("created the book in 'book'");
+    folder.book("status").prints("cash: 106.00 EUR (from an opening balance of 100.00), which agrees");
+}

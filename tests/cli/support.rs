@@ -76,7 +76,11 @@ impl Folder {
 
     pub fn command(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());
-        command.current_dir(self.path("")).stdin(Stdio::null()).env("TERM", "xterm");
+        command
+            .current_dir(self.path(""))
+            .stdin(Stdio::null())
+            .env("TERM", "xterm")
+            .env("HOME", self.path("home"));
         for variable in ["BXP_METRICS", "NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE"] {
             command.env_remove(variable);
         }

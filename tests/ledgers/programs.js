@@ -10,9 +10,9 @@ import { binary, root, scratch } from "../support/app.js";
 /** @typedef {Record<string, Record<string, number>>} Balances By account and commodity. */
 /** @typedef {{ balances: Balances, activities: Balances }} Report `activities` leaves out opening balances. */
 
-/** @param {string} program @param {string[]} args @param {string} [cwd] */
-export function run(program, args, cwd = root) {
-  const env = { ...process.env, LC_ALL: "C.UTF-8" };
+/** @param {string} program @param {string[]} args @param {string} [cwd] @param {object} [variables] */
+export function run(program, args, cwd = root, variables = {}) {
+  const env = { ...process.env, LC_ALL: "C.UTF-8", ...variables };
   const ran = spawnSync(program, args, { cwd, env, encoding: "utf8", maxBuffer: 1 << 28 });
   assert.ifError(ran.error);
   return { status: ran.status, stdout: ran.stdout, stderr: ran.stderr, said: ran.stdout + ran.stderr };
@@ -26,7 +26,7 @@ export function succeed(program, args) {
 }
 
 /** @param {string} folder @param {...string} args */
-export const bxp = (folder, ...args) => run(binary("bxp-cli"), args, folder);
+export const bxp = (folder, ...args) => run(binary("bxp-cli"), args, folder, { HOME: folder });
 
 /** @param {string} text CSV that ends with a line end. @returns {string[][]} */
 export function records(text) {

@@ -48,7 +48,7 @@ test("output is paged by its own rows, and rows are found by a condition", async
   assert.deepEqual(ink, { searched: true, count: 2, rows: [fee], nextOffset: 1 });
   const large = await agent.call("find_rows", { expr: "ABS([Qty]) > 1" });
   assert.deepEqual([large.count, large.failed[0]], [2, 1]);
-  assert.match((await agent.call("find_rows", { expr: "[Knd] = 'fee'" })).reason, /no row has a column "Knd"/);
+  assert.match((await agent.call("find_rows", { expr: "[Knd] = 'fee'" })).reason, /no record has a column "Knd"/);
 });
 
 test("every kind of unmatched row comes with its cells, by paging", async (t) => {

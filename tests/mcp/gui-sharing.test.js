@@ -18,7 +18,7 @@ const READERS = [["get_trace"], ["get_row_detail", { file_row: 2 }], ["get_outpu
 
 function newBook() {
   const book = join(scratch(), "book");
-  execFileSync(binary("bxp-cli"), ["add", EXPORT, "--book", book], { stdio: "ignore" });
+  execFileSync(binary("bxp-cli"), ["add", EXPORT, "--book", book], { env: { HOME: scratch() }, stdio: "ignore" });
   const exports = join(book, "exports", readdirSync(join(book, "exports"))[0]);
   return { book, exports, file: join(exports, "old-layout.csv") };
 }

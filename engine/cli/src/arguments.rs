@@ -47,7 +47,7 @@ pub enum Command {
     Status(StatusFlags),
     /// List the sources that `convert` knows, or print one as a config to edit
     Library(LibraryFlags),
-    /// Describe a file: its columns, its kinds of row, and a small sample of them all
+    /// Describe a file: its columns, its kinds of record, and a small sample of them all
     Inspect(InspectFlags),
     /// Print a man page, shell completions or the reference of flags
     #[command(hide = true)]

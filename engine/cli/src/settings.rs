@@ -89,10 +89,11 @@ pub fn as_flag(remedy: Remedy) -> Option<&'static str> {
             "a symbol map can supply them, with --symbols; without one, check that the tracker finds the right security"
         }
         Remedy::TeachKind => {
-            "enter them in the tracker, or customise the source's template to teach it this kind of row"
+            "enter them in the tracker, or customise the source's template to teach it this kind of record"
         }
         Remedy::DraftTemplate => {
-            "export it again with all its columns, or start a template from `bxp-cli library --draft FILE`"
+            "start a template from `bxp-cli library --draft FILE`; if it is from a built-in source, export it again \
+             with all its columns"
         }
         Remedy::ChangeTemplate => "check that line of the file, or customise the source's template",
         Remedy::SayWhatTrackerHas => {

@@ -377,7 +377,8 @@ fn advice(before: &[Figures], after: &[Figures]) -> (String, bool) {
 
 impl fmt::Display for Figures {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}, {}: {}", self.account, self.day, self.kind)?;
+        let kind = Kind::from_name(&self.kind).map_or_else(|| self.kind.clone(), Kind::in_words);
+        write!(f, "{}, {}: {}", self.account, self.day, kind)?;
         [self.quantity.trim_start_matches('-'), &self.security]
             .iter()
             .filter(|text| !text.is_empty())

@@ -9,6 +9,7 @@ use crate::diagnostic::{Code, Diagnostic, Fallible, quoted};
 use crate::document::{Document, Edit};
 use crate::ledger::{CATEGORY_MAP, SYMBOL_MAP};
 use crate::library::Settings;
+use crate::map::Map;
 
 /// Gives the key at `path` this value, with any objects that lead to it, or removes it.
 pub fn set(text: &str, path: &[&str], value: Option<Value>) -> Fallible<String> {
@@ -63,6 +64,13 @@ pub fn carry_over(draft: &str, before: &str, after: &str) -> Fallible<String> {
 /// An empty ticker forgets the entry.
 pub fn set_ticker(text: &str, key: &str, ticker: &str) -> Fallible<String> {
     set(text, &["maps", SYMBOL_MAP, key], (!ticker.is_empty()).then(|| ticker.into()))
+}
+
+/// A ticker that the config has already stays.
+pub fn with_tickers(text: &str, tickers: &Map) -> Fallible<String> {
+    let document = Document::parse(text)?;
+    let mut lacking = tickers.iter().filter(|(key, _)| document.node(&["maps", SYMBOL_MAP, key]).is_none());
+    lacking.try_fold(text.to_owned(), |text, (key, ticker)| set_ticker(&text, key, ticker))
 }
 
 /// `key` is a payee, or any other key of a rule. An empty category forgets the rule.

@@ -112,7 +112,7 @@ impl Book {
         findings.extend(listed.iter().map(|it| {
             Diagnostic::warning(
                 Code::BookExportMissing,
-                "this export was added to the book, and is gone, so its rows are missing",
+                "this export was added to the book, and is gone, so its activities are missing",
             )
             .with_hint("add it again; or remove it from the book, if it is meant to be gone")
             .in_file(&it.path)

@@ -8,6 +8,7 @@ mod difference;
 mod edits;
 mod exports;
 mod history;
+mod remembered;
 mod sources;
 mod stamp;
 mod status;
@@ -24,9 +25,12 @@ pub use accounts::BookAccount;
 pub use adding::{Addition, NewExport, Placement};
 pub use deliveries::PastDelivery;
 pub use difference::{Change, Figures};
-pub use edits::{carry_over, rename_account, set as set_key, set_category, set_only_account, set_ticker};
+pub use edits::{
+    carry_over, rename_account, set as set_key, set_category, set_only_account, set_ticker, with_tickers,
+};
 pub use exports::KeptExport;
 pub use history::History;
+pub use remembered::{RememberedTickers, private_folder};
 pub use sources::{
     SAMPLES, add_rule, add_source, extend_source, point_source_at, remove_rule, unused_source_id,
 };

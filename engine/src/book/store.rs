@@ -64,8 +64,10 @@ pub(super) fn read<T: DeserializeOwned>(path: &Path, version_of: fn(&T) -> u32) 
 }
 
 pub(super) fn lost(record: &str) -> Box<Diagnostic> {
-    let error =
-        Diagnostic::error(Code::BookDamaged, "this record is gone, so its rows would be delivered again");
+    let error = Diagnostic::error(
+        Code::BookDamaged,
+        "this delivery log is gone, so its activities would be delivered again",
+    );
     error.with_hint("restore it from a backup of the book").in_file(record).into()
 }
 

@@ -6,10 +6,10 @@ use foldhash::{HashMap, HashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::deliveries::{Delivered, Deliveries, Record};
-use super::difference::{self, Change, Difference};
+use super::difference::{self, Change, Difference, Sides};
 use super::{Book, History, PastDelivery, store};
 use crate::diagnostic::{Code, Diagnostic, Fallible, Remedy, Severity};
-use crate::ledger::{Continuation, Day, NumberFormat, Summary, Target, TargetOptions, Written};
+use crate::ledger::{Continuation, Day, JournalState, NumberFormat, Summary, Target, TargetOptions, Written};
 use crate::library::{self, Originals};
 
 /// What a tracker holds from before the book.
@@ -47,6 +47,8 @@ pub struct Plan {
     pub changes: Vec<Change>,
     /// Of the new activities alone. It has no outputs if they give the tracker no row.
     pub written: Written,
+    /// Those that an earlier sync has shown. Among the findings of `written`, one note counts them.
+    pub known_warnings: Vec<Diagnostic>,
     /// The name of the first output in `imports/`.
     pub file_name: String,
     out: Option<PathBuf>,
@@ -63,13 +65,20 @@ pub struct Synced {
     pub files: Vec<(PathBuf, u64)>,
 }
 
+/// The history beside what one tracker has had.
+struct Compared {
+    deliveries: Deliveries,
+    /// One for each of the ledger's entries.
+    now: Vec<Delivered>,
+    difference: Difference,
+}
+
 impl Book {
-    /// Changes nothing. An export with an error stops it, since that file's rows would seem to be gone.
-    pub fn plan(&self, history: &History, request: &SyncRequest) -> Fallible<Plan> {
+    /// An export with an error stops it, since that file's activities would seem to be gone.
+    fn compare(&self, history: &History, target: Target) -> Fallible<Compared> {
         if let Some(error) = history.findings().find(|finding| finding.is_error()) {
             return Err(error.clone().into());
         }
-        let target = request.target;
         let (deliveries, now) = std::thread::scope(|scope| {
             let reading = scope.spawn(|| self.deliveries(target));
             let now = history.rows();
@@ -78,6 +87,15 @@ impl Book {
                 .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
                 .map(|deliveries| (deliveries, now))
         })?;
+        let difference = difference::compare(&deliveries.rows, &now, target);
+        Ok(Compared { deliveries, now, difference })
+    }
+
+    /// Changes nothing.
+    pub fn plan(&self, history: &History, request: &SyncRequest) -> Fallible<Plan> {
+        let target = request.target;
+        let Compared { deliveries, now, difference: Difference { new, changed } } =
+            self.compare(history, target)?;
         if deliveries.past.is_empty() && request.holds.is_none() {
             let message = format!(
                 "this is the book's first sync to {}, so it does not know which activities the tracker has already",
@@ -87,11 +105,10 @@ impl Book {
                 .with_remedy(Remedy::SayWhatTrackerHas)
                 .into());
         }
-        let Difference { new, changed } = difference::compare(&deliveries.rows, &now, target);
         let (had, new) = had_already(new, &now, &deliveries, request.holds);
         let changes = difference::describe(&changed, &deliveries.rows, &now, history);
 
-        let (number, date) = (deliveries.next_number(), crate::date::today().to_string());
+        let (number, date) = (deliveries.next_number(), crate::date::today());
         let asked = request
             .out
             .as_deref()
@@ -113,25 +130,16 @@ impl Book {
             written.outputs.clear();
         }
         let warnings = history.findings().filter(|it| it.severity == Severity::Warning).map(mark).collect();
-        set_known_warnings_aside(&mut written, &deliveries.warnings);
+        let known_warnings = set_known_warnings_aside(&mut written, &deliveries.warnings);
         written.diagnostics.extend(pending(&changes).filter(|_| !request.accepts_changes));
 
-        let accepted = changed.iter().filter(|_| request.accepts_changes);
-        let recorded = new.iter().chain(&had).chain(accepted.clone().flat_map(|sides| &sides.now));
-        let as_given = |row: Delivered| {
-            Some(Delivered { category: row.category.filter(|_| target.writes_categories()), ..row })
-        };
-        let mut now: Vec<_> = now.into_iter().map(as_given).collect();
+        let accepted = if request.accepts_changes { &changed[..] } else { &[] };
         let record = Record {
-            version: store::FORMAT_VERSION,
-            target: target.name().to_owned(),
-            date,
             files: written.outputs.iter().map(|output| output.name(&file_name)).collect(),
             written: if written.outputs.is_empty() { 0 } else { new.len() },
             warnings,
-            replaces: accepted.flat_map(|sides| sides.old.iter().copied()).collect(),
             journal: continuation.journal,
-            rows: recorded.filter_map(|&place| now[place].take()).collect(),
+            ..Record::of(target, now, &[&new[..], &had].concat(), accepted)
         };
         let out =
             request.out.as_ref().map(|out| if out.is_dir() { out.join(&file_name) } else { out.clone() });
@@ -142,6 +150,7 @@ impl Book {
             had: had.len(),
             changes,
             written,
+            known_warnings,
             file_name,
             out,
             record_path: deliveries.record_path(number),
@@ -183,16 +192,36 @@ impl Book {
     /// Records that the listed changes have been made in the tracker, and delivers nothing.
     pub fn accept_changes(&mut self, history: &History, target: Target) -> Fallible<()> {
         self.need_lock()?;
-        let request = SyncRequest { accepts_changes: true, ..SyncRequest::to(target) };
-        let Plan { new, mut record, record_path, .. } = self.plan(history, &request)?;
-        if record.replaces.is_empty() {
+        let Compared { deliveries, now, difference } = self.compare(history, target)?;
+        if difference.changed.is_empty() {
             return Ok(());
         }
-        // The new rows come first in a record.
-        record.rows.drain(..new.len());
-        let Deliveries { warnings, journal, .. } = self.deliveries(target)?;
-        let record = Record { files: Vec::new(), written: 0, warnings, journal, ..record };
-        self.record(&record_path, &record, None, || Ok(()))
+        let path = deliveries.record_path(deliveries.next_number());
+        let Deliveries { warnings, journal, .. } = deliveries;
+        let record = Record { warnings, journal, ..Record::of(target, now, &[], &difference.changed) };
+        self.record(&path, &record, None, || Ok(()))
+    }
+}
+
+impl Record {
+    /// Says that from today the tracker has the activities at these `places` of `now`, and has had the `accepted` changes.
+    fn of(target: Target, now: Vec<Delivered>, places: &[usize], accepted: &[Sides]) -> Self {
+        let as_given = |row: Delivered| {
+            Some(Delivered { category: row.category.filter(|_| target.writes_categories()), ..row })
+        };
+        let mut now: Vec<_> = now.into_iter().map(as_given).collect();
+        let recorded = places.iter().chain(accepted.iter().flat_map(|sides| &sides.now));
+        Self {
+            version: store::FORMAT_VERSION,
+            target: target.name().to_owned(),
+            date: crate::date::today().to_string(),
+            files: Vec::new(),
+            written: 0,
+            warnings: Vec::new(),
+            replaces: accepted.iter().flat_map(|sides| sides.old.iter().copied()).collect(),
+            journal: JournalState::default(),
+            rows: recorded.filter_map(|&place| now[place].take()).collect(),
+        }
     }
 }
 
@@ -253,23 +282,24 @@ fn mark(warning: &Diagnostic) -> u64 {
     xxh3_64(format!("{} {}", warning.code, warning.headline()).as_bytes())
 }
 
-/// A warning that an earlier sync has shown becomes a part of one note. One about rows that are left out
-/// stays as long as they are, whenever a file is written without them.
-fn set_known_warnings_aside(written: &mut Written, known: &[u64]) {
-    let (count, has_file) = (written.diagnostics.len(), !written.outputs.is_empty());
-    written.diagnostics.retain(|found| {
-        found.severity != Severity::Warning
-            || has_file && found.leaves_rows_out()
-            || !known.contains(&mark(found))
-    });
-    let message = match count - written.diagnostics.len() {
-        0 => return,
+/// Takes out the warnings that an earlier sync has shown, and leaves one note that counts them. A warning about
+/// records that are left out stays, whenever a file is written without them.
+fn set_known_warnings_aside(written: &mut Written, known: &[u64]) -> Vec<Diagnostic> {
+    let has_file = !written.outputs.is_empty();
+    let is_known = |found: &mut Diagnostic| {
+        found.severity == Severity::Warning
+            && !(has_file && found.leaves_rows_out())
+            && known.contains(&mark(found))
+    };
+    let aside: Vec<_> = written.diagnostics.extract_if(.., is_known).collect();
+    let message = match aside.len() {
+        0 => return aside,
         1 => "a warning from an earlier sync still holds".to_owned(),
         count => format!("{count} warnings from earlier syncs still hold"),
     };
-    written
-        .diagnostics
-        .push(Diagnostic::note(Code::BookKnownWarnings, message).with_hint("the book's status lists them"));
+    let note = Diagnostic::note(Code::BookKnownWarnings, message);
+    written.diagnostics.push(note.with_hint("`bxp-cli status` lists every warning"));
+    aside
 }
 
 fn pending(changes: &[Change]) -> Option<Diagnostic> {

@@ -33,7 +33,7 @@ impl Table<'_> {
     /// Converts it again, and keeps the rows this time.
     pub fn rows(&self) -> Fallible<TableRows> {
         let Self { file, input, settings, options } = *self;
-        let unread = || Diagnostic::error(Code::LibraryNoTable, "it has no rows that could be read");
+        let unread = || Diagnostic::error(Code::LibraryNoTable, "it has no records that could be read");
         let layout = file.layout.clone().ok_or_else(unread)?;
         let part = parts(input, options.spill)?.into_iter().find(|part| part.label == file.label);
         let job = Job { keep_rows: true, spill: options.spill, ..Job::new(settings.apply(&layout.template)) };

@@ -1,4 +1,4 @@
-//! Kinds of row that a source does not know, and the rules that a person's answers become.
+//! Kinds of record that a source does not know, and the rules that a person's answers become.
 
 use std::cmp::Ordering;
 
@@ -46,7 +46,7 @@ pub const MEANINGS: &[Meaning] = {
         is("reward", "Free shares or coins", Kind::Reward, Equal),
         is("transfer_in", "Shares or coins moved in", Kind::TransferIn, Equal),
         is("transfer_out", "Shares or coins moved out", Kind::TransferOut, Equal),
-        Meaning { id: "skip", label: "Nothing: skip such rows", kind: None, flow: Equal },
+        Meaning { id: "skip", label: "Nothing: skip such records", kind: None, flow: Equal },
     ]
 };
 
@@ -59,7 +59,7 @@ pub struct UnknownKind {
     pub phrases: Vec<String>,
     /// In all tables.
     pub count: u64,
-    /// The label of the first table that has it, and some of its rows there.
+    /// The label of the first table that has it, and some of its records there.
     pub table: String,
     pub rows: Vec<RowDetail>,
     /// The cash of the first row, without its sign. Empty if the source finds none.

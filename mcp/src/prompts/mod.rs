@@ -17,7 +17,7 @@ pub struct Workflow {
 pub const NEW_SOURCE: Workflow = Workflow {
     name: "new_source",
     title: "Teach BXP a new export",
-    description: "Write a source for an export that BXP does not know, or extend one, and prove it on every row.",
+    description: "Write a source for an export that BXP does not know, or extend one, and prove it on every record.",
     details: "The broker or bank, and anything that the file does not say, such as its currency.",
     steps: include_str!("app/new_source.md"),
 };
@@ -33,7 +33,7 @@ pub const WRONG_VALUE: Workflow = Workflow {
 pub const MONTHLY_IMPORT: Workflow = Workflow {
     name: "monthly_import",
     title: "Check this month's import",
-    description: "Go through the new exports: unknown rows, balances, gaps and tickers.",
+    description: "Go through the new exports: unknown records, balances, gaps and tickers.",
     details: "The tracker, and the balances that your statements show.",
     steps: include_str!("app/monthly_import.md"),
 };

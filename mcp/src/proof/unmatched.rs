@@ -16,7 +16,7 @@ const CELL_CHARACTERS: usize = 120;
 
 #[derive(Serialize, JsonSchema)]
 pub struct UnmatchedKind {
-    /// A `when` that would take these rows.
+    /// A `when` that would take these records.
     when: String,
     count: u64,
     /// Of the first of them.

@@ -41,7 +41,7 @@ pub struct ValueOrFailure {
     len: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     hint: Option<String>,
-    /// Columns that the expression names and the row lacks. They read as ''.
+    /// Columns that the expression names and the record lacks. They read as ''.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     missing_columns: Vec<String>,
     /// Why the value is blank, and what looks like a mistake.
@@ -186,7 +186,7 @@ pub struct ValidateExpr {
 impl Tool for ValidateExpr {
     const NAME: &'static str = "bxp_validate_expr";
     const TITLE: &'static str = "Check one expression";
-    const DESCRIPTION: &'static str = "Check one expression without a row: syntax, function names, argument counts, \
+    const DESCRIPTION: &'static str = "Check one expression without a record: syntax, function names, argument counts, \
         and literal date formats, patterns and time zones. Answers ok, or the first error and its place. \
         An expression that reads a $variable needs its template: use bxp_validate.";
     type Answer = Judged;
@@ -205,10 +205,10 @@ with_a_row! {
     pub struct Eval {
         /// One expression, such as ROUND([Price] * [Qty], 2).
         expr: String,
-        /// The row's column names.
+        /// The record's column names.
         #[serde(default, deserialize_with = "cells")]
         headers: Vec<String>,
-        /// The row's cells as text, in the order of `headers`.
+        /// The record's cells as text, in the order of `headers`.
         #[serde(default, deserialize_with = "cells")]
         fields: Vec<String>,
     }
@@ -223,9 +223,9 @@ impl Eval {
 
 impl Tool for Eval {
     const NAME: &'static str = "bxp_eval";
-    const TITLE: &'static str = "Evaluate an expression on one row";
-    const DESCRIPTION: &'static str = "Evaluate one expression on one row. [Name] reads a column, 'text' is in single \
-        quotes. Answers the value as text, or the error and its place, and names any column that the row lacks.";
+    const TITLE: &'static str = "Evaluate an expression on one record";
+    const DESCRIPTION: &'static str = "Evaluate one expression on one record. [Name] reads a column, 'text' is in single \
+        quotes. Answers the value as text, or the error and its place, and names any column that the record lacks.";
     type Answer = Judged;
 
     fn run(self, _: &Call) -> Result<Judged, BadCall> {
@@ -235,9 +235,9 @@ impl Tool for Eval {
 
 with_a_row! {
     pub struct EvalBatch {
-        /// The row's column names.
+        /// The record's column names.
         headers: Vec<String>,
-        /// The row's cells as text, in the order of `headers`.
+        /// The record's cells as text, in the order of `headers`.
         fields: Vec<String>,
         /// The expressions.
         #[schemars(with = "Vec<String>")]
@@ -253,8 +253,8 @@ pub struct Judgeds {
 
 impl Tool for EvalBatch {
     const NAME: &'static str = "bxp_eval_batch";
-    const TITLE: &'static str = "Evaluate many expressions on one row";
-    const DESCRIPTION: &'static str = "Evaluate many expressions on one row, such as all of a template's input_schema. \
+    const TITLE: &'static str = "Evaluate many expressions on one record";
+    const DESCRIPTION: &'static str = "Evaluate many expressions on one record, such as all of a template's input_schema. \
         Answers one bxp_eval result for each; one failure does not stop the rest.";
     type Answer = Judgeds;
 

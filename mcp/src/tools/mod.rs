@@ -128,7 +128,7 @@ text, never a path; they touch no file and remember nothing. Work in this order:
 1. bxp_list_templates with the export's first lines as `sample`. If a built-in template fits, get it with \
 bxp_fetch_template.
 2. Otherwise read bxp_docs: topic \"guide\" first, then \"index\" and the functions that you need.
-3. Try expressions on real rows with bxp_eval and bxp_eval_batch; debug with bxp_eval_trace; check one with \
+3. Try expressions on real records with bxp_eval and bxp_eval_batch; debug with bxp_eval_trace; check one with \
 bxp_validate_expr.
 4. Check the config with bxp_validate.
 5. Prove it with bxp_simulate on the real export, with echo: false and limit: 10: the status must be ok, and every record either written or \

@@ -58,7 +58,7 @@ pub struct Listing {
     /// If no built-in template fits the sample: a config to start from, made from its form.
     #[serde(skip_serializing_if = "Option::is_none")]
     draft: Option<String>,
-    /// What is in the sample. Its own `sample` is a small file with every kind of row, for `bxp_simulate`.
+    /// What is in the sample. Its own `sample` is a small file with every kind of record, for `bxp_simulate`.
     #[serde(skip_serializing_if = "Option::is_none")]
     profile: Option<Profile>,
 }
@@ -110,7 +110,7 @@ impl Tool for ListTemplates {
     const DESCRIPTION: &'static str = "List the templates of a config, without checking them; or, with no `config`, the built-in \
         ones for brokers and exchanges. With a `sample` of an export, only those that fit it or come near, best \
         first; if none fits, `draft` is a config to start from. `profile` describes its columns and kinds of \
-        row, with a small sample of them all.";
+        record, with a small sample of them all.";
     const LAYOUT: Layout = Layout::Indented;
     type Answer = OrProblem<Listing>;
 

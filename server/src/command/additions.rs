@@ -68,7 +68,7 @@ impl Command for AddComment {
 pub struct StartRule {
     pub template: String,
     pub when: String,
-    /// Leave the rows out, in place of writing them.
+    /// Leave the records out, in place of writing them.
     pub skip: bool,
 }
 

@@ -67,7 +67,7 @@ impl Command for RemoveExport {
 
     async fn run(self, call: &Call) -> Result<Done, Refusal> {
         let text = format!(
-            "The book's copy of {} will be deleted. Rows of it that a tracker has had are then listed as changes.",
+            "The book's copy of {} will be deleted. Its activities that a tracker has had are then listed as changes.",
             self.label
         );
         confirm(call, || call.question("take this export out of the book", "Remove it", &text)).await?;

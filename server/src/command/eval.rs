@@ -61,10 +61,10 @@ pub struct Eval {
     /// It may use the template's columns, `$variables`, maps and `LOOKUP`.
     #[serde(alias = "expression")]
     pub expr: String,
-    /// Counts data rows from 1. The first unless given.
+    /// Counts records from 1. The first unless given.
     #[serde(alias = "row")]
     pub file_row: Option<i64>,
-    /// The end of an input's path, or a template's id. Without it, the first file that has such a row.
+    /// The end of an input's path, or a template's id. Without it, the first file that has such a record.
     #[serde(alias = "template")]
     pub file: Option<String>,
 }
@@ -83,7 +83,7 @@ pub struct Evaluated {
 }
 
 impl Eval {
-    /// The last run if it was of this draft and has the row, else a dry run that nobody else sees.
+    /// The last run if it was of this draft and has the record, else a dry run that nobody else sees.
     fn find_row(&self, call: &Call, snapshot: &Snapshot) -> Result<Located, Refusal> {
         let find = |run: &Trace| locate(run, self.file.as_deref(), self.file_row.unwrap_or(1));
         let is_current = |run: &&Arc<Trace>| {
@@ -124,10 +124,10 @@ impl Command for Eval {
     const ABOUT: About = About::new(
         "eval",
         Effect::Reads,
-        "Evaluates an expression on a real row of the open config, with its variables, maps and lookups. \
+        "Evaluates an expression on a real record of the open config, with its variables, maps and lookups. \
          It needs no run, and changes nothing.",
     )
-    .offered_to(Caller::TokenHolder, "Evaluate on a real row")
+    .offered_to(Caller::TokenHolder, "Evaluate on a real record")
     .verb("ok")
     .within(60);
     type Reply = Evaluated;
@@ -141,7 +141,7 @@ impl Command for Eval {
         let Located { file, replay, index, .. } = self.find_row(call, &snapshot)?;
         let values = replay.evaluate(&expression, std::slice::from_ref(&self.expr), [index]);
         let row = values.map_err(|error| Refusal::declined(explained(&error)))?.pop();
-        let row = row.ok_or_else(|| Refusal::declined("the row is no longer there"))?;
+        let row = row.ok_or_else(|| Refusal::declined("the record is no longer there"))?;
         Ok(Evaluated {
             ok: row.evaluation.result.is_ok(),
             outcome: ValueOrError::of(&self.expr, row.evaluation),

@@ -122,7 +122,7 @@ pub struct AllowLeavingOut {
 
 impl Command for AllowLeavingOut {
     const ABOUT: About =
-        About::new("allow_leaving_out", Effect::Edits, "Agrees to a download that lacks the listed rows.");
+        About::new("allow_leaving_out", Effect::Edits, "Agrees to a download that lacks the listed records.");
     type Reply = Done;
 
     async fn run(self, call: &Call) -> Result<Done, Refusal> {

@@ -12,9 +12,9 @@ use crate::workspace::explained;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct GetRowDetail {
-    /// Counts data rows from 1: the first row after the header is 1.
+    /// Counts records from 1: the first record after the header is 1.
     pub file_row: i64,
-    /// The end of an input's path, or a template's id. Without it, the first file that has such a row.
+    /// The end of an input's path, or a template's id. Without it, the first file that has such a record.
     pub file: Option<String>,
 }
 
@@ -148,10 +148,10 @@ impl Command for GetRowDetail {
     const ABOUT: About = About::new(
         "get_row_detail",
         Effect::Reads,
-        "One input row of the last run: its fields, each variable with the value of each nested call, \
+        "One record of the last run: its fields, each variable with the value of each nested call, \
          the rule that took it, and its output rows.",
     )
-    .offered_to(Caller::Agent, "Get one row in detail")
+    .offered_to(Caller::Agent, "Get one record in detail")
     .verb("found");
     type Reply = TracedRow;
 
@@ -159,6 +159,6 @@ impl Command for GetRowDetail {
         let located = locate_in_last_run(call, self.file.as_deref(), self.file_row).await?;
         let detail =
             located.replay.detail(located.index).map_err(|error| Refusal::declined(explained(&error)))?;
-        Ok(TracedRow::of(&located, detail.ok_or_else(|| Refusal::declined("the row is no longer there"))?))
+        Ok(TracedRow::of(&located, detail.ok_or_else(|| Refusal::declined("the record is no longer there"))?))
     }
 }

@@ -55,7 +55,7 @@ pub struct OutputPage {
     /// With a target, the activity's variables that one of these rows sets.
     pub headers: Vec<String>,
     pub rows: Vec<Vec<String>>,
-    /// For each of them, the input row that it comes from.
+    /// For each of them, the record that it comes from.
     pub file_rows: Vec<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next_offset: Option<usize>,
@@ -123,7 +123,7 @@ pub struct FindRows {
     pub expr: String,
     /// The end of an input's path, or a template's id. Without it, all files.
     pub file: Option<String>,
-    /// How many of the rows that are found to pass over.
+    /// How many of the records that are found to pass over.
     pub offset: Option<usize>,
     /// 10 unless given; at most 500.
     pub limit: Option<usize>,
@@ -133,7 +133,7 @@ pub struct FindRows {
 #[serde(rename_all = "camelCase")]
 pub struct FoundRows {
     pub searched: bool,
-    /// For how many input rows it holds.
+    /// For how many records it holds.
     pub count: usize,
     /// On how many it failed, and why on the first. They are not counted as found.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -161,9 +161,9 @@ impl Command for FindRows {
     const ABOUT: About = About::new(
         "find_rows",
         Effect::Reads,
-        "The last run's rows for which a condition holds, with their count, cells and output.",
+        "The last run's records for which a condition holds, with their count, cells and output.",
     )
-    .offered_to(Caller::TokenHolder, "Find rows")
+    .offered_to(Caller::TokenHolder, "Find records")
     .verb("searched")
     .within(60);
     type Reply = FoundRows;
@@ -205,7 +205,7 @@ impl Command for FindRows {
             }
         }
         if let Some(name) = lacking.first() {
-            return Err(Refusal::declined(format!("no row has a column {}", quoted(name))));
+            return Err(Refusal::declined(format!("no record has a column {}", quoted(name))));
         }
         found.next_offset = Some(wanted.end).filter(|next| *next < found.count);
         Ok(found)

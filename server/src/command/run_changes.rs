@@ -14,7 +14,7 @@ const EXAMPLES: usize = 3;
 
 #[derive(Default, Serialize, JsonSchema)]
 pub struct RunChanges {
-    /// How many input rows now give other output.
+    /// How many records now give other output.
     rows: u64,
     /// For each output column, in how many of them it differs. `rows` counts those with more or fewer output rows.
     #[serde(skip_serializing_if = "Map::is_empty")]
@@ -35,7 +35,7 @@ struct ChangedRow {
 }
 
 impl RunChanges {
-    /// `None` unless the run before read the same rows, and they can be read again.
+    /// `None` unless the run before read the same records, and they can be read again.
     pub fn of(file: &TracedFile, snapshot: &Snapshot, caller: Caller) -> Option<Self> {
         let earlier = snapshot.previous_run.as_ref().filter(|run| snapshot.may_show(run, caller))?.files();
         let same =

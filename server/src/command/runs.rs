@@ -84,7 +84,7 @@ fn unapproved_reads(shown: &Snapshot, templates: &[&Arc<Template>]) -> Vec<Touch
 
 fn reading_question(call: &Call, reads: Vec<TouchedFile>) -> Question {
     let text =
-        "An agent has pointed the config at these places, and will be able to see the rows read there.";
+        "An agent has pointed the config at these places, and will be able to see the records read there.";
     call.question("read files outside the config's folder", "Allow", text).showing(Detail::Files(reads))
 }
 

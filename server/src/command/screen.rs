@@ -15,7 +15,7 @@ pub struct Reveal {
     /// A node of the config.
     #[serde(deserialize_with = "optional_path")]
     pub path: Option<Vec<String>>,
-    /// Or a row of the last run, from 1.
+    /// Or a record of the last run, from 1.
     #[serde(alias = "row")]
     pub file_row: Option<i64>,
     /// With `file_row`: the end of an input's path, or a template's id.
@@ -31,7 +31,7 @@ impl Command for Reveal {
     const ABOUT: About = About::new(
         "reveal",
         Effect::Reads,
-        "Shows the person a node (`path`) or a row of the last run (`file_row`).",
+        "Shows the person a node (`path`) or a record of the last run (`file_row`).",
     )
     .offered_to(Caller::TokenHolder, "Show the person")
     .verb("revealed");

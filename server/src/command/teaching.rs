@@ -18,7 +18,7 @@ pub struct TeachKind {
     pub template: String,
     /// That of the unknown kind.
     pub condition: String,
-    /// What such a row is, such as `interest`, `fee` or `skip`.
+    /// What such a record is, such as `interest`, `fee` or `skip`.
     pub meaning: String,
     /// A part of its wording, if the rest is different each time.
     pub wording: Option<String>,
@@ -28,7 +28,7 @@ impl Command for TeachKind {
     const ABOUT: About = About::new(
         "teach_kind",
         Effect::Destructive,
-        "Says what an unknown kind of row is, as a rule in the book's config for all past and future files.",
+        "Says what an unknown kind of record is, as a rule in the book's config for all past and future files.",
     );
     type Reply = Done;
 
@@ -37,7 +37,7 @@ impl Command for TeachKind {
         let reading = state.reading();
         let kind = (reading.unknown_kinds().iter())
             .find(|kind| kind.layout.template.id == self.template && kind.condition == self.condition)
-            .ok_or_else(|| Refusal::declined("that kind of row is no longer unknown"))?;
+            .ok_or_else(|| Refusal::declined("that kind of record is no longer unknown"))?;
         let meaning = MEANINGS.iter().find(|meaning| meaning.id == self.meaning).ok_or_else(|| {
             let ids = Vec::from_iter(MEANINGS.iter().map(|meaning| meaning.id)).join(", ");
             Refusal::bad_call(format!("There is no meaning {}. There are: {ids}.", quoted(&self.meaning)))

@@ -15,9 +15,9 @@ const MOST_ROWS_LISTED: usize = 1000;
 
 #[derive(Default, Deserialize, JsonSchema)]
 pub struct GetTrace {
-    /// How many failed rows, and how many unmatched ones, to list in all, and how many holdings. 50 unless given; at most 1000.
+    /// How many failed records, and how many unmatched ones, to list in all, and how many holdings. 50 unless given; at most 1000.
     pub limit: Option<usize>,
-    /// How many kinds of unmatched row to pass over in each file.
+    /// How many kinds of unmatched record to pass over in each file.
     pub offset: Option<usize>,
 }
 
@@ -39,7 +39,7 @@ pub struct TraceSummary {
     pub file_count: usize,
     /// One for each template and input file.
     pub files: Vec<FileSummary>,
-    /// What stopped a file from being read, and each failed expression of the listed rows.
+    /// What stopped a file from being read, and each failed expression of the listed records.
     pub issues: Vec<String>,
     /// The draft has been edited since the run.
     pub stale: bool,
@@ -54,9 +54,9 @@ pub struct FileSummary {
     pub rows_traced: u64,
     pub prepass_entries: u64,
     pub stats: Stats,
-    /// What became of the input rows.
+    /// What became of the records.
     pub records: Counts,
-    /// How many input rows each rule took.
+    /// How many records each rule took.
     pub taken_by_rule: Vec<u64>,
     /// With a target: activities by kind, net cash, holdings, and the checks against the file's own balances.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -66,16 +66,16 @@ pub struct FileSummary {
     /// How the output differs from that of the run before, if that read this file.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub changes: Option<RunChanges>,
-    /// Rows in which an expression failed, or that drew another warning.
+    /// Records in which an expression failed, or that drew another warning.
     pub failed_rows: Vec<FailedRow>,
-    /// Rows that no rule took.
+    /// Records that no rule took.
     pub unmatched_rows: Vec<UnmatchedRow>,
     /// The same, by the values that the rules test.
     pub unmatched_groups: Vec<UnmatchedKind>,
     /// Pass it as `offset` for more of them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next_offset: Option<usize>,
-    /// Failed and unmatched rows beyond the limit.
+    /// Failed and unmatched records beyond the limit.
     pub rows_omitted: usize,
 }
 
@@ -105,7 +105,7 @@ pub struct UnmatchedRow {
     pub fields: Vec<String>,
 }
 
-/// Each failed expression, then whatever else the row was warned about.
+/// Each failed expression, then whatever else the record was warned about.
 pub(super) fn row_warnings(failures: &[RowFailure], diagnostics: &[Diagnostic]) -> Vec<String> {
     let failed = failures.iter().map(|RowFailure { error, path, .. }| {
         format!("{}: {} (in {})", error.kind, error.detail, path.last().map_or("", String::as_str))
@@ -116,7 +116,7 @@ pub(super) fn row_warnings(failures: &[RowFailure], diagnostics: &[Diagnostic]) 
     failed.chain(diagnostics.iter().filter(is_other).map(|finding| finding.message.clone())).collect()
 }
 
-/// Lists rows until its allowances are used up.
+/// Lists records until its allowances are used up.
 struct Lister {
     limit: usize,
     offset: usize,
@@ -200,7 +200,7 @@ impl Command for GetTrace {
         "get_trace",
         Effect::Reads,
         "The last run, file by file: counts, sums, balance checks, what changed since the run before, \
-         the rows that failed, and the rows that no rule took.",
+         the records that failed, and the records that no rule took.",
     )
     .offered_to(Caller::Agent, "Get the last run's trace")
     .within(60);

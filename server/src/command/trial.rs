@@ -77,7 +77,7 @@ impl Command for Inspect {
     const ABOUT: About = About::new(
         "inspect",
         Effect::Reads,
-        "Profiles a file that the person has shared. It gives the columns, every kind of row and a sample, with the \
+        "Profiles a file that the person has shared. It gives the columns, every kind of record and a sample, with the \
          source that reads the file or else a draft of one.",
     )
     .offered_to(Caller::TokenHolder, "Profile a shared file")
@@ -113,7 +113,7 @@ impl Command for Inspect {
 pub struct TryFile {
     /// Its name. Needed only if several are shared.
     pub file: Option<String>,
-    /// How many kinds of unmatched row to pass over.
+    /// How many kinds of unmatched record to pass over.
     pub offset: Option<usize>,
     /// How many holdings, unmapped securities and checks to list. 10 unless given.
     pub limit: Option<usize>,
@@ -138,7 +138,7 @@ pub struct TriedTable {
     pub table: String,
     pub source: String,
     pub records: Counts,
-    /// The kinds of row that no rule took.
+    /// The kinds of record that no rule took.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[schemars(default)]
     pub unmatched: Vec<UnmatchedKind>,

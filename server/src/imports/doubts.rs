@@ -176,7 +176,7 @@ fn last_rows(reading: &Reading, account: &str) -> Vec<SampleRow> {
 
 impl SampleRow {
     fn of(entry: Entry) -> Self {
-        let texts = [&entry.kind.name().replace('_', " "), &entry.listing().name, entry.note()];
+        let texts = [&entry.kind.in_words(), &entry.listing().name, entry.note()];
         Self {
             day: entry.moment.day.to_string(),
             text: Vec::from_iter(texts.into_iter().filter(|text| !text.is_empty())).join(" · "),

@@ -5,19 +5,11 @@ use std::path::PathBuf;
 use bxp_engine::book::{self, Addition, Book, NewExport, PastDelivery, Stamp};
 use bxp_engine::diagnostic::Fallible;
 use bxp_engine::document::Document;
-use bxp_engine::ledger::{SYMBOL_MAP, Target};
-use bxp_engine::map::Map;
+use bxp_engine::ledger::Target;
 use bxp_engine::source::Input;
 
 use super::{Choices, ImportState, Imports, Receipt, Upload, declined, outdated};
 use crate::refusal::Refusal;
-
-/// A ticker that the config has already stays.
-pub(super) fn with_tickers(text: &str, tickers: &Map) -> Fallible<String> {
-    let document = Document::parse(text)?;
-    let mut lacking = tickers.iter().filter(|(key, _)| document.node(&["maps", SYMBOL_MAP, key]).is_none());
-    lacking.try_fold(text.to_owned(), |text, (key, ticker)| book::set_ticker(&text, key, ticker))
-}
 
 impl Imports {
     /// Creates the book if need be. With `shown`, it is refused if another program has changed the book since.
@@ -37,9 +29,9 @@ impl Imports {
         }
         // If that fails they stay where they are, and are still used.
         if let Some(tickers) = self.symbols.not_in(&folder).ok().filter(|tickers| !tickers.is_empty())
-            && self.edit_open_book(&mut book, |text| with_tickers(text, &tickers)).is_ok()
+            && self.edit_open_book(&mut book, |text| book::with_tickers(text, &tickers)).is_ok()
         {
-            self.symbols.note_moved(&folder)?;
+            self.symbols.note_moved(&folder).map_err(declined)?;
         }
         work(&mut book)
     }
@@ -94,7 +86,7 @@ impl Imports {
         if book::exists(&self.book_folder()) {
             return self.edit_config(|text| book::set_ticker(text, key, ticker));
         }
-        self.change(|_| self.symbols.set(key, ticker))
+        self.change(|_| self.symbols.set(key, ticker).map_err(declined))
     }
 
     /// Adds those that can be read and whose account is known. Gives their labels.

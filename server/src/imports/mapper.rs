@@ -37,7 +37,7 @@ pub enum MappedPart {
     Name,
     /// A column's role. Empty is none.
     Column,
-    /// What a kind of row is booked as. Empty leaves it unknown.
+    /// What a kind of record is booked as. Empty leaves it unknown.
     Kind,
     /// `in` or `out`, for a value of the direction's column.
     Direction,

@@ -9,7 +9,6 @@ mod review;
 mod samples;
 mod shared;
 mod state;
-mod symbols;
 mod upload;
 mod wording;
 
@@ -17,7 +16,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use bxp_engine::book::{self, Stamp};
+use bxp_engine::book::{self, RememberedTickers, Stamp};
 use bxp_engine::diagnostic::Diagnostic;
 use bxp_engine::ledger::{NumberFormat, Target};
 use parking_lot::Mutex;
@@ -30,7 +29,6 @@ pub use self::review::{Review, SymbolEntry};
 pub use self::samples::copy_sample;
 use self::state::Materials;
 pub use self::state::{Answers, ImportState, Receipt};
-use self::symbols::SymbolFile;
 pub use self::upload::{MOST_BYTES, MOST_FILES, Upload};
 pub use self::wording::worded;
 use crate::events::{Event, Events};
@@ -49,7 +47,7 @@ pub fn declined(error: Box<Diagnostic>) -> Refusal {
 
 pub struct Imports {
     state: Mutex<Arc<ImportState>>,
-    symbols: SymbolFile,
+    symbols: RememberedTickers,
     workspace: Arc<Workspace>,
     preferences: Arc<Preferences>,
     events: Events,
@@ -60,7 +58,7 @@ impl Imports {
         let folder =
             book::default_folder().unwrap_or_else(|_| workspace.private_folder.with_file_name("book"));
         let state = ImportState::first(Materials { folder, ..Materials::default() });
-        let symbols = SymbolFile::in_folder(&workspace.private_folder);
+        let symbols = RememberedTickers::in_folder(&workspace.private_folder);
         Self { state: Mutex::new(Arc::new(state)), symbols, workspace, preferences, events }
     }
 
@@ -76,7 +74,7 @@ impl Imports {
         let stamp = Stamp::of(&materials.folder);
         materials.book_stamp = stamp.history;
         materials.draft = self.workspace.draft_of(&materials.folder.join(book::CONFIG));
-        materials.remembered = self.symbols.not_in(&materials.folder).map_err(|refusal| refusal.to_string());
+        materials.remembered = self.symbols.not_in(&materials.folder);
         let stored = self.preferences.get();
         answers.target = stored.value(TARGET_PREFERENCE);
         answers.number_format = stored.value(NUMBER_FORMAT_PREFERENCE);

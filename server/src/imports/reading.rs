@@ -3,12 +3,11 @@
 use std::sync::OnceLock;
 
 use bxp_engine::book::{self, Addition, Book, History, Table, UnknownKind};
-use bxp_engine::diagnostic::{Code, Diagnostic, Fallible};
+use bxp_engine::diagnostic::{Diagnostic, Fallible};
 use bxp_engine::document::Document;
 use bxp_engine::library::{self, Import, ImportedFile, Options, Settings};
 use bxp_engine::source::Input;
 
-use super::keeping::with_tickers;
 use super::state::Materials;
 use super::{Doubt, Upload, doubts};
 use crate::refusal::Refusal;
@@ -57,8 +56,7 @@ impl Reading {
             unknown_kinds: OnceLock::new(),
             doubts: OnceLock::new(),
         };
-        let problem = materials.remembered.as_ref().err();
-        reading.findings.extend(problem.map(|problem| Diagnostic::warning(Code::ImportSymbols, problem)));
+        reading.findings.extend(materials.remembered.clone().err().map(|problem| *problem));
         if let Err(error) = reading.read(materials) {
             reading.findings.push(*error);
         }
@@ -73,7 +71,7 @@ impl Reading {
         }
         let book = Book::open(&materials.folder)?;
         let text = materials.draft.as_deref().unwrap_or(book.text());
-        let text = with_tickers(text, &remembered).unwrap_or_else(|_| text.to_owned());
+        let text = book::with_tickers(text, &remembered).unwrap_or_else(|_| text.to_owned());
         let book = if text == book.text() { book } else { book.with_draft(&text) };
         self.config.clone_from(&book.loaded().document);
         if !self.has_history || materials.is_one_off {

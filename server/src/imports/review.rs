@@ -25,6 +25,8 @@ pub struct Review {
     pub summary: Summary,
     /// The gravest first.
     pub findings: Vec<Diagnostic>,
+    /// The warnings that an earlier download has shown, and that still hold.
+    pub known_warnings: Vec<Diagnostic>,
     /// By key, so that an entry stays in place when it is filled in.
     pub symbols: Vec<SymbolEntry>,
     /// The tracker looks tickers up, and may refuse or mistake those that are not filled in.
@@ -69,7 +71,9 @@ impl Review {
         review.findings.extend(reading.findings.iter().cloned());
         review.lacks_tickers = review.findings.iter().any(|finding| finding.code == Code::ActivityUnmapped);
         // The page has parts of its own for those.
-        review.findings.retain(|finding| !matches!(finding.code, Code::ActivityUnmapped | Code::BookChanged));
+        let has_part =
+            |code| matches!(code, Code::ActivityUnmapped | Code::BookChanged | Code::BookKnownWarnings);
+        review.findings.retain(|finding| !has_part(finding.code));
         review.findings = review.findings.into_iter().map(worded).collect();
         review.findings.sort_by_key(|finding| finding.severity);
         if review.has_errors() {
@@ -84,12 +88,13 @@ impl Review {
     }
 
     fn new(Written { outputs, summary, diagnostics: findings }: Written, first_name: String) -> Self {
-        let (symbols, payees, categories, new, changes) = Default::default();
+        let (symbols, payees, categories, new, changes, known_warnings) = Default::default();
         let [lacks_tickers, is_first, awaits_holdings] = [false; 3];
         Self {
             outputs,
             summary,
             findings,
+            known_warnings,
             symbols,
             lacks_tickers,
             payees,
@@ -110,8 +115,17 @@ impl Review {
         let awaits_holdings = is_first && request.holds.is_none();
         request.holds.get_or_insert(Holds::Nothing);
         let mut review = match Book::open(state.folder()).and_then(|book| book.plan(history, &request)) {
-            Ok(Plan { new, had, changes, written, file_name, .. }) => {
-                Self { new, had, changes, is_first, awaits_holdings, ..Self::new(written, file_name) }
+            Ok(Plan { new, had, changes, written, known_warnings, file_name, .. }) => {
+                let known_warnings = known_warnings.into_iter().map(worded).collect();
+                Self {
+                    new,
+                    had,
+                    changes,
+                    known_warnings,
+                    is_first,
+                    awaits_holdings,
+                    ..Self::new(written, file_name)
+                }
             }
             Err(error) => {
                 let mut diagnostics = Vec::from_iter(history.findings().cloned());

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use bxp_engine::book::{Book, Holds, Status};
+use bxp_engine::diagnostic::Fallible;
 use bxp_engine::ledger::{NumberFormat, Target};
 use bxp_engine::map::Map;
 
@@ -21,7 +22,7 @@ pub(super) struct Materials {
     /// The dropped files are converted by themselves, though there is a book.
     pub is_one_off: bool,
     /// The tickers that the book has not been given, or why they cannot be read.
-    pub remembered: Result<Map, String>,
+    pub remembered: Fallible<Map>,
 }
 
 impl Default for Materials {
@@ -150,7 +151,7 @@ impl ImportState {
         } else if review.awaits_holdings {
             "say first what the tracker has already"
         } else if review.leaves_rows_out() && !self.answers.allows_leaving_out {
-            "some rows would be left out; say what they are, or agree to that"
+            "some records would be left out; say what they are, or agree to that"
         } else {
             return None;
         })

@@ -24,7 +24,7 @@ fn as_control(remedy: Remedy) -> Option<&'static str> {
         Remedy::GiveTicker => "enter them under Tickers",
         Remedy::TeachKind => "say what they are, or enter them in the tracker",
         Remedy::DraftTemplate => "unpack it and drop it by itself to map its columns",
-        Remedy::ChangeTemplate => "look at that row, or open the template from the file's Settings",
+        Remedy::ChangeTemplate => "look at that record, or open the template from the file's Settings",
         Remedy::ExportAgain | Remedy::SayWhatTrackerHas | Remedy::AcceptChanges => remedy.as_key(),
     })
 }

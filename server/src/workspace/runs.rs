@@ -6,9 +6,10 @@ use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use bxp_engine::config::{TEMPLATES, Template};
+use bxp_engine::config::{TEMPLATES, Template, inherited_text};
 use bxp_engine::diagnostic::{Code, Diagnostic};
-use bxp_engine::document::Node;
+use bxp_engine::document::{Document, Node};
+use bxp_engine::ledger::Target;
 use bxp_engine::run::{self, Control, FileReport, Report, Run, Storage};
 use parking_lot::{Mutex, RwLock};
 use schemars::JsonSchema;
@@ -146,15 +147,16 @@ impl Snapshot {
 
     /// A dry run leaves out the templates with errors, so those after them read what an earlier run wrote.
     fn doubt_left_overs(&self, report: &mut Report) {
-        let nodes = self.document().into_iter().flat_map(|all| all.root().entries_of(TEMPLATES));
+        let Some(root) = self.document().map(Document::root) else { return };
         let mut left_out: Vec<&Node> = Vec::new();
-        for node in nodes {
+        for node in root.entries_of(TEMPLATES) {
             let Some(template) = report.templates.iter_mut().find(|own| own.id == node.name()) else {
                 left_out.extend(self.draft.loaded.config.template(node.name()).is_none().then_some(node));
                 continue;
             };
             for file in &mut template.files {
-                let Some(writer) = left_out.iter().find(|writer| self.writes(writer, &file.input)) else {
+                let Some(writer) = left_out.iter().find(|writer| self.writes(root, writer, &file.input))
+                else {
                     continue;
                 };
                 let message = format!(
@@ -167,10 +169,12 @@ impl Snapshot {
     }
 
     /// Read from the tree, since a template with errors has no model.
-    fn writes(&self, template: &Node, file: &str) -> bool {
-        let folder = template.text_of("output_dir").or(template.text_of("data_dir")).unwrap_or(".");
-        let by_target = || template.text_of("target").map(|target| format!("_{target}.csv"));
-        let ending = template.text_of("file_pattern_out").map(str::to_owned).or_else(by_target);
+    fn writes(&self, root: &Node, template: &Node, file: &str) -> bool {
+        let text = |key| inherited_text(root, template, key);
+        let folder = text("output_dir").or(text("data_dir")).unwrap_or(".");
+        let target = text("target").and_then(Target::from_name);
+        let by_target = || target.map(|target| format!("_{target}.{}", target.extension()));
+        let ending = text("file_pattern_out").map(str::to_owned).or_else(by_target);
         ending.is_some_and(|ending| file.ends_with(&ending))
             && Path::new(file).parent().map(resolve) == Some(resolve(&self.folder().join(folder)))
     }

@@ -40,7 +40,7 @@ impl Sharing {
 /// What an agent is told in place of rows. The commands that may wait for an answer ask the person instead.
 pub fn not_shared(what: &str) -> Refusal {
     Refusal::bad_call(format!(
-        "{what} rows that the person has not shared. For those of their book, `dry_run` and `get_book` ask them."
+        "{what} records that the person has not shared. For those of their book, `dry_run` and `get_book` ask them."
     ))
 }
 

@@ -197,8 +197,8 @@ export class Grid {
     const active = rows.find((row) => row.ariaSelected)?.id;
     if (active) this.#table.setAttribute("aria-activedescendant", active);
     else this.#table.removeAttribute("aria-activedescendant");
-    const noneFound = pages.passing ? "" : "No row passes these filters. Change or clear them.";
-    this.#part(".rows-message").textContent = pages.problem ? `The rows cannot be shown: ${pages.problem}.` : noneFound;
+    const noneFound = pages.passing ? "" : "No record passes these filters. Change or clear them.";
+    this.#part(".rows-message").textContent = pages.problem ? `The records cannot be shown: ${pages.problem}.` : noneFound;
     const nearby = [first - fitting, first + 2 * fitting].filter((position) => position >= 0 && position < pages.passing);
     this.#fetch([...positions, ...nearby].find((position) => !pages.at(position)));
   }

@@ -5,7 +5,7 @@ mod sync;
 
 use std::path::PathBuf;
 
-use bxp_engine::book::{self, Addition, Book, NewExport, Placement};
+use bxp_engine::book::{self, Addition, Book, NewExport, Placement, RememberedTickers};
 use bxp_engine::diagnostic::{Diagnostic, Fallible, Remedy, Severity, exit_code};
 use clap::Args;
 pub use status::{StatusFlags, status};
@@ -65,7 +65,11 @@ fn worded(mut finding: Diagnostic) -> Diagnostic {
             Some("enter them on the IMPORT tab of bxp-gui, or under maps.symbols in the book's config")
         }
         Remedy::TeachKind => Some(
-            "teach the book this kind of row, on the IMPORT tab of bxp-gui or with `extends` in its config",
+            "teach the book this kind of record, on the IMPORT tab of bxp-gui or with `extends` in its config",
+        ),
+        Remedy::DraftTemplate => Some(
+            "drop it on bxp-gui and press Map its columns, or copy the template that `bxp-cli library --draft FILE` \
+             prints into the book's config; if it is from a built-in source, export it again with all its columns",
         ),
         _ => as_flag(remedy),
     });
@@ -84,6 +88,20 @@ fn counted(count: impl TryInto<u64>, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
 }
 
+/// Gives the book the tickers that were entered in the app without one, unless it has had them.
+fn take_remembered_tickers(book: &mut Book, console: &Console) -> Fallible<()> {
+    let Some(private_folder) = book::private_folder() else { return Ok(()) };
+    let remembered = RememberedTickers::in_folder(&private_folder);
+    let tickers = remembered.not_in(book.folder())?;
+    if tickers.is_empty() {
+        return Ok(());
+    }
+    book.change_config(|text| book::with_tickers(text, &tickers))?;
+    let count = counted(tickers.len(), "ticker", "tickers");
+    console.say(format_args!("copied to the book: {count} that bxp-gui had remembered"));
+    remembered.note_moved(book.folder())
+}
+
 pub fn add(flags: &AddFlags, console: &Console) -> u8 {
     let add = || {
         let settings = |file| flags.settings.settings(file, &flags.files, &flags.source);
@@ -92,8 +110,16 @@ pub fn add(flags: &AddFlags, console: &Console) -> u8 {
             Ok(NewExport { input: open(path)?, settings, is_only_account: flags.only_account })
         });
         let new = new.collect::<Fallible<Vec<_>>>()?;
-        let mut book = Book::open_or_create(&flags.book.folder()?)?;
+        let folder = flags.book.folder()?;
+        let is_new = !book::exists(&folder);
+        let mut book = Book::open_or_create(&folder)?;
+        if is_new {
+            console.say(format_args!("created the book in '{}'", folder.display()));
+        }
         let (mut findings, mut paths) = (Vec::new(), Vec::new());
+        if let Err(problem) = take_remembered_tickers(&mut book, console) {
+            findings.push(Diagnostic { severity: Severity::Warning, ..*problem });
+        }
         for (new, Addition { placement, findings: own, .. }) in new.iter().zip(book.add(&new)?) {
             let Some(Placement { path, accounts, earlier_path }) = placement else {
                 console.say(format_args!("not added: '{}'", new.input.label));

@@ -1,6 +1,6 @@
 use bxp_engine::book::{AccountStatus, Book, Status};
 use bxp_engine::diagnostic::{Code, Diagnostic, Fallible, Remedy, exit_code};
-use bxp_engine::ledger::{BrokerBalance, Cash, Gap};
+use bxp_engine::ledger::{BrokerBalance, Cash, Gap, Unmapped};
 use clap::Args;
 
 use super::{BookFlag, counted, finish, worded};
@@ -65,8 +65,10 @@ fn print(status: &Status, console: &Console) {
         account.findings.iter().for_each(|finding| console.say(format_args!("  {finding}")));
     }
     if !status.unmapped.is_empty() {
-        let keys: Vec<_> = status.unmapped.iter().map(|it| it.key.as_str()).collect();
-        console.say(format_args!("without a ticker: {}", keys.join(", ")));
+        console.say("without a ticker, which you can enter under maps.symbols in the book's config:");
+        for Unmapped { key, name, .. } in &status.unmapped {
+            console.say(format!("  {key} {name}").trim_end());
+        }
     }
     for tracker in &status.trackers {
         let date = tracker.deliveries.last().map_or("", |last| &last.date);
@@ -106,12 +108,12 @@ fn cash(Cash { currency, net, balance, .. }: &Cash) -> String {
     let start = if opening.is_zero() {
         String::new()
     } else {
-        format!(" on top of an opening balance of {}", opening.as_money())
+        format!(" (from an opening balance of {})", opening.as_money())
     };
     let verdict = if agrees { "which agrees" } else { "which does NOT agree" };
     format!(
         "cash: {} {currency}{start}, {verdict} with the broker's balance of {}",
-        net.as_money(),
+        (opening + *net).as_money(),
         closing.as_money()
     )
 }

@@ -117,7 +117,7 @@ struct Simulated {
     comparison: Option<Comparison>,
     /// What bxp-cli prints as it goes.
     summary: String,
-    /// With a target, for each input: rows by kind, net cash, holdings, and the checks against stated totals.
+    /// With a target, for each input: activities by kind, net cash, holdings, and the checks against stated totals.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     totals: Vec<FileTotals>,
     /// The sum over `outputs`, a combined one included.
@@ -171,7 +171,7 @@ impl Tool for Simulate {
     const DESCRIPTION: &'static str = "Run one template on the data given, in memory, and get exactly what bxp-cli would \
         write. Pass echo: false and limit: 10, or the answer repeats the input and the whole output. The config's \
         folders are ignored. Read `status`, `diagnostics` and `unmatched`, then `outputs`; `trace` says what became \
-        of each row, and with a target `totals` has net cash, fees, holdings and checks.";
+        of each record, and with a target `totals` has net cash, fees, holdings and checks.";
     type Answer = Simulation;
 
     fn run(mut self, call: &Call) -> Result<Simulation, BadCall> {

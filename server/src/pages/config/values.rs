@@ -147,7 +147,7 @@ fn with_candidate(
     path: Vec<String>,
     source: String,
 ) -> Result<Arc<PreviewPass>, String> {
-    let mend_first = || "Mend the errors that the tree shows, and the rows will appear here.".to_owned();
+    let mend_first = || "Mend the errors that the tree shows, and the records will appear here.".to_owned();
     let id = template_at(&path).unwrap_or_default().to_owned();
     let edit = Edit::Set { path, value: source.into() };
     let edited =
@@ -233,8 +233,9 @@ impl Values {
         let expression = Expression::parse(source).map_err(|error| error.detail)?;
         if outcome.report.counts().records == 0 {
             let reason = outcome.findings().find(|finding| finding.is_error()).map(explained);
-            return Err(reason
-                .unwrap_or("There are no rows yet. Put an export into the template's data_dir.".to_owned()));
+            return Err(reason.unwrap_or(
+                "There are no records yet. Put an export into the template's data_dir.".to_owned(),
+            ));
         }
         let template = &outcome.template;
         let reach = Reach::of(path, template);

@@ -63,9 +63,14 @@ pub fn gap_words(Gap { days, missing, currency }: &Gap) -> String {
     format!("Gap from {} to {}: {proof}", days.first, days.last)
 }
 
-/// With what the broker says that the account held before its first row.
+/// With what the broker says that the account held before its first activity.
 pub fn balance(cash: &Cash) -> Figure {
     cash.net + cash.balance.map_or(Figure::ZERO, |stated| stated.opening)
+}
+
+/// Beside a currency that agrees with the statement, one without a remark would seem to agree too.
+pub fn has_checked_cash(account: &AccountStatus) -> bool {
+    account.cash.iter().any(|cash| cash.balance.is_some())
 }
 
 pub fn some_holdings(account: &AccountStatus) -> String {

@@ -41,7 +41,7 @@ impl<'a> Mapped<'a> {
         let plain = |found: &Diagnostic| {
             let mut found = Diagnostic { file: None, hint: None, ..worded(found.clone()) };
             if found.code == Code::RowsUnmatched {
-                "left out until you choose what their kind of row is".clone_into(&mut found.message);
+                "left out until you choose what their kind of record is".clone_into(&mut found.message);
             }
             found
         };
@@ -78,8 +78,8 @@ fn booking_title(booking: &Booking) -> String {
     match booking {
         Booking::Payment => "money in or out, by its sign".to_owned(),
         Booking::Trade => "buy or sell, by its sign".to_owned(),
-        Booking::Skip => "nothing: skip such rows".to_owned(),
-        Booking::As(kind) => kind.name().replace('_', " "),
+        Booking::Skip => "nothing: skip such records".to_owned(),
+        Booking::As(kind) => kind.in_words(),
     }
 }
 

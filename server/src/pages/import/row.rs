@@ -49,7 +49,7 @@ pub async fn dialog(State(app): State<App>, Query(wanted): Query<Wanted>) -> Res
             None => rows.on_line(wanted.line),
         };
         let row =
-            row.map_err(declined)?.ok_or_else(|| Refusal::declined("that line is no row of the table"))?;
+            row.map_err(declined)?.ok_or_else(|| Refusal::declined("that line is no record of the table"))?;
         let variables = Vec::from_iter(rows.replay.template().output_schema.values());
         let activities = (0..row.outputs.len()).map(|place| made(&row, place, &variables)).collect();
         let findings =
@@ -95,7 +95,7 @@ impl Dialog<'_> {
             Verdict::Skipped => {
                 format!("It is skipped: {}.", self.row.skip_reason.as_deref().unwrap_or("on purpose"))
             }
-            Verdict::Unmatched => "BXP does not know this kind of row.".to_owned(),
+            Verdict::Unmatched => "BXP does not know this kind of record.".to_owned(),
             Verdict::Failed => "Reading the file stopped at it.".to_owned(),
         })
     }

@@ -22,7 +22,7 @@ impl Verdict {
         let (tone, heading) = if errors > 0 {
             let problems =
                 if errors == 1 { "the problem".to_owned() } else { format!("the {errors} problems") };
-            let detail = format!("The download would lack rows. Settle {problems} below first.");
+            let detail = format!("The download would be incomplete. Settle {problems} below first.");
             return Self { tone: "error", heading: "Not ready yet".to_owned(), detail };
         } else if state.shows_draft() {
             ("warning", "This is the result of unsaved edits".to_owned())
@@ -31,10 +31,14 @@ impl Verdict {
         } else if unknown > 0 && !state.answers.allows_leaving_out {
             (
                 "warning",
-                format!("Say what {} {}", counted(unknown, "row"), if unknown == 1 { "is" } else { "are" }),
+                format!(
+                    "Say what {} {}",
+                    counted(unknown, "record"),
+                    if unknown == 1 { "is" } else { "are" }
+                ),
             )
         } else if review.leaves_rows_out() {
-            ("warning", "The download leaves rows out".to_owned())
+            ("warning", "The download leaves records out".to_owned())
         } else if !review.changes.is_empty() {
             ("warning", format!("Make {} in {tracker}", counted(review.changes.len(), "change")))
         } else if warnings > 0 {
@@ -46,10 +50,8 @@ impl Verdict {
         } else if review.rows() == 0 {
             ("note", format!("Nothing to import into {tracker}"))
         } else if review.lacks_tickers {
-            (
-                "warning",
-                format!("Ready for {tracker}, but for {}", counted(review.summary.unmapped.len(), "ticker")),
-            )
+            let tickers = counted(review.summary.unmapped.len(), "ticker");
+            ("warning", format!("Ready for {tracker}, with {tickers} to fill in"))
         } else {
             ("ok", format!("Ready for {tracker}"))
         };
@@ -64,7 +66,9 @@ fn detail(state: &ImportState) -> String {
     if reading.history().is_none() {
         let days = format!(", {} to {}", summary.first_day, summary.last_day);
         parts.push(activities(summary.activities) + if summary.activities > 0 { &days } else { "" });
-        parts.extend((review.rows() > summary.activities).then(|| "some take more than one row".to_owned()));
+        parts.extend(
+            (review.rows() > summary.activities).then(|| "some take several rows in the file".to_owned()),
+        );
     } else {
         let days = || review.new.iter().filter_map(|&place| Some(ledger.entry_at(place)?.moment.day));
         parts.push(match days().min().zip(days().max()) {
@@ -75,9 +79,7 @@ fn detail(state: &ImportState) -> String {
         });
     }
     let left_out = summary.unreadable + summary.left_out.iter().map(|tally| tally.count).sum::<u64>();
-    parts.extend(
-        (left_out > 0 && review.rows() > 0).then(|| format!("{} left out", counted(left_out, "row"))),
-    );
+    parts.extend((left_out > 0 && review.rows() > 0).then(|| format!("{} left out", activities(left_out))));
     let files = review.outputs.iter().filter(|output| output.rows > 0).count();
     parts.extend((files > 1).then(|| format!("it takes {files} files; import them all")));
     parts.join(" · ")

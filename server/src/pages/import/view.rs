@@ -3,14 +3,14 @@
 use askama::Template;
 use axum::extract::{Query, State};
 use axum::response::Html;
-use bxp_engine::book::{AccountStatus, Figures, Holds, MEANINGS, Meaning, PastDelivery, Status, UnknownKind};
+use bxp_engine::book::{AccountStatus, Holds, MEANINGS, Meaning, PastDelivery, Status, UnknownKind};
 use bxp_engine::config::TEMPLATES;
 use bxp_engine::diagnostic::{Code, Diagnostic, Remedy, Severity};
-use bxp_engine::ledger::{Holding, NumberFormat, Output, Summary, Target};
+use bxp_engine::ledger::{Holding, Kind, NumberFormat, Output, Summary, Target};
 use bxp_engine::library::{Catalog, ImportedFile};
 use serde_json::json;
 
-use super::accounts::{Timeline, balance, gap_words, some_holdings};
+use super::accounts::{Timeline, balance, gap_words, has_checked_cash, some_holdings};
 use super::activities::{Activities, Place};
 use super::chart::{self, Chart};
 use super::figures::{activities, money, quantity, stated_money, stated_quantity};
@@ -214,8 +214,10 @@ impl Reviewing<'_> {
                 lessons.push(Lesson {
                     when,
                     phrases: if phrases.is_empty() { own.to_owned() } else { phrases },
-                    meaning: kind
-                        .map_or("skipped".to_owned(), |kind| kind.trim_matches('\'').replace('_', " ")),
+                    meaning: kind.map_or("skipped".to_owned(), |kind| {
+                        Kind::from_name(kind.trim_matches('\''))
+                            .map_or_else(|| kind.to_owned(), Kind::in_words)
+                    }),
                     values: json!({ "template": template.name(), "when": when }).to_string(),
                 });
             }
@@ -278,32 +280,6 @@ fn meaning_label(meaning: &Meaning, kind: &UnknownKind) -> String {
         flow if flow.is_eq() || kind.amount.is_empty() => meaning.label.to_owned(),
         flow => format!("{} ({}{})", meaning.label, if flow.is_lt() { '−' } else { '+' }, kind.amount),
     }
-}
-
-fn described(figures: &Figures) -> String {
-    let Figures {
-        account,
-        day,
-        kind,
-        security,
-        quantity,
-        amount,
-        currency,
-        fee,
-        tax,
-        value,
-        ratio,
-        category,
-    } = figures;
-    let kind = kind.replace('_', " ");
-    let what = [&kind, quantity, security].map(String::as_str);
-    let what = Vec::from_iter(what.into_iter().filter(|part| !part.is_empty())).join(" ");
-    let sums = [("cash", amount), ("fee", fee), ("tax", tax), ("value", value)].into_iter();
-    let sums =
-        sums.filter(|(_, sum)| !sum.is_empty()).map(|(name, sum)| format!(", {name} {sum} {currency}"));
-    let ratio = if ratio.is_empty() { String::new() } else { format!(" ×{ratio}") };
-    let category = if category.is_empty() { String::new() } else { format!(", as {category}") };
-    format!("{account}, {day}: {what}{ratio}{}{category}", String::from_iter(sums))
 }
 
 fn number_format_label(format: &NumberFormat) -> &'static str {

@@ -16,7 +16,7 @@ use super::off_thread;
 use super::status::Statuses;
 use crate::App;
 use crate::pages::coverage::UnmatchedRows;
-use crate::pages::import::figures::{money, quantity};
+use crate::pages::import::figures::{activities, money, quantity};
 use crate::pages::parts::{Findings, count, counted, file_name, json};
 use crate::refusal::Refusal;
 use crate::workspace::{RunMode, Snapshot, Trace, TracedFile, explained};

@@ -36,7 +36,7 @@ const USUAL: [Status; 9] = [
         name: "merged",
         icon: "row-merged",
         label: "merged",
-        meaning: "Merged into another row of its group",
+        meaning: "Merged into another record of its group",
         verdict: Some(Verdict::Merged),
     },
     Status {

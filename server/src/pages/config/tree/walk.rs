@@ -289,11 +289,11 @@ impl<'a> Walk<'a> {
             self.rule_index().or_else(|| self.rule_of_kind(&outcome.template)).filter(|_| counts.records > 0)
         {
             let taken = outcome.taken_by_rule(rule);
-            let words = format!("{at_least}{}", counted(taken, "row"));
+            let words = format!("{at_least}{}", counted(taken, "record"));
             return Some((
                 words,
                 if taken > 0 { "ok" } else { "" },
-                "The rows of your exports that this rule takes",
+                "The records of your exports that this rule takes",
             ));
         }
         let is_list = self.path.len() == 3 && matches!(self.path[2].as_str(), "row_rules" | "kinds");
@@ -301,7 +301,7 @@ impl<'a> Walk<'a> {
             (
                 format!("{at_least}{} unmatched", count(counts.unmatched)),
                 "warning",
-                "Rows that no rule takes: see the output preview",
+                "Records that no rule takes: see the output preview",
             )
         })
     }
