@@ -13,6 +13,7 @@ import { brokerFiles, shell } from "./shell.js";
 const NOT_RUN_HERE = [
   /^claude mcp add /, // assistants.test.js starts what it registers
   /^cargo install --locked --git |^sudo apt install /, // `make check-dist` tries what they install
+  /^tar xzf target\/dist\/|^mkdir -p ~\/\.local\/bin /, // `make check-dist` tries the tarballs too
   /^cd tests\/mcp\/conformance |^npx conformance /, // as tests/mcp/gui-conformance.test.js does
   /^BXP_SOURCE=\w+ cargo test /, // a part of `make test`
   /^cargo install --locked cargo-fuzz|^tests\/(fuzz|bench)\/run/,
@@ -64,7 +65,7 @@ for (const page of PAGES.filter((page) => commands(page).length > 0)) {
       else if (line.startsWith("bxp-gui ")) await opensTheApp(t, line, folder);
       else succeeds(line, folder);
       // The next line needs the config or the book that this one has made.
-      folderToKeep = /> bxp-cli\.json$|^bxp-cli (add|sync) /.test(line) ? folder : undefined;
+      folderToKeep = /> bxp-cli\.json$|^bxp-cli (add|status|sync)\b/.test(line) ? folder : undefined;
     }
   });
 }
