@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 
 use crate::Ledger;
 use crate::findings::at_most_a_few;
+use crate::text::is_same_text;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Account {
@@ -24,7 +25,7 @@ impl Account {
 
 impl indexmap::Equivalent<Account> for (&str, &str) {
     fn equivalent(&self, account: &Account) -> bool {
-        *self == (&account.name, &account.number)
+        is_same_text(self.0, &account.name) && is_same_text(self.1, &account.number)
     }
 }
 

@@ -1,26 +1,28 @@
 use indexmap::Equivalent;
 
+use super::text::is_same_text;
 use super::{Currency, Figure, Instrument, Kind, Moment};
 
-/// One event in an account. Its texts live in the [`Batch`](super::Batch) that holds it.
+/// One event in an account. Its texts live in the [`Batch`](super::Batch) that holds it, where its figures have a
+/// smaller form than [`Figure`].
 #[derive(Clone, Copy, Debug)]
-pub struct Activity {
+pub struct Activity<F = Figure> {
     pub kind: Kind,
     pub moment: Moment,
     /// A magnitude, except that a split's is the signed change of the holding.
-    pub quantity: Figure,
+    pub(super) quantity: F,
     /// In `price_currency`. Zero when it is not known.
-    pub price: Figure,
+    pub(super) price: F,
     pub price_currency: Currency,
     /// Whether the price was quoted in pence. It is held in pounds.
     pub in_pence: bool,
     /// `currency` for one unit of `price_currency`, or zero if that is not known. A split keeps its ratio here.
-    pub(super) rate: Figure,
+    pub(super) rate: F,
     /// Negative only where a reversal gives it back, as is `tax`.
-    pub fee: Figure,
-    pub tax: Figure,
+    pub(super) fee: F,
+    pub(super) tax: F,
     /// The final change of cash.
-    pub amount: Figure,
+    pub(super) amount: F,
     pub currency: Currency,
     pub(super) role: Role,
     /// Whether the file states the price. Otherwise it is derived from the cash.
@@ -62,6 +64,50 @@ pub struct Particulars<'a> {
     pub category: &'a str,
     /// The number of the account on the other side.
     pub other_account: &'a str,
+}
+
+impl<F: Copy> Activity<F> {
+    #[inline(always)]
+    pub(super) fn map_figures<G>(&self, mut map: impl FnMut(F) -> G) -> Activity<G> {
+        Activity {
+            quantity: map(self.quantity),
+            price: map(self.price),
+            rate: map(self.rate),
+            fee: map(self.fee),
+            tax: map(self.tax),
+            amount: map(self.amount),
+            kind: self.kind,
+            moment: self.moment,
+            price_currency: self.price_currency,
+            in_pence: self.in_pence,
+            currency: self.currency,
+            role: self.role,
+            is_quoted: self.is_quoted,
+            security: self.security,
+            account: self.account,
+            file: self.file,
+            record: self.record,
+            line: self.line,
+            text_start: self.text_start,
+            id_length: self.id_length,
+            note_length: self.note_length,
+            particulars_length: self.particulars_length,
+            event: self.event,
+            balance: self.balance,
+            fingerprint: self.fingerprint,
+            occurrence: self.occurrence,
+        }
+    }
+
+    /// Whether its price is in another currency than its cash.
+    pub fn is_foreign(&self) -> bool {
+        self.price_currency != self.currency
+    }
+
+    /// Whether its shares come from, or turn into, others of the same account.
+    pub fn is_internal(&self) -> bool {
+        matches!(self.role, Role::Conversion | Role::SpinOff)
+    }
 }
 
 impl Activity {
@@ -139,11 +185,6 @@ impl Activity {
         }
     }
 
-    /// Whether its price is in another currency than its cash.
-    pub fn is_foreign(&self) -> bool {
-        self.price_currency != self.currency
-    }
-
     pub fn fx_rate(&self) -> Option<Figure> {
         self.is_foreign().then_some(self.rate)
     }
@@ -151,11 +192,6 @@ impl Activity {
     /// `None` for a split of which the files prove only the shares that it adds.
     pub fn ratio(&self) -> Option<Figure> {
         self.rate.stated().filter(|_| self.kind == Kind::Split)
-    }
-
-    /// Whether its shares come from, or turn into, others of the same account.
-    pub fn is_internal(&self) -> bool {
-        matches!(self.role, Role::Conversion | Role::SpinOff)
     }
 
     /// The change of the holding.
@@ -200,6 +236,9 @@ impl Security<String> {
 
 impl Equivalent<Security<String>> for Security<&str> {
     fn equivalent(&self, other: &Security<String>) -> bool {
-        *self == other.borrowed()
+        is_same_text(self.symbol, &other.symbol)
+            && is_same_text(self.isin, &other.isin)
+            && is_same_text(self.name, &other.name)
+            && self.instrument == other.instrument
     }
 }

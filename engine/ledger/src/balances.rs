@@ -49,10 +49,11 @@ impl Audit {
             return audit;
         }
         let balances = batch.statements.iter().filter(|statement| statement.kind.is_none());
+        let activities = batch.activities.iter().map(|activity| batch.large.restore(activity));
         if newest_first {
-            audit.walk(batch.activities.iter().rev(), balances.rev(), |row, stated| row >= stated);
+            audit.walk(activities.rev(), balances.rev(), |row, stated| row >= stated);
         } else {
-            audit.walk(batch.activities.iter(), balances, |row, stated| row <= stated);
+            audit.walk(activities, balances, |row, stated| row <= stated);
         }
         audit.gaps.extend(audit.purses.values_mut().filter_map(Purse::close_day));
         audit.gaps.sort_by_key(|(statement, _)| statement.line);
@@ -61,7 +62,7 @@ impl Audit {
 
     fn walk<'a>(
         &mut self,
-        activities: impl Iterator<Item = &'a Activity>,
+        activities: impl Iterator<Item = Activity>,
         balances: impl Iterator<Item = &'a Statement>,
         is_included: impl Fn(u32, u32) -> bool,
     ) {

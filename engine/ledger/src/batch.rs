@@ -7,7 +7,8 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::activity::{Particulars, Security};
 use super::findings::Findings;
 use super::positions::StatedPosition;
-use super::unicode::composed;
+use super::slim::{LargeFigures, Stored};
+use super::text::composed;
 use super::{Account, Activity, Currency, Day, Figure, Kind};
 
 /// Ends each of the particulars.
@@ -18,7 +19,8 @@ type Interned<T> = IndexSet<T, foldhash::fast::RandomState>;
 /// The activities of consecutive rows, in the file's order. Each worker fills one, and they are appended.
 #[derive(Clone, Debug, Default)]
 pub struct Batch {
-    pub(super) activities: Vec<Activity>,
+    pub(super) activities: Vec<Stored>,
+    pub(super) large: LargeFigures,
     pub(super) statements: Vec<Statement>,
     pub(super) positions: Vec<StatedPosition>,
     pub(super) securities: Interned<Security<String>>,
@@ -84,14 +86,23 @@ impl Batch {
         // The number is left out, so that a row keeps its id whether or not its file states one.
         let account = &self.accounts[activity.account as usize].name;
         activity.fingerprint = fingerprint(&activity, labels, account, &mut self.scratch);
-        self.activities.push(activity);
+        self.activities.push(self.large.store(activity));
+    }
+
+    #[inline(always)]
+    pub(super) fn activity(&self, index: u32) -> Activity {
+        self.large.restore(&self.activities[index as usize])
+    }
+
+    pub(super) fn replace(&mut self, index: u32, activity: Activity) {
+        self.activities[index as usize] = self.large.store(activity);
     }
 
     /// Makes the id of the activity at `place` from another name of its account.
     pub(super) fn fingerprint_again(&mut self, place: usize, account: &str) {
-        let (activity, mut scratch) = (self.activities[place], std::mem::take(&mut self.scratch));
+        let (activity, mut scratch) = (self.activity(place as u32), std::mem::take(&mut self.scratch));
         let security = self.securities[activity.security as usize].borrowed();
-        let labels = Labels { security, id: self.broker_id(&activity), ..Labels::default() };
+        let labels = Labels { security, id: self.broker_id(&self.activities[place]), ..Labels::default() };
         self.activities[place].fingerprint = fingerprint(&activity, labels, account, &mut scratch);
         self.scratch = scratch;
     }
@@ -108,11 +119,12 @@ impl Batch {
         let offset = self.text.len();
         self.text.push_str(&later.text);
         later.text.clear();
-        self.activities.extend(later.activities.drain(..).map(|activity| Activity {
+        let large = std::mem::take(&mut later.large);
+        self.activities.extend(later.activities.drain(..).map(|activity| Stored {
             security: securities[activity.security as usize] as u32,
             account: accounts[activity.account as usize],
             text_start: activity.text_start + offset,
-            ..activity
+            ..self.large.store(large.restore(&activity))
         }));
         let moved =
             |statement: Statement| Statement { account: accounts[statement.account as usize], ..statement };
@@ -140,15 +152,15 @@ impl Batch {
         self.positions.clear();
     }
 
-    pub(super) fn broker_id(&self, activity: &Activity) -> &str {
+    pub(super) fn broker_id(&self, activity: &Stored) -> &str {
         &self.text[activity.text_start..][..activity.id_length as usize]
     }
 
-    pub(super) fn note(&self, activity: &Activity) -> &str {
+    pub(super) fn note(&self, activity: &Stored) -> &str {
         &self.text[activity.text_start + activity.id_length as usize..][..activity.note_length as usize]
     }
 
-    pub(super) fn particulars(&self, activity: &Activity) -> Particulars<'_> {
+    pub(super) fn particulars(&self, activity: &Stored) -> Particulars<'_> {
         let start = activity.text_start + (activity.id_length + activity.note_length) as usize;
         let mut texts = self.text[start..][..activity.particulars_length as usize].split(SEPARATOR);
         let [payee, memo, category, other_account] =

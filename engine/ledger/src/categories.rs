@@ -5,8 +5,8 @@ use foldhash::HashMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::text::composed;
 use crate::transfers::plain_number;
-use crate::unicode::composed;
 use crate::{Entry, Kind, Ledger, Particulars, Target};
 
 /// The map from a payee, some words or an account's number to a category.

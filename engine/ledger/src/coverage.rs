@@ -97,7 +97,7 @@ impl Ledger {
         let (start, end) = (place(&|day| day <= before.days.last), place(&|day| day < after.days.first));
         let rows = self.entries_at(start..end.max(start));
         rows.filter(|row| (row.activity.account, row.currency) == (after.account, after.currency))
-            .map(|row| row.amount)
+            .map(|row| row.amount())
             .sum()
     }
 

@@ -1,26 +1,57 @@
 use std::ops::Deref;
 
+use super::slim::Stored;
 use super::{Activity, Currency, Figure, Ledger, Listing, Particulars};
 
 /// An activity of a ledger, with its texts.
 #[derive(Clone, Copy)]
 pub struct Entry<'a> {
     pub(super) ledger: &'a Ledger,
-    pub(super) activity: &'a Activity,
+    pub(super) activity: &'a Stored,
     pub(super) index: u32,
     /// It is written without its other leg.
     pub(super) is_alone: bool,
 }
 
 impl Deref for Entry<'_> {
-    type Target = Activity;
+    type Target = Stored;
 
-    fn deref(&self) -> &Activity {
+    fn deref(&self) -> &Stored {
         self.activity
     }
 }
 
+/// The fields and methods of [`Activity`] that have these names.
+macro_rules! figures {
+    ($($name:ident $(($($no_arguments:tt)*))? -> $figure:ty;)*) => {$(
+        #[inline]
+        pub fn $name(&self) -> $figure {
+            self.restored().$name $(($($no_arguments)*))?
+        }
+    )*};
+}
+
 impl<'a> Entry<'a> {
+    figures! {
+        quantity -> Figure;
+        price -> Figure;
+        fee -> Figure;
+        tax -> Figure;
+        amount -> Figure;
+        charges() -> Figure;
+        gross() -> Figure;
+        value() -> Figure;
+        unit_value() -> Figure;
+        shares() -> Figure;
+        fx_rate() -> Option<Figure>;
+        ratio() -> Option<Figure>;
+    }
+
+    #[inline(always)]
+    fn restored(&self) -> Activity {
+        self.ledger.batch.large.restore(self.activity)
+    }
+
     /// All empty for a row about cash alone.
     pub fn listing(&self) -> &'a Listing {
         &self.ledger.listings[self.security as usize]
@@ -56,9 +87,9 @@ impl<'a> Entry<'a> {
         self.activity.record.into()
     }
 
-    /// The account's holding of its security before it.
-    pub fn held_before(&self) -> Figure {
-        self.ledger.holdings_before()[self.index as usize]
+    /// The account's holding before a split.
+    pub fn held_before(&self) -> Option<Figure> {
+        self.ledger.held_before_splits.get(&self.index).copied()
     }
 
     /// What was paid for the holding before a split, if the files show it.

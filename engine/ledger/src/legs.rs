@@ -26,7 +26,7 @@ impl Ledger {
                 let leg = row(index);
                 let Some(key) = key(leg) else { continue };
                 let others =
-                    waiting.entry((leg.account_index(), key, !leg.amount.is_negative())).or_default();
+                    waiting.entry((leg.account_index(), key, !leg.amount().is_negative())).or_default();
                 match others
                     .iter()
                     .position(|&other| row(other).currency != leg.currency)
@@ -34,7 +34,7 @@ impl Ledger {
                 {
                     Some(other) => partners.extend([(index, other), (other, index)]),
                     None => waiting
-                        .entry((leg.account_index(), key, leg.amount.is_negative()))
+                        .entry((leg.account_index(), key, leg.amount().is_negative()))
                         .or_default()
                         .push_back(index),
                 }

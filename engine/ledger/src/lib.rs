@@ -20,14 +20,14 @@ mod moment;
 mod order;
 mod positions;
 mod read;
+mod slim;
 mod summary;
 mod targets;
+mod text;
 mod transfers;
-mod unicode;
 mod vocabulary;
 
 use std::ops::Range;
-use std::sync::OnceLock;
 
 pub use accounts::Account;
 pub use activity::{Activity, Particulars};
@@ -49,7 +49,8 @@ pub use summary::{
     Unmapped,
 };
 pub use targets::{
-    Continuation, JournalState, Output, Target, TargetOptions, Written, is_untouched_journal, with_suffix,
+    Continuation, Drain, JournalState, Output, Target, TargetOptions, Written, is_untouched_journal,
+    with_suffix,
 };
 pub use vocabulary::{Field, Instrument, Kind, NumberFormat};
 
@@ -134,7 +135,7 @@ pub struct Ledger {
     /// These three go by the index of an activity: see [`Entry`].
     partners: HashMap<u32, u32>,
     costs: HashMap<u32, (Figure, Currency)>,
-    holdings_before: OnceLock<Vec<Figure>>,
+    held_before_splits: HashMap<u32, Figure>,
     transfers: transfers::Transfers,
     rules: categories::Rules,
     journal_accounts: Map,
@@ -161,7 +162,7 @@ impl Ledger {
         order::number_occurrences(&mut ledger.batch.activities, &ledger.order);
         ledger.diagnostics.extend(merge::repeated_stretches(&ledger.batch, &ledger.origins));
         let coverage = ledger.coverage();
-        order::put_purchases_first(&ledger.batch.activities, &mut ledger.order);
+        order::put_purchases_first(&ledger.batch, &mut ledger.order);
         let successors = ledger.settle_actions();
         ledger.tell_namesakes_apart(&successors);
         ledger.link_exchanges();
@@ -201,19 +202,6 @@ impl Ledger {
         &self.diagnostics
     }
 
-    fn holdings_before(&self) -> &[Figure] {
-        self.holdings_before.get_or_init(|| {
-            let (mut before, mut held) =
-                (vec![Figure::ZERO; self.batch.activities.len()], HashMap::<_, Figure>::default());
-            for entry in self.entries() {
-                let quantity = held.entry(entry.position()).or_default();
-                before[entry.index as usize] = *quantity;
-                *quantity += entry.shares();
-            }
-            before
-        })
-    }
-
     /// Oldest first.
     pub fn entries(&self) -> impl ExactSizeIterator<Item = Entry<'_>> + DoubleEndedIterator + Clone {
         self.entries_at(0..self.order.len())
@@ -231,9 +219,5 @@ impl Ledger {
 
     fn entry(&self, index: u32) -> Entry<'_> {
         Entry { ledger: self, activity: &self.batch.activities[index as usize], index, is_alone: false }
-    }
-
-    fn activities(&self) -> impl ExactSizeIterator<Item = &Activity> + DoubleEndedIterator + Clone {
-        self.entries().map(|entry| entry.activity)
     }
 }

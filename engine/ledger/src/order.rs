@@ -6,7 +6,8 @@ use bxp_values::cpu::prefetch;
 use foldhash::HashMap;
 
 use super::balances::Audit;
-use super::{Activity, Batch, Figure, Kind, Moment};
+use super::slim::Stored;
+use super::{Batch, Figure, Kind, Moment};
 
 /// Tells by the days, else by the times, else by which way the running balance adds up.
 pub(super) fn is_newest_first(batch: &Batch) -> bool {
@@ -21,13 +22,13 @@ pub(super) fn is_newest_first(batch: &Batch) -> bool {
 }
 
 /// Turns the records around. The rows that one record yields keep their order.
-pub(super) fn reverse(activities: &mut [Activity]) {
+pub(super) fn reverse(activities: &mut [Stored]) {
     activities.reverse();
     activities.chunk_by_mut(|one, next| one.record == next.record).for_each(<[_]>::reverse);
 }
 
 /// The indexes by day and time. Ties keep their order, and a row without a time stays behind the one before.
-pub(super) fn chronological(activities: &[Activity]) -> Vec<u32> {
+pub(super) fn chronological(activities: &[Stored]) -> Vec<u32> {
     let mut previous = (0, Moment::default());
     let mut keys: Vec<(Moment, u32)> = (activities.iter().zip(0..))
         .map(|(activity, index)| {
@@ -39,17 +40,20 @@ pub(super) fn chronological(activities: &[Activity]) -> Vec<u32> {
             (previous.1, index)
         })
         .collect();
-    keys.sort();
-    keys.into_iter().map(|(_, index)| index).collect()
+    // The order takes over the keys' memory, and gives back what it does not need.
+    keys.sort_unstable();
+    let mut order: Vec<_> = keys.into_iter().map(|(_, index)| index).collect();
+    order.shrink_to_fit();
+    order
 }
 
 /// Of rows with one day and time, a sale that the holding does not cover goes behind the purchase that does.
-pub(super) fn put_purchases_first(activities: &[Activity], order: &mut [u32]) {
-    let row = |index: &u32| &activities[*index as usize];
+pub(super) fn put_purchases_first(batch: &Batch, order: &mut [u32]) {
+    let row = |index: &u32| batch.activity(*index);
     let (mut held, mut waiting) = (HashMap::<_, Figure>::default(), Vec::new());
     let mut start = 0;
     while start < order.len() {
-        look_ahead(activities, order, start);
+        look_ahead(&batch.activities, order, start);
         let moment = row(&order[start]).moment;
         let length = order[start..].iter().take_while(|index| row(index).moment == moment).count();
         let tied = &mut order[start..start + length];
@@ -77,8 +81,8 @@ pub(super) fn put_purchases_first(activities: &[Activity], order: &mut [u32]) {
 
 /// Has an activity fetched that comes a little after `place`, since the order jumps about in memory.
 #[inline(always)]
-pub(super) fn look_ahead(activities: &[Activity], order: &[u32], place: usize) {
-    const SIZE: usize = size_of::<Activity>();
+pub(super) fn look_ahead(activities: &[Stored], order: &[u32], place: usize) {
+    const SIZE: usize = size_of::<Stored>();
     if let Some(&coming) = order.get(place + 12) {
         [0, SIZE / 2, SIZE - 1]
             .into_iter()
@@ -87,7 +91,7 @@ pub(super) fn look_ahead(activities: &[Activity], order: &[u32], place: usize) {
 }
 
 /// Tells equal rows apart, so that a tracker keeps both.
-pub(super) fn number_occurrences(activities: &mut [Activity], order: &[u32]) {
+pub(super) fn number_occurrences(activities: &mut [Stored], order: &[u32]) {
     let mut seen = HashMap::<u64, u32>::default();
     let mut day = None;
     for (place, &index) in order.iter().enumerate() {

@@ -177,7 +177,7 @@ impl Ledger {
                 && !row.is_internal()
                 && !row.listing().is_coin()
             {
-                transfers.entry((row.security, row.quantity)).or_default().push(row);
+                transfers.entry((row.security, row.quantity())).or_default().push(row);
             }
         }
         let near = transfers.values().flat_map(|rows| {
@@ -187,7 +187,7 @@ impl Ledger {
             let (first, second) = (rows[0], rows.iter().find(|row| row.account() != rows[0].account() && source(row) != source(&rows[0]))?);
             let message = format!(
                 "{} {} arrive here, and on {} in {} too, and leave neither; they may be the same shares, booked twice",
-                second.quantity,
+                second.quantity(),
                 second.listing().label(),
                 first.moment.day,
                 first.account()
@@ -233,7 +233,7 @@ impl Ledger {
 fn removed_twice(first: Entry, second: Entry) -> Diagnostic {
     let message = format!(
         "all {} {} have left on {} already, and leave again here; two records may be about one event",
-        second.quantity,
+        second.quantity(),
         second.listing().label(),
         first.moment.day
     );

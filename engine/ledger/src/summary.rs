@@ -262,15 +262,16 @@ impl Ledger {
         let mut cash = BTreeMap::<(usize, Currency), Vec<(Day, Figure)>>::new();
         let mut held = HashMap::<Position, Figure>::default();
         let mut uses = vec![0; self.listings.len()];
-        for activity in self.activities() {
+        for entry in self.entries() {
+            let activity = entry.activity;
             let account = place[activity.account as usize];
             kinds[activity.kind as usize] += 1;
             accounts[account].activities += 1;
             uses[activity.security as usize] += 1;
-            *held.entry(activity.position()).or_default() += activity.shares();
-            if !activity.amount.is_zero() {
+            *held.entry(activity.position()).or_default() += entry.shares();
+            if !entry.amount().is_zero() {
                 let days = cash.entry((account, activity.currency)).or_default();
-                let sum = days.last().map_or(Figure::ZERO, |(_, sum)| *sum) + activity.amount;
+                let sum = days.last().map_or(Figure::ZERO, |(_, sum)| *sum) + entry.amount();
                 days.pop_if(|(day, _)| *day == activity.moment.day);
                 days.push((activity.moment.day, sum));
             }

@@ -44,12 +44,12 @@ pub struct Change {
 
 fn figures_line(entry: Entry) -> String {
     let mut figures = String::with_capacity(64);
-    let value = if entry.amount.is_zero() { entry.value().round(2) } else { Figure::ZERO };
+    let value = if entry.amount().is_zero() { entry.value().round(2) } else { Figure::ZERO };
     let stated = |figure: Figure| {
         fmt::from_fn(move |f| figure.stated().map_or(Ok(()), |it| fmt::Display::fmt(&it, f)))
     };
     let [quantity, amount, fee, tax, value, ratio] =
-        [entry.shares(), entry.amount, entry.fee, entry.tax, value, entry.ratio().unwrap_or_default()]
+        [entry.shares(), entry.amount(), entry.fee(), entry.tax(), value, entry.ratio().unwrap_or_default()]
             .map(stated);
     _ = write!(
         figures,

@@ -181,7 +181,12 @@ impl Book {
                 paths: &[self.folder.join(super::CONFIG)],
                 options: &history.options,
             };
-            let saved = library::save(&written.outputs, out, &originals, &mut written.diagnostics)?;
+            let saved = library::save(
+                &written.outputs,
+                library::Unsaved::at(out),
+                &originals,
+                &mut written.diagnostics,
+            )?;
             files = saved.into_iter().map(|output| (output.path, output.rows)).collect();
             Ok(())
         })?;

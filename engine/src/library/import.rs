@@ -11,7 +11,7 @@ use super::{Layout, Options, Settings};
 use crate::config::{MapSource, Template};
 use crate::diagnostic::{Code, Diagnostic, Fallible, Remedy, Severity};
 use crate::frame::Pace;
-use crate::ledger::{Export, Ledger, SYMBOL_MAP, Target, TargetOptions, Written};
+use crate::ledger::{Drain, Export, Ledger, SYMBOL_MAP, Target, TargetOptions, Written};
 use crate::limits;
 use crate::map::Map;
 use crate::run::{Counts, Job, parts};
@@ -136,7 +136,20 @@ impl Import {
     }
 
     pub fn write_with(&self, target: Target, options: &TargetOptions) -> Written {
-        let mut written = self.ledger.write_with(target, options);
+        self.completed(self.ledger.write_with(target, options))
+    }
+
+    /// As [`Ledger::write_into`]. After an error `drain` gets nothing.
+    pub fn write_into(&self, target: Target, options: &TargetOptions, drain: Drain) -> Written {
+        let mut discard = |_: &[u8]| {};
+        self.completed(self.ledger.write_into(
+            target,
+            options,
+            if self.failed() { &mut discard } else { drain },
+        ))
+    }
+
+    fn completed(&self, mut written: Written) -> Written {
         written.diagnostics.splice(..0, self.diagnostics.iter().cloned());
         if self.failed() {
             written.outputs.clear();

@@ -21,7 +21,7 @@ pub(crate) use import::side_by_side;
 pub use import::{FileReading, Import, ImportedFile, import, import_each, read_each};
 pub use profile::{ColumnProfile, KindProfile, Privacy, Profile};
 pub use recognise::{Fit, rank};
-pub use save::{Originals, save};
+pub use save::{Originals, Unsaved, save};
 pub use settings::{Options, Settings};
 pub use source::{Layout, Source};
 pub use tailoring::Tailoring;

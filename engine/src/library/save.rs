@@ -1,5 +1,6 @@
 //! Puts a tracker's files on the disk, without losing any file that is there.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
 use super::{Fit, Options, Settings, rank};
@@ -20,13 +21,37 @@ pub struct Originals<'a> {
     pub options: &'a Options,
 }
 
-/// Writes `outputs` as `first` and the files beside it. All are written before any appears.
+/// A file that appears only once it is [saved](save). It keeps its first error until then.
+pub struct Unsaved<'a> {
+    path: &'a Path,
+    /// `None` until something is written.
+    file: Option<io::Result<Destination>>,
+}
+
+impl<'a> Unsaved<'a> {
+    pub fn at(path: &'a Path) -> Self {
+        Self { path, file: None }
+    }
+
+    pub fn write(&mut self, bytes: &[u8]) {
+        let file = self.file.take().unwrap_or_else(|| create(self.path));
+        self.file = Some(file.and_then(|mut file| file.write(bytes).map(|()| file)));
+    }
+}
+
+fn create(path: &Path) -> io::Result<Destination> {
+    spare_book(path).and_then(|()| Destination::file(path, true))
+}
+
+/// Writes `outputs` as `first`, unless that has had its bytes already, and the files beside it. All are written
+/// before any appears.
 pub fn save(
     outputs: &[Output],
-    first: &Path,
+    first: Unsaved<'_>,
     originals: &Originals<'_>,
     findings: &mut Vec<Diagnostic>,
 ) -> Fallible<Vec<run::Output>> {
+    let Unsaved { path: first, file: mut written } = first;
     let first_name = first.file_name().unwrap_or_default().to_string_lossy();
     // The name itself may be no Unicode.
     let path = |name: &str| if name == first_name { first.to_owned() } else { first.with_file_name(name) };
@@ -45,11 +70,11 @@ pub fn save(
     let mut files = Vec::new();
     for (name, output) in &delivery.files {
         let path = path(name);
-        let mut file = spare_book(&path)
-            .and_then(|()| Destination::file(&path, true))
-            .map_err(|error| unwritable(&path, &error))?;
-        (output.pieces.iter().try_for_each(|piece| file.write(piece)))
-            .map_err(|error| unwritable(&path, &error))?;
+        let write = || {
+            let mut file = create(&path)?;
+            output.pieces.iter().try_for_each(|piece| file.write(piece)).map(|()| file)
+        };
+        let file = written.take().unwrap_or_else(write).map_err(|error| unwritable(&path, &error))?;
         files.push((file, path, output.rows));
     }
     for path in delivery.outdated.iter().map(|name| path(name)) {

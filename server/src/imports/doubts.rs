@@ -180,7 +180,7 @@ impl SampleRow {
         Self {
             day: entry.moment.day.to_string(),
             text: Vec::from_iter(texts.into_iter().filter(|text| !text.is_empty())).join(" · "),
-            amount: entry.amount.as_money(),
+            amount: entry.amount().as_money(),
         }
     }
 }

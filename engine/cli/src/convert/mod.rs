@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use bxp_engine::book::{self, Book};
 use bxp_engine::diagnostic::{Code, Diagnostic, Fallible, exit_code};
 use bxp_engine::ledger::{self, Summary, Target, TargetOptions, Written};
-use bxp_engine::library::{self, ImportedFile, Options, Originals};
+use bxp_engine::library::{self, ImportedFile, Options, Originals, Unsaved};
 use bxp_engine::run::{self, Counts, read_map};
 use bxp_engine::source::{Content, Input, unreadable};
 use clap::Args;
@@ -81,7 +81,7 @@ struct Converted {
     files: Vec<ImportedFile>,
     /// With `-o`.
     saved: Vec<run::Output>,
-    /// Without it.
+    /// Without it. Standard output has had the first, unless that is to be part of the JSON.
     unsaved: Vec<ledger::Output>,
     /// `None` after an error.
     summary: Option<Summary>,
@@ -93,10 +93,9 @@ pub fn run(flags: &ConvertFlags, console: &Console) -> u8 {
     if let Err(error) = convert(flags, console, &mut converted) {
         converted.findings.push(*error);
     }
-    if let [first, further @ ..] = &converted.unsaved[..]
+    if let [_, further @ ..] = &converted.unsaved[..]
         && !flags.json
     {
-        first.pieces.iter().for_each(|piece| console.write(piece));
         converted.findings.extend(further.iter().map(|output| needs_second_file(flags.to, output)));
     }
     converted.findings.iter_mut().for_each(|finding| finding.word_remedy(as_flag));
@@ -136,9 +135,16 @@ fn convert(flags: &ConvertFlags, console: &Console, converted: &mut Converted) -
     let file_name =
         first.as_deref().and_then(Path::file_name).unwrap_or_default().to_string_lossy().into_owned();
     let (target, number_format) = (flags.to.for_file(&file_name), flags.format.for_target(Some(flags.to))?);
+    let mut file = first.as_deref().map(Unsaved::at);
     let Written { outputs, summary, diagnostics } = console.watch(&options.control, !flags.quiet, || {
         let import = library::import_each(&inputs, &options);
-        let written = import.write_with(target, &TargetOptions { file_name, number_format, only: None });
+        let choices = TargetOptions { file_name, number_format, only: None };
+        let written = match &mut file {
+            _ if options.control.is_cancelled() => import.write_into(target, &choices, &mut |_| {}),
+            Some(file) => import.write_into(target, &choices, &mut |bytes| file.write(bytes)),
+            None if flags.json => import.write_with(target, &choices),
+            None => import.write_into(target, &choices, &mut |bytes| console.write(bytes)),
+        };
         converted.files = import.files;
         written
     });
@@ -146,14 +152,14 @@ fn convert(flags: &ConvertFlags, console: &Console, converted: &mut Converted) -
     if outputs.is_empty() || options.control.is_cancelled() {
         return Ok(());
     }
-    match first {
+    match first.as_deref().zip(file) {
         None => converted.unsaved = outputs,
-        Some(first) => {
+        Some((first, file)) => {
             let inputs: Vec<_> = inputs.into_iter().map(|(input, _)| input).collect();
             let paths: Vec<_> = flags.files.iter().chain(&flags.symbols).cloned().collect();
             let originals = Originals { inputs: &inputs, paths: &paths, options: &options };
-            converted.saved = library::save(&outputs, &first, &originals, &mut converted.findings)?;
-            converted.findings.extend(odd_extension(&first, target));
+            converted.saved = library::save(&outputs, file, &originals, &mut converted.findings)?;
+            converted.findings.extend(odd_extension(first, target));
         }
     }
     converted.summary = Some(summary);

@@ -16,11 +16,13 @@ use splits::UnprovenSplit;
 /// An account, and the index of a listing.
 pub(crate) type Position = (u32, u32);
 
-impl Activity {
+impl<F> Activity<F> {
     pub(crate) fn position(&self) -> Position {
         (self.account, self.security)
     }
+}
 
+impl Activity {
     /// Makes it a transfer that changes the holding by `change`.
     fn transfer(&mut self, change: Figure) {
         self.kind = if change.is_negative() { Kind::TransferOut } else { Kind::TransferIn };
@@ -54,12 +56,12 @@ struct Walk<'a> {
 impl Ledger {
     pub(crate) fn settle_actions(&mut self) -> Vec<(u32, u32)> {
         let is_code: Vec<_> = self.listings.iter().map(Listing::is_only_a_code).collect();
-        let needs_walk = |row: &Activity| {
+        let needs_walk = |row: Activity| {
             row.kind == Kind::Split
                 || row.role != Role::Plain
                 || row.shares().is_negative() && is_code[row.security as usize]
         };
-        if !self.batch.activities.iter().any(needs_walk) {
+        if !self.batch.activities.iter().any(|row| needs_walk(self.batch.large.restore(row))) {
             return Vec::new();
         }
         let mut events = pairing::events(self);
@@ -92,8 +94,14 @@ impl Ledger {
 }
 
 impl Walk<'_> {
-    fn row(&mut self, index: u32) -> &mut Activity {
-        &mut self.ledger.batch.activities[index as usize]
+    fn row(&self, index: u32) -> Activity {
+        self.ledger.batch.activity(index)
+    }
+
+    fn change(&mut self, index: u32, change: impl FnOnce(&mut Activity)) {
+        let mut row = self.row(index);
+        change(&mut row);
+        self.ledger.batch.replace(index, row);
     }
 
     fn label(&self, row: &Activity) -> &str {
@@ -119,7 +127,7 @@ impl Walk<'_> {
             Role::SpinOff => self.spin_off(index),
             Role::Plain | Role::Conversion => {}
         }
-        let row = *self.row(index);
+        let row = self.row(index);
         let held = self.held.entry(row.position()).or_default();
         held.lots.book(&row, held.quantity);
         held.quantity += row.shares();
@@ -135,7 +143,7 @@ impl Walk<'_> {
 
     /// Shares that were bought under a ticker may leave under their CUSIP. Whether the row has its holding.
     fn find_holding(&mut self, index: u32) -> bool {
-        let row = *self.row(index);
+        let row = self.row(index);
         let listing = &self.ledger.listings[row.security as usize];
         if !listing.is_only_a_code() || !self.quantity_held(row.position()).is_zero() {
             return true;
@@ -151,13 +159,13 @@ impl Walk<'_> {
                 }
         });
         let (Some((&(_, security), _)), None) = (namesakes.next(), namesakes.next()) else { return false };
-        self.row(index).security = security;
+        self.change(index, |row| row.security = security);
         true
     }
 
     /// An expiry, an assignment or a maturity goes against the holding.
     fn close(&mut self, index: u32) {
-        let row = *self.row(index);
+        let row = self.row(index);
         let held = self.quantity_held(row.position());
         if held.is_zero() {
             let outcome = match row.quantity.is_zero() {
@@ -191,12 +199,13 @@ impl Walk<'_> {
             stated => stated,
         };
         let price = row.gross().abs() / quantity;
-        *self.row(index) =
+        let trade =
             Activity { kind, quantity, price, currency, price_currency: currency, rate: Figure::ONE, ..row };
+        self.ledger.batch.replace(index, trade);
     }
 
     fn spin_off(&mut self, index: u32) {
-        let row = *self.row(index);
+        let row = self.row(index);
         if row.kind == Kind::TransferIn && row.price.is_zero() {
             let message = format!(
                 "the file gives no cost for the spin-off of {}, so it arrives at none",
@@ -213,11 +222,14 @@ impl Walk<'_> {
             legs.iter().partition(|&&leg| self.row(leg).shares().is_negative());
         let is_split = self.row(legs[0]).kind == Kind::Split;
         for &leg in &leaving {
-            let row = *self.row(leg);
+            let row = self.row(leg);
             match (self.find_holding(leg), arriving.first()) {
                 (true, _) => {}
                 // Only the code of the shares changes in a split.
-                (false, Some(&new)) if is_split => self.row(leg).security = self.row(new).security,
+                (false, Some(&new)) if is_split => {
+                    let security = self.row(new).security;
+                    self.change(leg, |row| row.security = security);
+                }
                 (false, _) => {
                     let message = format!(
                         "shares leave under the code {}, which nothing in the files was bought under",
@@ -245,19 +257,20 @@ impl Walk<'_> {
     /// Gives the new shares the cost of the old ones.
     fn convert(&mut self, leaving: &[u32], arriving: &[u32]) {
         for &leg in leaving.iter().chain(arriving) {
-            let row = self.row(leg);
+            let mut row = self.row(leg);
             row.transfer(row.shares());
             // Half a conversion is a transfer like any other.
             row.role = if leaving.is_empty() || arriving.is_empty() { Role::Plain } else { Role::Conversion };
             if row.price.is_zero() {
                 row.rate = Figure::ONE;
             }
+            self.ledger.batch.replace(leg, row);
         }
         let mut costs = Vec::new();
         for &leg in leaving {
-            let row = *self.row(leg);
+            let row = self.row(leg);
             let cost = self.held.get(&row.position()).and_then(|held| held.lots.cost_of(row.quantity));
-            cost.inspect(|&(cost, currency)| self.row(leg).set_value(cost, currency));
+            cost.inspect(|&(cost, currency)| self.change(leg, |row| row.set_value(cost, currency)));
             costs.push(cost);
             let successors: Vec<_> =
                 arriving.iter().map(|&new| (row.security, self.row(new).security)).collect();
@@ -265,7 +278,7 @@ impl Walk<'_> {
         }
         let Some(&first) = arriving.first() else { return };
         let Some((cost, currency)) = costs.into_iter().reduce(lots::add).flatten() else {
-            let row = *self.row(first);
+            let row = self.row(first);
             let outcome =
                 if row.price.is_zero() { "at no cost" } else { "at the value that the file states" };
             let message = format!(
@@ -280,12 +293,12 @@ impl Walk<'_> {
             );
         };
         // Several new securities share the cost by their values, or else by their numbers.
-        let rows: Vec<_> = arriving.iter().map(|&leg| *self.row(leg)).collect();
+        let rows: Vec<_> = arriving.iter().map(|&leg| self.row(leg)).collect();
         let are_valued = rows.iter().all(|row| row.value().is_positive());
         let weight = |row: &Activity| if are_valued { row.value() } else { row.quantity };
         let whole: Figure = rows.iter().map(weight).sum();
         for (&leg, row) in arriving.iter().zip(&rows) {
-            self.row(leg).set_value(cost * weight(row) / whole, currency);
+            self.change(leg, |new| new.set_value(cost * weight(row) / whole, currency));
         }
     }
 }

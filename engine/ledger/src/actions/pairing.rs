@@ -34,12 +34,12 @@ pub(super) fn events(ledger: &mut Ledger) -> HashMap<u32, Vec<u32>> {
     let legs_of = |mut places: Vec<usize>| {
         places.sort_unstable();
         let mut legs: Vec<_> = places.iter().map(|&place| ledger.order[place]).collect();
-        let rows = &mut ledger.batch.activities;
+        let (rows, large) = (&mut ledger.batch.activities, &ledger.batch.large);
         let security = |leg: &u32| rows[*leg as usize].security;
         if legs.iter().any(|leg| security(leg) != security(&legs[0])) {
             let moments: Vec<_> = legs.iter().map(|&leg| rows[leg as usize].moment).collect();
             legs.sort_by_key(|&leg| {
-                (rows[leg as usize].moment.day, rows[leg as usize].shares().is_positive())
+                (rows[leg as usize].moment.day, large.restore(&rows[leg as usize]).shares().is_positive())
             });
             for ((&place, &leg), moment) in places.iter().zip(&legs).zip(moments) {
                 (ledger.order[place], rows[leg as usize].moment) = (leg, moment);
@@ -69,7 +69,7 @@ const EVIDENCE: [fn(Entry, Entry) -> bool; 6] = [
     |old, new| !old.listing().symbol.is_empty() && old.listing().symbol == new.listing().symbol,
     |old, new| old.listing().shared_words(new.listing()) > 0,
     |old, new| old.kind != Kind::Split && !old.broker_id().is_empty() && old.broker_id() == new.broker_id(),
-    |old, new| old.kind != Kind::Split && old.quantity == new.quantity,
+    |old, new| old.kind != Kind::Split && old.quantity() == new.quantity(),
 ];
 
 fn pair(mut legs: Vec<Leg>) -> Vec<Vec<Leg>> {

@@ -16,7 +16,7 @@ pub(super) struct UnprovenSplit {
 impl Walk<'_> {
     /// The first of `legs`, which are about one security, stands for them all.
     pub(super) fn split(&mut self, legs: &[u32]) {
-        let rows: Vec<_> = legs.iter().map(|&leg| *self.row(leg)).collect();
+        let rows: Vec<_> = legs.iter().map(|&leg| self.row(leg)).collect();
         let sum = |is_part: fn(Figure) -> bool| {
             rows.iter().map(Activity::shares).filter(|it| is_part(*it)).sum::<Figure>()
         };
@@ -38,9 +38,10 @@ impl Walk<'_> {
         let quantity = (added - removed).stated().or_else(by_ratio).unwrap_or_default();
         held.unproven.extend(ratio.is_none().then_some(UnprovenSplit { index: legs[0], before }));
         let cost = held.lots.cost_of(before).filter(|_| before.is_positive() && !held.is_partial);
+        self.ledger.held_before_splits.insert(legs[0], before);
         self.ledger.costs.extend(cost.map(|cost| (legs[0], cost)));
         let (kind, role, rate) = (Kind::Split, Role::Plain, ratio.unwrap_or_default());
-        *self.row(legs[0]) = Activity {
+        let split = Activity {
             kind,
             role,
             quantity,
@@ -49,6 +50,7 @@ impl Walk<'_> {
             price_currency: rows[0].currency,
             ..rows[0]
         };
+        self.ledger.batch.replace(legs[0], split);
     }
 
     pub(super) fn prove_ratios(&mut self) {
@@ -61,7 +63,7 @@ impl Walk<'_> {
         }
         splits.sort_by_key(|(split, _)| split.index);
         for (UnprovenSplit { index, before }, is_whole) in splits {
-            let row = *self.row(index);
+            let row = self.row(index);
             let facts = format!(
                 "a split changes the holding of {} by {}, and the files show {before} before it",
                 self.label(&row),
@@ -69,7 +71,7 @@ impl Walk<'_> {
             );
             let ratio =
                 as_announced((before + row.quantity) / before).filter(|_| before.is_positive() && is_whole);
-            self.row(index).rate = ratio.unwrap_or_default();
+            self.change(index, |row| row.rate = ratio.unwrap_or_default());
             let finding = match ratio {
                 Some(ratio) => {
                     Diagnostic::note(Code::ActivitySplitRatio, format!("{facts}, so its ratio is {ratio}"))

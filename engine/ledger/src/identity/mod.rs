@@ -198,7 +198,8 @@ impl Ledger {
             *security = index as u32;
         };
         for activity in &mut self.batch.activities {
-            let (pricing, shares) = (Pricing::of(activity), activity.shares());
+            let restored = self.batch.large.restore(activity);
+            let (pricing, shares) = (Pricing::of(&restored), restored.shares());
             mention(&mut activity.security, activity.file, pricing, activity.moment.day, shares);
         }
         for position in &mut self.batch.positions {

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::{Groups, Mention, Ordered};
 use crate::listing::is_code;
 use crate::summary::some_of;
-use crate::unicode::composed;
+use crate::text::composed;
 use crate::{Currency, Instrument, Ledger, Listing};
 
 /// Yahoo's suffixes for the exchanges of each currency, the main one first.
@@ -213,7 +213,8 @@ impl Ledger {
     pub(crate) fn tell_namesakes_apart(&mut self, successors: &[(u32, u32)]) {
         let mut by_symbol = Ordered::<(String, bool), Vec<usize>>::default();
         for activity in &self.batch.activities {
-            self.listings[activity.security as usize].is_used |= !activity.shares().is_zero();
+            self.listings[activity.security as usize].is_used |=
+                !self.batch.large.restore(activity).shares().is_zero();
         }
         let is_succeeded = |index: usize| {
             let keeps_symbol = |new: u32| self.listings[new as usize].symbol == self.listings[index].symbol;

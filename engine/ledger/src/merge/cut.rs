@@ -5,7 +5,8 @@ use foldhash::HashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Candidate, Matching};
-use crate::{Activity, Batch};
+use crate::Batch;
+use crate::slim::Stored;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Shape {
@@ -86,14 +87,14 @@ fn has_own_balances(rows: &[Candidate]) -> bool {
 }
 
 /// An export in another time zone has the same id at another time, and a later one may add to a note.
-fn may_be_reworded(one: &Activity, other: &Activity, batch: &Batch) -> bool {
+fn may_be_reworded(one: &Stored, other: &Stored, batch: &Batch) -> bool {
     let (note, other_note) = (batch.note(one), batch.note(other));
     (one.balance == 0 || other.balance == 0)
         && (one.id_length > 0 || note.contains(other_note) || other_note.contains(note))
 }
 
 /// What tells twins apart, beyond what every export says alike.
-fn evidence(activity: &Activity, batch: &Batch) -> u64 {
+fn evidence(activity: &Stored, batch: &Batch) -> u64 {
     if activity.balance != 0 {
         activity.balance.into()
     } else if activity.id_length > 0 {

@@ -205,7 +205,7 @@ impl<'a> History<'a> {
     /// with an id that has lost its leading zeros or its last digits.
     fn first_resaved(&self, rows: &Matching<'a>) -> Option<Day> {
         let outline = |row: &Candidate| {
-            let Activity { moment, kind, quantity, amount, security, .. } = *row.activity;
+            let Activity { moment, kind, quantity, amount, security, .. } = self.batch.activity(row.index);
             let id = self.batch.broker_id(row.activity);
             let is_number = id.bytes().all(|byte| byte.is_ascii_digit());
             let id = if is_number { id.trim_start_matches('0') } else { id };

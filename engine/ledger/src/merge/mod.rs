@@ -10,8 +10,9 @@ use bxp_values::diagnostic::{Code, Diagnostic};
 use foldhash::HashMap;
 
 use crate::findings::at_most_a_few;
+use crate::slim::Stored;
 use crate::summary::Merged;
-use crate::{Activity, Batch, Day, Ledger, Origin};
+use crate::{Batch, Day, Ledger, Origin};
 use history::History;
 
 /// What one file says about one account, in order.
@@ -24,7 +25,7 @@ struct Span<'a> {
 #[derive(Clone, Copy)]
 struct Candidate<'a> {
     index: u32,
-    activity: &'a Activity,
+    activity: &'a Stored,
 }
 
 impl Candidate<'_> {
@@ -197,7 +198,7 @@ impl Ledger {
 /// Warns of each file that holds a stretch of its rows twice. Equal real trades stand side by side, so no
 /// run of them goes from one day to another. The occurrences must have been numbered.
 pub(crate) fn repeated_stretches(batch: &Batch, origins: &[Origin]) -> Vec<Diagnostic> {
-    let examine = |rows: &[Activity]| {
+    let examine = |rows: &[Stored]| {
         let mut runs = rows
             .windows(2)
             .filter(|pair| {
@@ -209,9 +210,9 @@ pub(crate) fn repeated_stretches(batch: &Batch, origins: &[Origin]) -> Vec<Diagn
         let mut counts = HashMap::<(u32, u64), usize>::default();
         rows.iter().for_each(|row| *counts.entry((row.account, row.fingerprint)).or_default() += 1);
         // Twins at the end of one day and the start of the next are no such run: its first copy stands earlier.
-        let is_repeated = |pair: &&[Activity]| {
+        let is_repeated = |pair: &&[Stored]| {
             let is_copy =
-                |other: &&[Activity]| other.iter().zip(*pair).all(|(a, b)| a.fingerprint == b.fingerprint);
+                |other: &&[Stored]| other.iter().zip(*pair).all(|(a, b)| a.fingerprint == b.fingerprint);
             pair.iter().all(|row| counts[&(row.account, row.fingerprint)] > 1)
                 && rows.windows(2).filter(is_copy).nth(1).is_some()
         };

@@ -7,7 +7,7 @@ use bxp_values::diagnostic::{Code, Diagnostic};
 use foldhash::HashSet;
 
 use super::{Candidate, Comparison, Double, Matching, Span};
-use crate::{Activity, Currency, Day, Figure, Kind, Ledger};
+use crate::{Activity, Batch, Currency, Day, Figure, Kind, Ledger};
 
 /// All the files of one layout.
 struct Report<'a> {
@@ -77,7 +77,7 @@ fn doubles<'a>(
         |(kept, dropped): &(Candidate, Candidate)| Double { kept: kept.index, dropped: dropped.index };
     // One report may date an event by its start, and the other by its end.
     let by_id = Matching::by(&earlier.rows, &later.rows, |row| {
-        let Activity { quantity, amount, currency, .. } = *row.activity;
+        let Activity { quantity, amount, currency, .. } = ledger.batch.activity(row.index);
         let id = without_kind(ledger.batch.broker_id(row.activity));
         (if id.is_empty() { Err(row.index) } else { Ok(id) }, quantity, amount, currency)
     });
@@ -87,8 +87,10 @@ fn doubles<'a>(
         Vec::from_iter(rows.into_iter().filter(|row| other.period_of(row.day()).is_some()))
     };
     let (known, new) = (within(by_id.only_earlier, later), within(by_id.only_later, earlier));
-    let alike =
-        Matching::by(&known, &new, |row| (row.day(), topic(row), row.activity.quantity, row.activity.amount));
+    let alike = Matching::by(&known, &new, |row| {
+        let Activity { quantity, amount, .. } = ledger.batch.activity(row.index);
+        (row.day(), topic(row), quantity, amount)
+    });
     let mut likely: Vec<_> = alike.common.iter().map(double).collect();
 
     // An order in one report is several fills in the other.
@@ -97,7 +99,7 @@ fn doubles<'a>(
         rows.into_iter().for_each(|row| rest.entry((row.day(), topic(&row))).or_default()[side].push(row));
     }
     rest.retain(|_, [known, new]| {
-        let is_same = !known.is_empty() && !new.is_empty() && add_up_alike(known, new);
+        let is_same = !known.is_empty() && !new.is_empty() && add_up_alike(known, new, &ledger.batch);
         if is_same {
             likely.extend(new.iter().map(|row| double(&(known[0], *row))));
             likely.extend(known[1..].iter().map(|row| double(&(*row, new[0]))));
@@ -143,9 +145,10 @@ fn without_kind(id: &str) -> &str {
 }
 
 /// Each row may have been rounded to the cent.
-fn add_up_alike(known: &[Candidate], new: &[Candidate]) -> bool {
+fn add_up_alike(known: &[Candidate], new: &[Candidate], batch: &Batch) -> bool {
     let difference = |figure: fn(&Activity) -> Figure| {
-        let sum = |rows: &[Candidate]| rows.iter().map(|row| figure(row.activity)).sum::<Figure>();
+        let sum =
+            |rows: &[Candidate]| rows.iter().map(|row| figure(&batch.activity(row.index))).sum::<Figure>();
         (sum(known) - sum(new)).abs()
     };
     let rounding = Figure::scaled(5 * (known.len() + new.len()) as i128, 3);

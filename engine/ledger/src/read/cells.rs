@@ -10,7 +10,7 @@ use bxp_values::{Output, Typed};
 use crate::activity::Security;
 use crate::currency::Unit;
 use crate::findings::Topic;
-use crate::unicode::composed;
+use crate::text::composed;
 use crate::{Field, Figure, Instrument, Kind, Moment};
 
 /// One row that a template yields.

@@ -30,11 +30,14 @@ fn write(writing: &mut Writing) -> Vec<Output> {
             sheet.text(&listing.symbol).word(&listing.isin).text(&listing.name);
             sheet
                 .word(listing.instrument.map_or("", Instrument::name))
-                .stated(entry.quantity)
-                .stated(entry.price);
-            sheet.word(if entry.price.is_zero() { "" } else { entry.price_currency.code() });
-            sheet.stated(entry.fx_rate().unwrap_or_default()).stated(entry.fee).stated(entry.tax);
-            sheet.number(entry.amount).word(entry.currency.code()).stated(entry.ratio().unwrap_or_default());
+                .stated(entry.quantity())
+                .stated(entry.price());
+            sheet.word(if entry.price().is_zero() { "" } else { entry.price_currency.code() });
+            sheet.stated(entry.fx_rate().unwrap_or_default()).stated(entry.fee()).stated(entry.tax());
+            sheet
+                .number(entry.amount())
+                .word(entry.currency.code())
+                .stated(entry.ratio().unwrap_or_default());
             sheet.text(entry.account()).text(entry.note()).composed(|id| entry.push_id(id));
             let particulars = entry.particulars();
             sheet.text(particulars.payee).text(particulars.memo);

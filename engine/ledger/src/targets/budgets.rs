@@ -69,7 +69,7 @@ fn payee_and_memo(entry: Entry<'_>) -> (String, &str) {
     let memo = if particulars.payee.is_empty() { entry.note() } else { particulars.memo };
     let payee = match entry.other_own_account() {
         Some(account) => {
-            format!("Transfer {} {account}", if entry.amount.is_negative() { "to" } else { "from" })
+            format!("Transfer {} {account}", if entry.amount().is_negative() { "to" } else { "from" })
         }
         None if !particulars.payee.is_empty() => particulars.payee.to_owned(),
         None if matches!(entry.kind, Kind::Deposit | Kind::Withdrawal) && !memo.is_empty() => memo.to_owned(),
@@ -150,14 +150,14 @@ fn write(writing: &mut Writing, longest_name: usize, longest_memo: usize) -> Vec
     for entry in writing.ledger.entries() {
         let statement = statements.entry((entry.account(), entry.currency)).or_default();
         // Rounding the running sum keeps the balance right, where a broker counts parts of a cent.
-        let amount = (statement.sum + entry.amount).round(2) - statement.sum.round(2);
-        statement.sum += entry.amount;
+        let amount = (statement.sum + entry.amount()).round(2) - statement.sum.round(2);
+        statement.sum += entry.amount();
         match chosen.next_if_eq(&entry.index) {
             None => {}
             Some(_) if writing.target.does_not_track.contains(&entry.kind) => {
                 losses.leave_out(entry, NOT_TRACKED)
             }
-            Some(_) if entry.amount.is_zero() && entry.shares().is_zero() => {
+            Some(_) if entry.amount().is_zero() && entry.shares().is_zero() => {
                 losses.leave_out(entry, MOVES_NOTHING)
             }
             Some(_) if amount.is_zero() => losses.leave_out(entry, "it moves less than a cent"),

@@ -86,7 +86,7 @@ impl Losses {
 /// Enough to enter it by hand: "the buy of 2 ORCH for 300 USD on 2024-01-31".
 pub(super) fn described(entry: Entry) -> String {
     let (label, shares) = (entry.listing().label(), entry.shares().abs());
-    let (cash, currency) = (entry.amount.abs(), entry.currency);
+    let (cash, currency) = (entry.amount().abs(), entry.currency);
     let figures = match entry.ratio() {
         Some(ratio) => format!("{label} by {ratio}"),
         None if shares.is_zero() && label.is_empty() => format!("{cash} {currency}"),

@@ -18,13 +18,14 @@ mod wealthfolio;
 
 use std::path::Path;
 
-use bxp_values::diagnostic::{Code, Diagnostic};
+use bxp_values::diagnostic::{Code, Diagnostic, Remedy};
 
 use super::summary::some_of;
 use super::{Ledger, NumberFormat, Summary, Unmapped};
 use declaration::{Declaration, Tickers, targets};
 pub use journal::{Continuation, JournalState, is_untouched_journal};
 use losses::Losses;
+pub use stretch::Drain;
 use stretch::Writing;
 
 targets! {
@@ -114,15 +115,23 @@ impl Ledger {
         options: &TargetOptions,
         continuation: &mut Continuation,
     ) -> Written {
-        const WORTH_A_THREAD: usize = 10_000;
-        let count = (options.only.as_ref().map_or(self.order.len(), Vec::len) / WORTH_A_THREAD)
-            .clamp(1, bxp_values::cpu::threads());
-        self.write_all(target, options, count, continuation)
+        self.write_all(target, options, self.stretches(options), continuation, None)
+    }
+
+    /// Hands the first file to `drain` as it is made, so that a long one is never in memory. If it has rows, its
+    /// [`Output`] may keep no more than the header.
+    pub fn write_into(&self, target: Target, options: &TargetOptions, drain: Drain) -> Written {
+        self.write_all(target, options, self.stretches(options), &mut Continuation::default(), Some(drain))
     }
 
     /// The result is the same for any `count` from 1.
     pub fn write_in_stretches(&self, target: Target, options: &TargetOptions, count: usize) -> Written {
-        self.write_all(target, options, count, &mut Continuation::default())
+        self.write_all(target, options, count, &mut Continuation::default(), None)
+    }
+
+    fn stretches(&self, options: &TargetOptions) -> usize {
+        const ACTIVITIES_IN_EACH: usize = 4000;
+        (options.only.as_ref().map_or(self.order.len(), Vec::len) / ACTIVITIES_IN_EACH).max(1)
     }
 
     fn write_all(
@@ -131,11 +140,16 @@ impl Ledger {
         options: &TargetOptions,
         count: usize,
         continuation: &mut Continuation,
+        drain: Option<Drain>,
     ) -> Written {
         let declaration = target.for_file(&options.file_name).declaration();
         let mut writing = Writing::new(self, declaration, options, count);
         writing.continuation = std::mem::take(continuation);
+        writing.drain = drain.map(|drain| drain as Drain);
         let outputs = (declaration.write)(&mut writing);
+        if let Some(drain) = writing.drain.take() {
+            outputs[0].pieces.iter().for_each(|piece| drain(piece));
+        }
         *continuation = std::mem::take(&mut writing.continuation);
         let mut summary = self.summary.clone();
         if outputs.iter().any(|output| output.rows > 0) {
@@ -157,6 +171,5 @@ fn lacking_tickers(unmapped: &[Unmapped]) -> Option<Diagnostic> {
         if symbol.is_empty() || symbol == key { key.clone() } else { format!("{key} ({symbol})") }
     }))?;
     let message = format!("the files give no ticker with its exchange for {keys}");
-    let hint = "a symbol map can supply them; without one, check that the tracker finds the right security";
-    Some(Diagnostic::note(Code::ActivityUnmapped, message).with_hint(hint))
+    Some(Diagnostic::note(Code::ActivityUnmapped, message).with_remedy(Remedy::GiveTicker))
 }

@@ -23,12 +23,12 @@ pub(super) struct Restatement {
 
 /// None but for a reverse split.
 pub(super) fn restatements(entry: Entry, losses: &mut Losses) -> impl Iterator<Item = Restatement> + use<> {
-    let is_reverse = entry.kind == Kind::Split && entry.quantity.is_negative();
+    let is_reverse = entry.kind == Kind::Split && entry.quantity().is_negative();
     is_reverse.then(|| of_reverse_split(entry, losses)).flatten().into_iter().flatten()
 }
 
 fn of_reverse_split(entry: Entry, losses: &mut Losses) -> Option<[Restatement; 2]> {
-    let left = entry.held_before() + entry.quantity;
+    let left = entry.held_before().unwrap_or_default() + entry.quantity();
     let Some((cost, currency)) = entry.cost().filter(|_| left.is_positive()) else {
         let hint = "correct the holding's cost in the tracker, or convert the earlier exports of this account with it";
         losses.report(entry, hint, || {

@@ -1,13 +1,19 @@
-//! Lets a target write a long ledger on all cores, a stretch of whole days on each.
+//! Lets a target write a long ledger on all cores, a short stretch of whole days at a time on each.
 
 use std::cell::OnceCell;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
 use std::thread;
 
 use super::survey::Survey;
 use super::{Continuation, Declaration, Losses, Output, TargetOptions};
 use crate::{Entry, Ledger, NumberFormat};
+
+/// More would only wait for the disk, each with rows in memory.
+const MOST_HELPERS: usize = 8;
+
+/// Takes the bytes of a target's first file, a piece at a time.
+pub type Drain<'a> = &'a mut dyn FnMut(&[u8]);
 
 #[derive(Clone)]
 pub(super) struct Stretch<'a> {
@@ -44,6 +50,8 @@ pub(super) struct Writing<'a> {
     pub number_format: NumberFormat,
     pub losses: Losses,
     pub continuation: Continuation,
+    /// Until it has had the first file.
+    pub drain: Option<Drain<'a>>,
     file_name: String,
     chosen: Option<Arc<[bool]>>,
     stretches: usize,
@@ -74,6 +82,7 @@ impl<'a> Writing<'a> {
             number_format: number_format.unwrap_or(NumberFormat::Point),
             losses: Losses::default(),
             continuation: Continuation::default(),
+            drain: None,
             file_name,
             stretches,
             survey: OnceCell::new(),
@@ -94,7 +103,8 @@ impl<'a> Writing<'a> {
         format!("'{}'", output.name(&self.file_name))
     }
 
-    /// `write` must give the same files for every stretch. Their rows are joined in order.
+    /// `write` must give the same files for every stretch. Their rows are joined in order, and those of the first
+    /// go to the drain at once, if there is one.
     pub fn write<const FILES: usize>(
         &mut self,
         write: impl Fn(Stretch<'a>, &mut Losses) -> [Output; FILES] + Sync,
@@ -105,23 +115,43 @@ impl<'a> Writing<'a> {
                 (start(ledger, number, count)..start(ledger, number + 1, count), Losses::default());
             (write(Stretch { places, ..whole.clone() }, &mut losses), losses)
         };
-        thread::scope(|scope| {
-            let helpers: Vec<_> = (1..count)
-                .map(|number| (number, thread::Builder::new().spawn_scoped(scope, move || write(number))))
-                .collect();
-            let (mut outputs, losses) = write(0);
+        let (mut outputs, mut drain) = (Vec::<Output>::new(), self.drain.take());
+        in_order(count, write, |(later, losses)| {
             self.losses.append(losses);
-            for (number, helper) in helpers {
-                let (later, losses) = match helper {
-                    Ok(helper) => helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-                    Err(_) => write(number),
-                };
+            if outputs.is_empty() {
+                outputs.extend(later);
+                drain.iter_mut().for_each(|drain| drain(&outputs[0].pieces[0]));
+            } else {
                 outputs.iter_mut().zip(later).for_each(|(output, later)| output.append(later));
-                self.losses.append(losses);
             }
-            outputs.into()
-        })
+            if let Some(drain) = &mut drain {
+                outputs[0].pieces.drain(1..).for_each(|rows| drain(&rows));
+            }
+        });
+        outputs
     }
+}
+
+/// Gives `take` what `make` gives for each number below `count`. No helper runs more than two numbers ahead.
+fn in_order<T: Send>(count: usize, make: &(impl Fn(usize) -> T + Sync), mut take: impl FnMut(T)) {
+    let helpers = bxp_values::cpu::threads().min(MOST_HELPERS).min(count);
+    if helpers < 2 {
+        return (0..count).map(make).for_each(take);
+    }
+    thread::scope(|scope| {
+        let start = |first: usize| {
+            let (sender, receiver) = mpsc::sync_channel(1);
+            let help =
+                move || (first..count).step_by(helpers).all(|number| sender.send(make(number)).is_ok());
+            // The work of one that cannot start is done here.
+            _ = thread::Builder::new().spawn_scoped(scope, help);
+            receiver
+        };
+        let receivers: Vec<_> = (0..helpers).map(start).collect();
+        for (number, receiver) in (0..count).zip(receivers.iter().cycle()) {
+            take(receiver.recv().unwrap_or_else(|_| make(number)));
+        }
+    });
 }
 
 /// The first place of the day in which an equal share would start.

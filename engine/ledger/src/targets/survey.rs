@@ -27,6 +27,8 @@ pub(super) struct SecurityUse {
     pub currencies: Vec<Currency>,
     /// Of the first of those that states a price, and whether that is in pence.
     pub first_priced_in: Option<(Currency, bool)>,
+    /// All the shares that come or go.
+    pub turnover: Figure,
 }
 
 impl<'a> Survey<'a> {
@@ -37,13 +39,14 @@ impl<'a> Survey<'a> {
             let (index, currency) = (entry.activity.account as usize, entry.currency_or_usual());
             accounts.resize_with(accounts.len().max(index + 1), || None);
             let new = || AccountUse { name: entry.account(), cash: Vec::new() };
-            accounts[index].get_or_insert_with(new).add(currency, entry.amount);
+            accounts[index].get_or_insert_with(new).add(currency, entry.amount());
             if entry.kind == Kind::Dividend || entry.kind == Kind::Split || !entry.shares().is_zero() {
                 let security = &mut securities[entry.security as usize];
+                security.turnover += entry.shares().abs();
                 if !security.currencies.contains(&currency) {
                     security.currencies.push(currency);
                 }
-                if security.first_priced_in.is_none() && !entry.price.is_zero() {
+                if security.first_priced_in.is_none() && !entry.price().is_zero() {
                     security.first_priced_in = Some((entry.price_currency, entry.in_pence));
                 }
             }
@@ -85,6 +88,21 @@ impl AccountUse<'_> {
     pub fn currency(&self) -> Currency {
         self.cash[0].currency
     }
+}
+
+/// For a tracker that adds its cash up from the activities. `None` unless a file states that there was some before.
+pub(super) fn opening_step(ledger: &Ledger) -> Option<String> {
+    let sums = ledger.summary.cash.iter().filter_map(|cash| {
+        let opening = cash.balance?.opening.round(2).stated()?;
+        let kind = if opening.is_positive() { "deposit" } else { "withdrawal" };
+        Some(format!("a {kind} of {} {} in '{}'", opening.abs().as_money(), cash.currency, cash.account))
+    });
+    Some(format!(
+        "These files begin with a balance. Unless the tracker has the earlier history, enter that as {}, dated \
+         before {}.",
+        some_of(sums)?,
+        ledger.summary.first_day
+    ))
 }
 
 /// A noun, in the plural if need be, and the first few names.

@@ -23,7 +23,7 @@ impl Trade {
     /// For an activity that changes a holding. Only a reverse split gives more than one.
     pub fn all_of<'a>(entry: Entry<'a>, losses: &mut Losses) -> impl Iterator<Item = Self> + use<'a> {
         let (price, fee, currency) = match entry.fx_rate().and_then(Figure::stated) {
-            Some(rate) => (entry.price, (entry.charges() / rate).round(6), entry.price_currency),
+            Some(rate) => (entry.price(), (entry.charges() / rate).round(6), entry.price_currency),
             None => (entry.unit_value(), entry.charges(), entry.currency_or_usual()),
         };
         match entry.kind {

@@ -107,3 +107,24 @@ fn a_fee_in_the_coin_that_is_sold_for_money_is_valued_at_the_trade() {
     let record = "2024-01-02 buy symbol=EUR quantity=990 amount=-1 fee=0.01 currency=ETH instrument=crypto";
     assert_eq!(activities(record, "type,symbol,quantity,price,fee,amount"), ["sell|ETH|1|1000|10|990"]);
 }
+
+#[test]
+fn large_figures_keep_every_digit_through_records_files_and_splits() {
+    let files = [
+        "2024-01-02 buy symbol=A quantity=99999999999999999.5 amount=-9223372.036854775807
+         2024-01-03 deposit amount=9223372.036854775808
+         2024-01-04 withdrawal amount=-9223371",
+        "2024-01-05 buy symbol=B quantity=6000000 amount=-12345678901.25 fee=10000000
+         2024-01-06 split symbol=B ratio=3",
+    ];
+    assert_eq!(
+        columns(&convert(&files, Activities), "quantity,fee,amount"),
+        [
+            "99999999999999999.5||-9223372.036854775807",
+            "||9223372.036854775808",
+            "||-9223371",
+            "6000000|10000000|-12345678901.25",
+            "12000000||0"
+        ]
+    );
+}

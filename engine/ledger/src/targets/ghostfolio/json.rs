@@ -22,6 +22,8 @@ pub(super) struct Json {
 }
 
 impl File for Json {
+    const IS_COMPLETED: bool = true;
+
     fn push(&mut self, entry: Entry, row: ImportRow) {
         let mut comment = String::new();
         push_comment(entry, row.part, &mut comment);
@@ -49,7 +51,7 @@ impl File for Json {
 
     fn complete(output: &mut Output, writing: &mut Writing, assets: &[Asset]) {
         if output.rows == 0
-            && let Some(entry) = writing.whole().entries().find(|entry| !entry.amount.is_zero())
+            && let Some(entry) = writing.whole().entries().find(|entry| !entry.amount().is_zero())
         {
             writing.losses.report(entry, "set the account's cash balance in Ghostfolio yourself", || {
                 let message = "only cash comes and goes, and Ghostfolio imports no file without an activity";
@@ -72,9 +74,9 @@ impl File for Json {
 /// An account there has one currency, so the cash in each further one is an account of its own.
 fn accounts(ledger: &Ledger, survey: &Survey) -> Value {
     let mut changes = BTreeMap::<(&str, Currency), BTreeMap<Day, Figure>>::new();
-    for entry in ledger.entries().filter(|entry| !entry.amount.is_zero()) {
+    for entry in ledger.entries().filter(|entry| !entry.amount().is_zero()) {
         let days = changes.entry((entry.account(), entry.currency)).or_default();
-        *days.entry(entry.moment.day).or_default() += entry.amount;
+        *days.entry(entry.moment.day).or_default() += entry.amount();
     }
     let mut accounts = Vec::new();
     for account in survey.accounts() {

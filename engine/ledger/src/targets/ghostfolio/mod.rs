@@ -96,6 +96,9 @@ struct ImportRow<'a> {
 
 /// One stretch's rows, in one of the two kinds of file.
 trait File {
+    /// Whether `complete` changes what the stretches gave, none of which may then leave before.
+    const IS_COMPLETED: bool = false;
+
     fn start() -> Self;
     fn push(&mut self, entry: Entry, row: ImportRow);
     fn finish(self) -> Output;
@@ -142,7 +145,7 @@ fn write<F: File>(writing: &mut Writing) -> Vec<Output> {
     let assets: &Vec<_> =
         &codes.iter().map(|(code, is_manual)| Asset { code, is_manual: *is_manual }).collect();
     let cancelled = payments::cancelled(&writing.whole(), &mut writing.losses);
-    let target = writing.target;
+    let (target, held_back) = (writing.target, writing.drain.take_if(|_| F::IS_COMPLETED));
     let mut outputs = writing.write(|stretch, losses| {
         let standing = stretch.placed_entries().filter(|(place, _)| !cancelled.contains(place));
         let withheld = Withholdings::of(standing.map(|(_, entry)| entry));
@@ -157,13 +160,14 @@ fn write<F: File>(writing: &mut Writing) -> Vec<Output> {
                 _ if cancelled.contains(&place) => {
                     writer.losses.leave_out(entry, "it and its reversal cancel out")
                 }
-                _ if entry.amount.is_zero() => writer.losses.leave_out(entry, MOVES_NOTHING),
+                _ if entry.amount().is_zero() => writer.losses.leave_out(entry, MOVES_NOTHING),
                 _ => writer.payment(entry),
             }
         }
         [writer.file.finish()]
     });
     F::complete(&mut outputs[0], writing, assets);
+    writing.drain = held_back;
     outputs
 }
 
@@ -198,12 +202,12 @@ impl<F: File> Writer<'_, F> {
     }
 
     fn payment(&mut self, entry: Entry) {
-        let comes = entry.amount.is_positive();
+        let comes = entry.amount().is_positive();
         match entry.kind {
             _ if currency_code(&entry.currency).is_none() => self.refuse_currency(entry),
             Kind::Dividend if !comes => {
                 self.losses.adapt(entry, "a fee, which takes back a reversed dividend");
-                self.gain_or_loss(entry, Asset::REVERSAL, entry.amount, "");
+                self.gain_or_loss(entry, Asset::REVERSAL, entry.amount(), "");
             }
             Kind::Dividend if entry.has_security() => {
                 let fee = entry.charges() + self.withheld.take(entry);
@@ -225,21 +229,21 @@ impl<F: File> Writer<'_, F> {
             Kind::Tax if self.withheld.include(entry) => self.losses.adapt(entry, "the fee of its dividend"),
             Kind::Fee | Kind::Tax if comes => {
                 self.losses.adapt(entry, "interest, since the tracker has no refunds");
-                self.gain_or_loss(entry, Asset::REFUND, entry.amount, "");
+                self.gain_or_loss(entry, Asset::REFUND, entry.amount(), "");
             }
             Kind::Tax => {
                 self.losses.adapt(entry, "a fee, since the tracker has no taxes");
-                self.gain_or_loss(entry, Asset::TAX, entry.amount, "");
+                self.gain_or_loss(entry, Asset::TAX, entry.amount(), "");
             }
-            Kind::Interest | Kind::Fee => self.gain_or_loss(entry, Asset::FEE, entry.amount, ""),
+            Kind::Interest | Kind::Fee => self.gain_or_loss(entry, Asset::FEE, entry.amount(), ""),
             _ => self.other_payment(entry),
         }
     }
 
     /// An adjustment, or money that only comes and goes.
     fn other_payment(&mut self, entry: Entry) {
-        self.gain_or_loss(entry, Asset::FEE, -entry.fee, "");
-        self.gain_or_loss(entry, Asset::TAX, -entry.tax, "tax");
+        self.gain_or_loss(entry, Asset::FEE, -entry.fee(), "");
+        self.gain_or_loss(entry, Asset::TAX, -entry.tax(), "tax");
         if entry.kind == Kind::Adjustment {
             self.losses.adapt(entry, "interest or a fee, by its sign");
             self.gain_or_loss(entry, Asset::ADJUSTMENT, entry.gross(), "gross");

@@ -21,11 +21,11 @@ pub(super) fn cancelled(written: &Stretch, losses: &mut Losses) -> HashSet<usize
     let mut on_earlier_days = Vec::new();
     for (place, entry) in written.placed_entries().rev() {
         let is_reversal = match entry.kind {
-            Kind::Dividend | Kind::Interest => entry.amount.is_negative(),
-            Kind::Fee | Kind::Tax => entry.amount.is_positive(),
+            Kind::Dividend | Kind::Interest => entry.amount().is_negative(),
+            Kind::Fee | Kind::Tax => entry.amount().is_positive(),
             _ => continue,
         };
-        let key = (entry.kind, position(entry), entry.amount.abs());
+        let key = (entry.kind, position(entry), entry.amount().abs());
         if is_reversal {
             reversals.entry(key).or_default().push((place, entry.moment.day));
         } else if let Some((reversal, day)) = reversals.get_mut(&key).and_then(Vec::pop) {
@@ -48,12 +48,12 @@ pub(super) struct Withholdings(HashMap<(Day, Position), Figure>);
 impl Withholdings {
     pub fn of<'a>(entries: impl Iterator<Item = Entry<'a>> + Clone) -> Self {
         let is_paid = |entry: &Entry| {
-            entry.kind == Kind::Dividend && entry.amount.is_positive() && entry.has_security()
+            entry.kind == Kind::Dividend && entry.amount().is_positive() && entry.has_security()
         };
         let mut taxes: HashMap<_, _> =
             entries.clone().filter(is_paid).map(|entry| (Self::key(entry), Figure::ZERO)).collect();
         for entry in entries.filter(|entry| entry.kind == Kind::Tax) {
-            taxes.entry(Self::key(entry)).and_modify(|tax| *tax += -entry.amount);
+            taxes.entry(Self::key(entry)).and_modify(|tax| *tax += -entry.amount());
         }
         taxes.retain(|_, tax| tax.is_positive());
         Self(taxes)

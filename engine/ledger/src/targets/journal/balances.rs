@@ -54,7 +54,7 @@ fn survey<'a>(
     for entry in ledger.entries() {
         let (account, day, standing) = (entry.account_index(), entry.moment.day, standing(&entry));
         for (name, unit, change) in [
-            (names.cash(account), Unit::Money(entry.currency), entry.amount),
+            (names.cash(account), Unit::Money(entry.currency), entry.amount()),
             (names.securities(account), Unit::Shares(names.commodity(entry.listing_index())), entry.shares()),
         ] {
             let start = starts.entry(name).or_insert(Start { day, standing, first_new: None });

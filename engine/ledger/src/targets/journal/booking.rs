@@ -110,13 +110,13 @@ impl<'a> Booking<'a> {
     }
 
     fn post_cash(&self, entry: Entry, transaction: &mut Transaction) {
-        self.post_with_charges(entry, entry.amount, transaction);
+        self.post_with_charges(entry, entry.amount(), transaction);
     }
 
     fn post_with_charges(&self, entry: Entry, cash: Figure, transaction: &mut Transaction) {
         let currency = self.names.currency(entry);
         for (account, sum) in
-            [(self.names.cash(entry.account_index()), cash), (FEES, entry.fee), (TAXES, entry.tax)]
+            [(self.names.cash(entry.account_index()), cash), (FEES, entry.fee()), (TAXES, entry.tax())]
         {
             transaction.post(account, Amount::Money((sum, currency)));
         }
@@ -124,7 +124,7 @@ impl<'a> Booking<'a> {
 
     /// Both legs of an exchange, or both sides of a transfer.
     fn post_pair(&self, one: Entry, other: Entry, transaction: &mut Transaction) {
-        let (out, arrival) = if one.amount.is_negative() { (one, other) } else { (other, one) };
+        let (out, arrival) = if one.amount().is_negative() { (one, other) } else { (other, one) };
         self.post_cash(out, transaction);
         if out.currency != arrival.currency && out.gross().is_negative() && arrival.gross().is_positive() {
             let amount = Amount::Exchanged((arrival.gross(), arrival.currency), (-out.gross(), out.currency));
@@ -203,7 +203,7 @@ impl<'a> Booking<'a> {
 
     fn new_lots(&mut self, entry: Entry, quantity: Figure) -> Vec<Lot> {
         let (value, is_new) = (entry.value(), (self.standing)(&entry) == Standing::New);
-        let inherits = entry.role == Role::Conversion && quantity == entry.quantity;
+        let inherits = entry.role == Role::Conversion && quantity == entry.quantity();
         if let Some(old) =
             self.converted.get_mut(&entry.account_index()).filter(|old| inherits && !old.lots.is_empty())
         {

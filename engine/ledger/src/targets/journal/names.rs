@@ -131,7 +131,7 @@ impl<'a> Names<'a> {
         for entry in ledger.entries() {
             if let Purpose::Category(category) = entry.purpose() {
                 let (sum, spellings) = sums.entry(path(category)).or_default();
-                *sum += entry.amount;
+                *sum += entry.amount();
                 spellings.extend((!spellings.contains(&category)).then_some(category));
             }
         }

@@ -4,7 +4,7 @@ mod securities;
 mod transactions;
 mod words;
 
-use super::survey::named;
+use super::survey::{named, opening_step};
 use super::{Declaration, Output, Tickers, Writing};
 use crate::{Currency, NumberFormat};
 use words::Words;
@@ -106,14 +106,15 @@ fn steps(writing: &Writing, outputs: &[Output], words: &Words) -> Vec<String> {
         NumberFormat::Comma => "a country that writes 1234,56, which Switzerland does not",
         NumberFormat::Swiss => "Switzerland",
     };
-    vec![
+    let steps = [
         format!(
             "Check that Portfolio Performance is set to {regions}. Otherwise choose another number \
              format, or it misreads the amounts without an error."
         ),
         format!("Create {}, unless you have them.", accounts.join(", and ")),
         format!("Under File > Import > CSV files, import {}.", imports.collect::<Vec<_>>().join(", then ")),
-    ]
+    ];
+    steps.into_iter().chain(opening_step(writing.ledger)).collect()
 }
 
 /// A cash account there has one currency.

@@ -71,15 +71,21 @@ pub(super) fn of<'a>(ledger: &'a Ledger, survey: &Survey) -> Vec<Security<'a>> {
     let listings = ledger.listings.iter().zip(&survey.securities);
     let mut securities: Vec<_> = listings.map(|(listing, usage)| Security::new(listing, usage)).collect();
     part_shared_tickers(&mut securities);
-    let mut held = vec![Figure::ZERO; securities.len()];
-    for (place, activity) in ledger.activities().enumerate() {
-        let (held, shares) = (&mut held[activity.security as usize], activity.shares());
-        *held += shares;
-        if held.abs().max(shares.abs()) > MOST_SHARES {
-            securities[activity.security as usize].overflows_at.get_or_insert(place);
-        }
+    if survey.securities.iter().any(|usage| usage.turnover > MOST_SHARES) {
+        find_overflows(ledger, &mut securities);
     }
     securities
+}
+
+fn find_overflows(ledger: &Ledger, securities: &mut [Security]) {
+    let mut held = vec![Figure::ZERO; securities.len()];
+    for (place, entry) in ledger.entries().enumerate() {
+        let (held, shares) = (&mut held[entry.security as usize], entry.shares());
+        *held += shares;
+        if held.abs().max(shares.abs()) > MOST_SHARES {
+            securities[entry.security as usize].overflows_at.get_or_insert(place);
+        }
+    }
 }
 
 /// Of securities whose tickers would be taken for one, only one that has nothing else to go by keeps it.

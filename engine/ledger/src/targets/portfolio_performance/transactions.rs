@@ -95,7 +95,7 @@ pub(super) fn write(writing: &mut Writing, words: &'static Words, securities: &[
         for (place, entry) in stretch.placed_entries() {
             writer.place = place;
             match entry.kind {
-                Kind::Split if entry.quantity.is_zero() => writer.losses.leave_out_split(entry),
+                Kind::Split if entry.quantity().is_zero() => writer.losses.leave_out_split(entry),
                 _ if entry.shares().is_zero() => writer.payment(entry),
                 _ if writer.security(entry).overflows_at.is_some_and(|first| first <= place) => writer.losses.refuse(
                     entry,
@@ -111,7 +111,7 @@ pub(super) fn write(writing: &mut Writing, words: &'static Words, securities: &[
 
 /// The final cash, the fee and the tax.
 fn rounded(entry: Entry) -> [Figure; 3] {
-    [entry.amount, entry.fee, entry.tax].map(|sum| sum.round(2))
+    [entry.amount(), entry.fee(), entry.tax()].map(|sum| sum.round(2))
 }
 
 /// What comes in by the exchange that this is a leg of, if both legs can be one transfer.
@@ -186,7 +186,7 @@ impl<'a> Writer<'a> {
                 return self.losses.leave_out(entry, ROUNDS_TO_NOTHING);
             }
             Kind::Dividend if amount.is_positive() && entry.has_security() => {
-                let (kind, shares) = (Type::Dividend, entry.quantity.round(8));
+                let (kind, shares) = (Type::Dividend, entry.quantity().round(8));
                 let row = ImportRow {
                     kind,
                     value: amount,

@@ -24,7 +24,7 @@ impl Writer<'_> {
         let row = if entry.kind != Kind::Dividend && entry.value().is_zero() {
             ImportRow { currency: Some(quoted), ..row }
         } else if let Some(rate) = own_rate(entry, pair) {
-            let restated = row.restated(entry, quoted, entry.price, rate);
+            let restated = row.restated(entry, quoted, entry.price(), rate);
             return self.exchanged(entry, [row, restated], AT_OWN_RATE);
         } else if self.assets[entry.security as usize].with_exchange.is_some() {
             ImportRow { names_exchange: true, ..row }

@@ -9,6 +9,7 @@ use super::losses::{Losses, MOVES_NOTHING};
 use super::rates::Rates;
 use super::restatement::restatements;
 use super::sheet::Sheet;
+use super::survey::opening_step;
 use super::{Declaration, Output, Tickers, Writing};
 use crate::{Currency, Entry, Figure, Instrument, Kind, Moment, NumberFormat};
 use assets::Asset;
@@ -53,6 +54,7 @@ fn steps(writing: &Writing, outputs: &[Output]) -> Vec<String> {
             "Under Review Assets, check the names, and press Mark Custom for what it cannot find.".into(),
         );
     }
+    steps.extend(opening_step(writing.ledger));
     steps
 }
 
@@ -114,7 +116,7 @@ fn write(writing: &mut Writing) -> Vec<Output> {
                     writer.row(entry, ImportRow { names_security: true, ..ImportRow::cash("SPLIT", ratio) })
                 }
                 None if !entry.shares().is_zero() => writer.shares(entry, shorts.contains(&place)),
-                None if entry.amount.is_zero() && entry.charges().is_zero() => {
+                None if entry.amount().is_zero() && entry.charges().is_zero() => {
                     writer.losses.leave_out(entry, MOVES_NOTHING)
                 }
                 None => writer.payment(entry),
@@ -136,11 +138,11 @@ impl Writer<'_> {
             let (kind, subtype) =
                 if entry.kind == Kind::Buy { ("BUY", "POSITION_CLOSE") } else { ("SELL", "POSITION_OPEN") };
             let trade = ImportRow { kind, subtype: if is_short { subtype } else { "" }, ..row };
-            if entry.kind == Kind::Buy || entry.amount.is_positive() {
+            if entry.kind == Kind::Buy || entry.amount().is_positive() {
                 // Before 3.8 a bond's charges are added to its amount. All versions derive an empty one.
                 let is_derived = instrument == Some(Instrument::Bond) && !entry.charges().is_zero();
-                let amount = if is_derived { Figure::ZERO } else { entry.amount.abs() };
-                return self.row(entry, ImportRow { fee: entry.fee, tax: entry.tax, amount, ..trade });
+                let amount = if is_derived { Figure::ZERO } else { entry.amount().abs() };
+                return self.row(entry, ImportRow { fee: entry.fee(), tax: entry.tax(), amount, ..trade });
             }
             // The charges eat up the proceeds, which an unsigned amount cannot say.
             self.row(entry, ImportRow { amount: entry.value(), ..trade });
@@ -211,7 +213,7 @@ impl Writer<'_> {
 
     /// Beside a `tax` cell, version 3.8 wants a net amount, and earlier ones the gross.
     fn charges(&mut self, entry: Entry) {
-        for (kind, paid, part) in [("FEE", entry.fee, "fee"), ("TAX", entry.tax, "tax")] {
+        for (kind, paid, part) in [("FEE", entry.fee(), "fee"), ("TAX", entry.tax(), "tax")] {
             if !paid.is_zero() {
                 self.cells(entry, ImportRow::charge(kind, paid)).comment_on_part(entry, part).end();
             }

@@ -12,6 +12,7 @@ use crate::{Entry, Figure, Instrument, Kind, Ledger};
 
 #[derive(Default)]
 struct Position<'a> {
+    held: Figure,
     /// The trades since the holding fell below nothing, with their places.
     below_nothing: Vec<(usize, Entry<'a>)>,
     /// It has done what no plain short sale does, so the files probably lack its beginning.
@@ -27,11 +28,12 @@ pub(super) fn short_trades(ledger: &Ledger, assets: &[Asset], losses: &mut Losse
         {
             continue;
         }
-        let (before, after) = (entry.held_before(), entry.held_before() + entry.shares());
+        let position = positions.entry(entry.position()).or_default();
+        let (before, after) = (position.held, position.held + entry.shares());
+        position.held = after;
         if before.min(after) > -Figure::scaled(1, 6) {
             continue;
         }
-        let position = positions.entry((entry.activity.account, entry.security)).or_default();
         let is_trade = matches!(entry.kind, Kind::Buy | Kind::Sell) && entry.value().is_positive();
         position.is_partial |= !is_trade || before.max(after).is_positive();
         if is_trade {

@@ -211,3 +211,39 @@ fn the_steps_name_the_files_and_the_accounts() {
         assert!(one("", target).summary.steps.is_empty(), "{target}");
     }
 }
+
+#[test]
+fn the_steps_give_the_balance_that_the_files_begin_with() {
+    for target in [Wealthfolio, PortfolioPerformance] {
+        let last_step = |balance: i32| {
+            one(&format!("2024-01-02 deposit amount=10 balance={balance}"), target)
+                .summary
+                .steps
+                .pop()
+                .unwrap()
+        };
+        assert!(
+            last_step(110).ends_with("a deposit of 100.00 EUR in 'Main', dated before 2024-01-02."),
+            "{target}"
+        );
+        assert!(last_step(4).contains("a withdrawal of 6.00 EUR"), "{target}");
+        assert!(!last_step(10).contains("balance"), "{target}");
+    }
+}
+
+#[test]
+fn a_first_file_that_is_handed_over_in_pieces_is_the_same_and_is_not_kept() {
+    let trade = |number: usize| {
+        format!("2024-01-{:02} buy symbol=A quantity=1 price=5 id={number}\n", number % 28 + 1)
+    };
+    let records = (0..8000).map(trade).collect::<String>() + "2024-02-01 transfer_in symbol=A quantity=1";
+    let ledger = Ledger::new(vec![export("1.csv", &records).0], &Default::default());
+    for target in [Wealthfolio, Ghostfolio, GhostfolioJson, PortfolioPerformance, Ynab] {
+        let (mut handed, whole) = (Vec::new(), ledger.write(target));
+        let rest = ledger
+            .write_into(target, &TargetOptions::default(), &mut |piece| handed.extend_from_slice(piece));
+        assert!(handed == whole.outputs[0].bytes(), "{target}");
+        assert_eq!((rest.outputs[0].rows, &rest.outputs[1..]), (whole.outputs[0].rows, &whole.outputs[1..]));
+        assert!(target.extension() != "csv" || rest.outputs[0].pieces.len() == 1, "{target}");
+    }
+}
