@@ -5,18 +5,18 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use bumpalo::Bump;
-use bxp_values::Record;
 use bxp_values::date::Order;
 use bxp_values::diagnostic::Span;
 use bxp_values::map::Maps;
 use bxp_values::number::DecimalMark;
 
+use super::argument::AsValue;
 use super::catalog::{Arguments, Needs, ParamKind};
 use super::syntax::{Call, Comparison, Expr, ExprKind, Expression};
 use super::typed_column::typed_column;
 use super::usage::{Usage, tests_for_blank, writes_point};
-use super::{CallValue, ErrorKind, Failure, MissingColumn, Node, Scope, Value, column, operators, stack};
+use super::{CallValue, ErrorKind, MissingColumn, Node, Scopes, Value, column, operators, stack};
+use crate::shared::Reader;
 use crate::table::Table;
 use crate::{Columns, Formula, Formulas, Kinds};
 
@@ -77,12 +77,12 @@ impl Default for Environment {
     }
 }
 
-/// Binds the expressions that will share a [`Scope`].
+/// Binds the expressions that will share a [`Chunk`](crate::Chunk).
 pub struct Binder<'a> {
     environment: &'a Environment,
     columns: &'a Columns,
     definitions: &'a Formulas,
-    /// What is computed at most once for each record, with its slot in the scope.
+    /// What is computed at most once for each record, with its slot in the chunk.
     shared: HashMap<Shared<'a>, (usize, Rc<Node>)>,
     traced: bool,
 }
@@ -91,6 +91,8 @@ pub struct Binder<'a> {
 enum Shared<'a> {
     Variable(&'a str, Usage),
     TypedColumn(String),
+    /// Of the column with this index, which has no type.
+    Number(usize),
 }
 
 /// The expression that is being bound.
@@ -99,21 +101,6 @@ struct Site<'a> {
     expression: &'a Expression,
     path: &'a [String],
     usage: Usage,
-}
-
-/// Makes the scope for each record, once binding is over.
-#[derive(Clone, Copy)]
-pub struct Scopes {
-    pub(super) decimal_mark: DecimalMark,
-    pub(super) matches_any_space: bool,
-    pub(super) variables: usize,
-}
-
-impl Scopes {
-    #[inline]
-    pub fn scope<'a>(&self, record: Record<'a>, arena: &'a Bump) -> Scope<'a> {
-        Scope::new(record, arena, *self)
-    }
 }
 
 impl<'a> Binder<'a> {
@@ -126,9 +113,9 @@ impl<'a> Binder<'a> {
         self.scopes(self.shared.len())
     }
 
-    fn scopes(&self, variables: usize) -> Scopes {
+    fn scopes(&self, shared: usize) -> Scopes {
         let Environment { decimal_mark, matches_any_space, .. } = *self.environment;
-        Scopes { decimal_mark, matches_any_space, variables }
+        Scopes { decimal_mark, matches_any_space, shared }
     }
 
     pub fn formula(&mut self, formula: &Formula) -> Node {
@@ -155,7 +142,7 @@ impl<'a> Binder<'a> {
         self.environment.decimal_mark
     }
 
-    /// Like [`Self::formula`], and each call reports its value to a [tracing](Scope::tracing) scope.
+    /// Like [`Self::formula`], and each call reports its value to a [tracing](crate::Scope::tracing) scope.
     pub fn traced(&mut self, expression: &Expression, path: &[String]) -> Node {
         let outer = std::mem::replace(&mut self.traced, true);
         let node = self.whole(expression, path, Usage::default());
@@ -190,22 +177,18 @@ impl<'a> Binder<'a> {
         if let Some(value) = definition.as_constant() {
             return Node::constant(value);
         }
-        let (field, column, height) = (definition.field, definition.column, definition.height);
-        let mut node = Node::new(
-            definition,
-            #[inline(always)]
-            move |definition, scope| {
-                let (outcome, blank) =
-                    scope.variables[slot].get().unwrap_or_else(|| scope.remember(slot, definition));
-                scope.pass_on(*blank);
-                match *outcome {
-                    Err(failure) if !span.is_empty() => Err(scope.arena.alloc(Failure { span, ..*failure })),
-                    _ => *outcome,
-                }
-            },
-        );
-        (node.field, node.column, node.slot) = (field, column, Some(slot));
-        node.above(height)
+        let (field, column) = (definition.field, definition.column);
+        let mut node = Node::of(Reader { definition, slot, span });
+        (node.field, node.column) = (field, column);
+        node
+    }
+
+    /// For a part whose number is all that matters. If it is a column, its digits are read once for all such parts.
+    fn numeric(&mut self, part: Node) -> Node {
+        let Some(index) = part.column else { return part };
+        let mut node = self.shared(Shared::Number(index), Span::default(), |_| column::for_arithmetic(index));
+        node.span = part.span;
+        node
     }
 
     fn bind(&mut self, expr: &Expr, site: Site<'_>) -> Node {
@@ -218,28 +201,33 @@ impl<'a> Binder<'a> {
             ExprKind::Call(call) => self.usages(call, site.usage),
             _ => Vec::new(),
         };
-        let (mut constant, mut height) = (true, 0);
-        let mut part = |expr: &Expr, usage| {
-            let node = self.bind(expr, Site { usage, ..site });
+        let mut constant = true;
+        let mut part = |binder: &mut Self, expr: &Expr, usage| {
+            let node = binder.bind(expr, Site { usage, ..site });
             constant &= node.as_constant().is_some();
-            height = height.max(node.height);
             node
         };
-        let mut operand = |expr: &Expr| part(expr, Usage::default());
+        let mut operand = |binder: &mut Self, expr: &Expr| part(binder, expr, Usage::default());
+        let mut number = |binder: &mut Self, expr: &Expr| {
+            let node = operand(binder, expr);
+            binder.numeric(node)
+        };
         let mut node = match &expr.kind {
             ExprKind::Parenthesized(inner) => return self.bind(inner, site),
-            ExprKind::Negate(inner) => operators::negate(operand(inner)),
-            ExprKind::Not(inner) => operators::not(operand(inner)),
+            ExprKind::Negate(inner) => operators::negate(number(self, inner)),
+            ExprKind::Not(inner) => operators::not(operand(self, inner)),
             ExprKind::Arithmetic(first, rest) => operators::arithmetic(
-                operand(first),
-                rest.iter().map(|(operator, expr)| (*operator, operand(expr))).collect(),
+                number(self, first),
+                rest.iter().map(|(operator, expr)| (*operator, number(self, expr))).collect(),
             ),
             ExprKind::Concat(parts) => operators::concat(
-                parts.iter().map(|expr| site.usage.spell(part(expr, site.usage))).collect(),
+                parts.iter().map(|expr| site.usage.spell(part(self, expr, site.usage))).collect(),
                 parts[0].literal() == Some(""),
             ),
             ExprKind::Compare(comparison, sides) => {
-                let mut nodes = sides.each_ref().map(operand);
+                let [left, right] = sides.each_ref().map(|side| operand(self, side));
+                let is_with_number = matches!(right.as_constant(), Some(Value::Number(_)));
+                let mut nodes = [if is_with_number { self.numeric(left) } else { left }, right];
                 // The number 0 equals `''`, but giving a column a type must not make `0.00` an empty cell.
                 for (at, other) in [(0, 1), (1, 0)] {
                     if matches!(sides[at].kind, ExprKind::Column(_))
@@ -247,14 +235,17 @@ impl<'a> Binder<'a> {
                         && matches!(comparison, Comparison::Equal | Comparison::NotEqual)
                         && let Some(index) = nodes[at].field
                     {
-                        nodes[at] = column::column(index);
+                        nodes[at] = column::column(index, mark);
                     }
                 }
                 operators::compare(*comparison, nodes, mark)
             }
-            ExprKind::Logic(logic, sides) => operators::logic(*logic, sides.iter().map(operand).collect()),
+            ExprKind::Logic(logic, sides) => {
+                operators::logic(*logic, sides.iter().map(|side| operand(self, side)).collect())
+            }
             ExprKind::Call(call) => {
-                let nodes = call.args.iter().zip(&usages).map(|(expr, usage)| part(expr, *usage)).collect();
+                let nodes =
+                    call.args.iter().zip(&usages).map(|(expr, usage)| part(self, expr, *usage)).collect();
                 constant &= call.builtin.needs == Needs::Nothing && !self.traced;
                 self.call(call, nodes, &usages, expr.span, site)
             }
@@ -266,8 +257,6 @@ impl<'a> Binder<'a> {
         if constant {
             node = node.folded(self.scopes(0));
         }
-        let height = height.max(node.height);
-        node = node.above(height);
         node.span = expr.span;
         node
     }
@@ -324,31 +313,31 @@ impl<'a> Binder<'a> {
                 return Node::constant("");
             }
             let missing = MissingColumn { name: name.to_owned(), path: site.path.to_vec(), span };
-            return Node::new(missing, |missing, scope| {
-                scope.note_missing(missing);
-                Ok(Value::EMPTY)
-            });
+            return Node::of(missing);
         };
         let Some((kind, formats)) = self.columns.type_of(name) else {
             return if site.usage.amount_mark.is_some() {
                 column::as_written(index)
             } else {
-                column::column(index)
+                column::column(index, self.environment.decimal_mark)
             };
         };
-        let order = self.environment.date_order;
+        let environment = self.environment;
         let node = self.shared(Shared::TypedColumn(name.to_owned()), span, |_| {
-            typed_column(index, kind, formats, order)
+            typed_column(index, kind, formats, environment)
         });
         let mut node = self.reported(node, || format!("[{name}] as {}", kind.name()), span);
         node.field = Some(index);
         node
     }
 
-    fn call(&self, call: &Call, nodes: Vec<Node>, usages: &[Usage], span: Span, site: Site<'_>) -> Node {
+    fn call(&mut self, call: &Call, nodes: Vec<Node>, usages: &[Usage], span: Span, site: Site<'_>) -> Node {
         let mut nodes: Vec<_> = (nodes.into_iter().zip(usages).enumerate())
             .map(|(index, (node, usage))| match call.builtin.param_kind(index, usages.len()) {
                 ParamKind::Text if call.builtin.name != "MONEY" => usage.spell(node),
+                ParamKind::Number | ParamKind::Integer | ParamKind::Bounded(..) | ParamKind::Position => {
+                    self.numeric(node)
+                }
                 _ => node,
             })
             .collect();
@@ -370,9 +359,9 @@ impl<'a> Binder<'a> {
         if !self.traced {
             return node;
         }
-        Node::new((node, name()), move |(node, name), scope| {
-            let value = node.value(scope)?;
-            if let Some(calls) = scope.calls {
+        let name = name();
+        Node::new(AsValue(node), move |value, scope| {
+            if let Some(calls) = scope.calls.get() {
                 let value = value.to_text(scope.arena).to_owned();
                 calls.borrow_mut().push(CallValue { name: name.clone(), span, value });
             }

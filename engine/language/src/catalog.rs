@@ -6,6 +6,7 @@ use bxp_values::diagnostic::quoted;
 
 use super::{Environment, ErrorKind, Node, Value, functions};
 use crate::Columns;
+use crate::argument::{AsInteger, AsNumber, AsText, AsValue};
 
 pub struct Builtin {
     pub name: &'static str,
@@ -158,13 +159,39 @@ pub(super) struct Arguments<'a> {
 }
 
 impl Arguments<'_> {
-    /// The first `N` arguments. Optional ones stay in `nodes`.
-    pub fn take<const N: usize>(&mut self) -> [Node; N] {
-        let mut taken = self.nodes.drain(..N);
-        std::array::from_fn(|_| taken.next().expect("drained that many"))
+    /// The next argument.
+    pub fn node(&mut self) -> Node {
+        self.nodes.remove(0)
     }
 
-    /// The optional argument that is left after [`Self::take`], or else `default`.
+    pub fn value(&mut self) -> AsValue {
+        AsValue(self.node())
+    }
+
+    pub fn text(&mut self) -> AsText {
+        AsText(self.node())
+    }
+
+    pub fn number(&mut self) -> AsNumber {
+        AsNumber(self.node())
+    }
+
+    pub fn integer(&mut self) -> AsInteger {
+        AsInteger(self.node())
+    }
+
+    /// All that are left.
+    pub fn rest<A>(&mut self, taken_as: impl Fn(Node) -> A) -> Vec<A> {
+        self.nodes.drain(..).map(taken_as).collect()
+    }
+
+    /// All that are left, in twos. An odd one stays.
+    pub fn pairs(&mut self) -> Vec<(Node, Node)> {
+        let mut paired = self.nodes.drain(..self.nodes.len() / 2 * 2);
+        std::iter::from_fn(|| paired.next().zip(paired.next())).collect()
+    }
+
+    /// The optional argument that is left after the others, or else `default`.
     pub fn optional<'v>(&mut self, default: impl Into<Value<'v>>) -> Node {
         self.nodes.pop().unwrap_or_else(|| Node::constant(default))
     }

@@ -1,98 +1,142 @@
 //! Reading `[Column]`.
 
-use bxp_values::number::{self, Decimal, DecimalMark, Grouped, Numeral};
+use bxp_values::Records;
+use bxp_values::number::{DecimalMark, Grouped, Narrow, NarrowCell, Numeral};
 
-use super::node::number_or_failure;
-use super::{Node, Scope, Value};
+use crate::results::{Compute, Results};
+use crate::{CHUNK, Chunk, Each, Evaluated, Failures, Node, Scope, Selection, Value};
 
-pub fn column(index: usize) -> Node {
-    let mut node = Node::new((), move |(), scope| Ok(value(index, scope)));
+pub fn column(index: usize, mark: DecimalMark) -> Node {
+    let mut node = Node::of(Cell { index, mark });
     (node.column, node.field) = (Some(index), Some(index));
     node
 }
 
 /// The cell as the file has it, whatever its type and the decimal mark.
 pub fn as_written(index: usize) -> Node {
-    let mut node = Node::new((), move |(), scope| Ok(scope.record.field(index, scope.arena).into()));
-    node.field = Some(index);
+    let mut node = column(index, DecimalMark::POINT);
+    node.column = None;
     node
 }
 
-#[inline(always)]
-pub fn value<'a>(index: usize, scope: &Scope<'a>) -> Value<'a> {
-    let cell = scope.record.field(index, scope.arena);
-    Numeral::new(cell, scope.decimal_mark).map_or(Value::Text(cell), Value::Numeral)
+struct Cell {
+    index: usize,
+    mark: DecimalMark,
 }
 
-/// The text of [`value`].
 #[inline(always)]
-pub fn text<'a>(index: usize, scope: &Scope<'a>) -> &'a str {
-    let cell = scope.record.field(index, scope.arena);
-    match Numeral::new(cell, scope.decimal_mark) {
-        Some(numeral) => {
-            numeral.with_point(scope.record.around(cell.as_bytes(), Grouped::MARGIN), scope.arena)
+pub fn value(cell: &str, mark: DecimalMark) -> Value<'_> {
+    Numeral::new(cell, mark).map_or(Value::Text(cell), Value::Numeral)
+}
+
+impl Compute for Cell {
+    fn compute<'a>(
+        &'a self,
+        chunk: &'a Chunk<'a>,
+        wanted: Selection,
+        out: &mut impl Results<'a>,
+    ) -> Failures<'a> {
+        let (&Self { index, mark }, records) = (self, chunk.records);
+        let plain = |place| records.plain_field(place, index as u32);
+        let left = match mark {
+            DecimalMark::POINT => out.put_easy(
+                wanted,
+                #[inline(always)]
+                |place| plain(place).map(Value::Text),
+            ),
+            _ => wanted,
+        };
+        out.put_each(
+            chunk,
+            left,
+            #[inline(always)]
+            |scope| Ok(value(plain(scope.place).unwrap_or_else(|| scope.field(index)), mark)),
+        )
+    }
+}
+
+/// For what needs only a cell's number: that number if it has one, and else its [`value`].
+pub fn for_arithmetic(index: usize) -> Node {
+    numeric(
+        index,
+        #[inline(always)]
+        |cell, scope| {
+            let value = value(cell, scope.decimal_mark);
+            Ok(if cell.is_empty() {
+                value
+            } else {
+                value.to_number(scope.decimal_mark).map_or(value, Value::Number)
+            })
+        },
+    )
+}
+
+/// The cell's number if that is written in the commonest way, and else what `unusual` makes of its text.
+pub fn numeric(
+    index: usize,
+    unusual: impl for<'a> Fn(&'a str, Scope<'a>) -> Evaluated<'a, Value<'a>> + 'static,
+) -> Node {
+    Node::of(NumericCell { index, unusual })
+}
+
+struct NumericCell<F> {
+    index: usize,
+    unusual: F,
+}
+
+impl<F> Compute for NumericCell<F>
+where
+    F: for<'a> Fn(&'a str, Scope<'a>) -> Evaluated<'a, Value<'a>> + 'static,
+{
+    fn compute<'a>(
+        &'a self,
+        chunk: &'a Chunk<'a>,
+        wanted: Selection,
+        out: &mut impl Results<'a>,
+    ) -> Failures<'a> {
+        let (index, records, text) = (self.index as u32, chunk.records, chunk.records.text.as_bytes());
+        let left = match chunk.decimal_mark {
+            DecimalMark::POINT => {
+                let numbers = narrow_numbers(records, index, wanted);
+                out.put_easy(wanted, |place| numbers[place].get().map(Value::Number))
+            }
+            DecimalMark::COMMA => out.put_easy(
+                wanted,
+                #[inline(always)]
+                |place| {
+                    let cell = records.cell(place, index)?;
+                    let around = text.get(cell.start.wrapping_sub(Grouped::MARGIN)..)?.first_chunk()?;
+                    Some(Grouped::read(around, cell.len(), DecimalMark::COMMA)?.value().into())
+                },
+            ),
+            _ => wanted,
+        };
+        out.put_each(
+            chunk,
+            left,
+            #[inline(always)]
+            |scope| {
+                (self.unusual)(
+                    records.plain_field(scope.place, index).unwrap_or_else(|| scope.field(self.index)),
+                    scope,
+                )
+            },
+        )
+    }
+}
+
+#[inline(never)]
+fn narrow_numbers(records: Records<'_>, index: u32, wanted: Selection) -> Each<Narrow> {
+    let mut cells = [NarrowCell::NONE; CHUNK];
+    for place in wanted {
+        if let Some(cell) =
+            records.cell(place, index).and_then(|cell| NarrowCell::new(records.text.as_bytes(), cell))
+        {
+            cells[place] = cell;
         }
-        None => cell,
     }
-}
-
-/// The number that [`value`] is read as. A failure is left in the scope.
-#[inline(always)]
-pub fn number(index: usize, scope: &Scope<'_>) -> Decimal {
-    // Each is kept small, since a call that saves registers costs as much as reading the digits.
-    #[inline(never)]
-    fn under_point(index: usize, scope: &Scope<'_>) -> Decimal {
-        plain_number(index, scope).unwrap_or_else(|| longer(index, scope))
-    }
-    #[inline(never)]
-    fn longer(index: usize, scope: &Scope<'_>) -> Decimal {
-        number::read_short(scope.record.bare_bytes(index)).unwrap_or_else(|| in_any_form(index, scope))
-    }
-    #[inline(never)]
-    fn under_comma(index: usize, scope: &Scope<'_>) -> Decimal {
-        grouped_number(index, scope).unwrap_or_else(|| in_any_form(index, scope))
-    }
-    #[inline(never)]
-    fn in_any_form(index: usize, scope: &Scope<'_>) -> Decimal {
-        number_or_failure(value(index, scope), scope)
-    }
-    if scope.decimal_mark == DecimalMark::POINT {
-        return under_point(index, scope);
-    }
-    last_number(index, scope).unwrap_or_else(|| under_comma(index, scope))
-}
-
-/// The same, if the cell has a usual form.
-#[inline(always)]
-pub fn usual_number(index: usize, scope: &Scope<'_>) -> Option<Decimal> {
-    if scope.decimal_mark == DecimalMark::POINT {
-        return plain_number(index, scope);
-    }
-    match last_number(index, scope) {
-        None => grouped_number(index, scope),
-        known => known,
-    }
-}
-
-#[inline(always)]
-fn plain_number(index: usize, scope: &Scope<'_>) -> Option<Decimal> {
-    let cell = scope.record.bare_bytes(index);
-    number::read_shortest(scope.record.around(cell, 0)?, cell.len())
-}
-
-/// An amount is often read several times in a row: for its sign, its size and its worth.
-#[inline(always)]
-fn last_number(index: usize, scope: &Scope<'_>) -> Option<Decimal> {
-    let (last, number) = &scope.last_number;
-    (last.get() == index).then(|| number.get())
-}
-
-#[inline(always)]
-fn grouped_number(index: usize, scope: &Scope<'_>) -> Option<Decimal> {
-    let cell = scope.record.bare_bytes(index);
-    let grouped = Grouped::read(scope.record.around(cell, Grouped::MARGIN)?, cell.len(), DecimalMark::COMMA);
-    let number = grouped.filter(|_| scope.decimal_mark == DecimalMark::COMMA)?.value();
-    scope.last_number.0.set(index);
-    scope.last_number.1.set(number);
-    Some(number)
+    wanted.map(
+        #[inline(always)]
+        |place| cells[place].read(),
+    )
 }

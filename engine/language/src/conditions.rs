@@ -12,10 +12,12 @@ use indexmap::IndexMap;
 use crate::pattern::Pattern;
 use crate::phrases::Phrases;
 use crate::syntax::Logic;
-use crate::{Binder, Comparison, Evaluated, Expr, ExprKind, Formula, Node, Scope, Value};
+use crate::{Binder, CHUNK, Chunk, Comparison, Expr, ExprKind, Failures, Formula, Node, Selection, Value};
 
 /// One bit for each condition of a [`Stretch`].
 type Set = u64;
+
+const STRETCH: usize = Set::BITS as usize;
 
 /// For fewer conditions than this, a search for each is as quick.
 const LEAST_SIEVED: usize = 3;
@@ -45,6 +47,28 @@ struct Answer {
     certain: Set,
 }
 
+/// The answers of a stretch's sieves, by condition.
+struct Sifted {
+    covered: Set,
+    possible: [Selection; STRETCH],
+    certain: [Selection; STRETCH],
+}
+
+impl Sifted {
+    const NOTHING: Self =
+        Self { covered: 0, possible: [Selection::NONE; STRETCH], certain: [Selection::NONE; STRETCH] };
+
+    #[inline]
+    fn add(&mut self, Answer { mut possible, certain }: Answer, records: Selection) {
+        while possible != 0 {
+            let position = possible.trailing_zeros() as usize;
+            self.possible[position] |= records;
+            self.certain[position] |= if certain >> position & 1 != 0 { records } else { Selection::NONE };
+            possible &= possible - 1;
+        }
+    }
+}
+
 /// What a condition looks for in a text. It cannot hold unless one of its clues is there.
 enum Clue<'e> {
     Word(&'e str),
@@ -56,49 +80,41 @@ type Asked<'e> = Vec<(Set, Vec<Clue<'e>>)>;
 
 impl Conditions {
     pub fn bind(formulas: &[&Formula], binder: &mut Binder<'_>) -> Self {
-        Self { stretches: formulas.chunks(Set::BITS as usize).map(|it| Stretch::bind(it, binder)).collect() }
+        Self { stretches: formulas.chunks(STRETCH).map(|it| Stretch::bind(it, binder)).collect() }
     }
 
     pub fn is_empty(&self) -> bool {
         self.stretches.is_empty()
     }
 
-    /// The condition at `index`, by itself.
-    pub fn truth<'a>(&'a self, index: usize, scope: &Scope<'a>) -> Evaluated<'a, bool> {
-        self.stretches[index / Set::BITS as usize].nodes[index % Set::BITS as usize].truth(scope)
-    }
-
-    /// The first that holds and that `accepts` takes, and whether any before it failed.
-    #[inline]
-    pub fn first<'a>(&'a self, scope: &Scope<'a>, accepts: impl Fn(usize) -> bool) -> (Option<usize>, bool) {
-        let mut any_failed = false;
-        for (number, Stretch { nodes, sieves }) in self.stretches.iter().enumerate() {
-            let (mut open, mut certain) = (Set::MAX >> (Set::BITS as usize - nodes.len()), 0);
-            let mut sieves = sieves.as_slice();
-            while open != 0 {
-                let place = open.trailing_zeros() as usize;
+    /// Offers each condition's index to `take`, in order, with the records for which it holds and those on which it
+    /// fails. The records that `take` gives back are taken, and meet no later condition. Gives those that are left.
+    pub fn sort<'a>(
+        &'a self,
+        chunk: &'a Chunk<'a>,
+        mut open: Selection,
+        mut take: impl FnMut(usize, Selection, Failures<'a>) -> Selection,
+    ) -> Selection {
+        for (Stretch { nodes, sieves }, first) in self.stretches.iter().zip((0..).step_by(STRETCH)) {
+            let (mut sieves, mut sifted) = (sieves.iter().peekable(), Sifted::NOTHING);
+            for (position, node) in nodes.iter().enumerate() {
+                if open.is_empty() {
+                    return open;
+                }
                 // A subject is read no sooner than the conditions would read it.
-                if let [sieve, later @ ..] = sieves
-                    && sieve.covered >> place & 1 != 0
-                {
-                    let answer = sieve.answer(scope);
-                    open &= answer.possible | !sieve.covered;
-                    (certain, sieves) = (certain | answer.certain, later);
-                    continue;
+                if let Some(sieve) = sieves.next_if(|sieve| sieve.covered >> position & 1 != 0) {
+                    sieve.sift(chunk, open, &mut sifted);
                 }
-                let holds = certain >> place & 1 != 0
-                    || nodes[place].truth(scope).unwrap_or_else(|_| {
-                        any_failed = true;
-                        false
-                    });
-                let index = number * Set::BITS as usize + place;
-                if holds && accepts(index) {
-                    return (Some(index), any_failed);
+                let possible =
+                    if sifted.covered >> position & 1 != 0 { open & sifted.possible[position] } else { open };
+                let certain = open & sifted.certain[position];
+                let (holding, failures) = node.holds(chunk, possible - certain);
+                if !(holding | certain | failures.records).is_empty() {
+                    open -= take(first + position, holding | certain, failures);
                 }
-                open &= open - 1;
             }
         }
-        (None, any_failed)
+        open
     }
 }
 
@@ -143,30 +159,32 @@ impl Sieve {
             }
         }
         if !list.is_empty() {
-            // Only the longest phrase at a place is found, so it answers for those that it starts with.
-            let answer = |phrase: &Vec<u8>| {
-                let mut all = Answer::default();
-                (1..=phrase.len()).filter_map(|end| phrases.get(&phrase[..end])).for_each(|it| all.add(*it));
-                all
-            };
-            let answers = list.iter().map(answer).collect();
+            let answers = list.iter().map(|phrase| phrases[phrase]).collect();
             sieve.phrases = Some((Phrases::shared(list)?, answers));
         }
         Some(sieve)
     }
 
-    #[inline]
-    fn answer<'a>(&'a self, scope: &Scope<'a>) -> Answer {
-        let text = scope.isolate(|| self.subject.text(scope)).0.ok();
-        let Some(text) = text.filter(|text| !scope.may_respace(text)) else {
-            return Answer { possible: Set::MAX, certain: 0 };
-        };
-        let equal = self.words.get(text).copied().unwrap_or_default();
-        let mut answer = Answer { possible: equal, certain: equal };
-        if let Some((phrases, answers)) = &self.phrases {
-            phrases.find_all(text).for_each(|found| answer.add(answers[found.pattern().as_usize()]));
+    fn sift<'a>(&'a self, chunk: &'a Chunk<'a>, wanted: Selection, sifted: &mut Sifted) {
+        let mut texts = [""; CHUNK];
+        let failed = chunk.isolate(|| self.subject.evaluate(chunk, wanted, &mut texts)).0.records;
+        let unsure = failed
+            | if chunk.matches_any_space {
+                wanted.filter(|place| chunk.may_respace(texts[place]))
+            } else {
+                Selection::NONE
+            };
+        sifted.covered |= self.covered;
+        sifted.add(Answer { possible: self.covered, certain: 0 }, unsure);
+        for place in if self.words.is_empty() { Selection::NONE } else { wanted - unsure } {
+            let equal = self.words.get(texts[place]).copied().unwrap_or_default();
+            sifted.add(Answer { possible: equal, certain: equal }, Selection::only(place));
         }
-        answer
+        if let Some((phrases, answers)) = &self.phrases {
+            phrases.find(&texts, wanted - unsure, &mut |found| {
+                sifted.add(answers[found.phrase], Selection::only(found.place))
+            });
+        }
     }
 }
 
@@ -206,7 +224,12 @@ fn clues<'e>(condition: &'e Expr, source: &str, mark: DecimalMark) -> Option<(&'
                 "STARTS_WITH" | "ENDS_WITH" => vec![phrase(literal()?.as_bytes(), false)?],
                 "REGEX_MATCH" => {
                     let pattern = Pattern::compile(literal()?).ok()?;
-                    pattern.beginnings.as_ref()?.iter().map(|it| phrase(it, false)).collect::<Option<_>>()?
+                    pattern
+                        .beginnings
+                        .as_ref()?
+                        .iter()
+                        .map(|(it, is_whole)| phrase(it, *is_whole))
+                        .collect::<Option<_>>()?
                 }
                 _ => return None,
             };

@@ -23,7 +23,7 @@ impl ExprError {
     }
 }
 
-/// What went wrong on one record. It lives in that record's arena.
+/// What went wrong on one record. It lives in the arena of that record's chunk.
 #[derive(Clone, Copy, Debug)]
 pub struct Failure<'a> {
     pub kind: ErrorKind,

@@ -3,11 +3,13 @@
 use std::sync::{Arc, OnceLock};
 
 use bumpalo::Bump;
+use bxp_values::short_text::{Case, ascii_in_case, has_only_single_spaces};
 use indexmap::IndexMap;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::functions::letters::{is_accent, spelt_out};
-use crate::phrases::Phrases;
+use crate::phrases::{Found, Phrases};
+use crate::{CHUNK, Each, Selection};
 
 /// Where in a text a phrase must stand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,8 +25,8 @@ pub struct Kinds {
     phrases: IndexMap<String, String, foldhash::fast::RandomState>,
     /// The length of the longest of them.
     longest: usize,
-    /// Finds where they start. It is built when a phrase is first sought anywhere in a text.
-    search: OnceLock<Option<Arc<Phrases>>>,
+    /// Finds those that are not empty, and has the index of each. It is built when a phrase is first sought anywhere in a text.
+    search: OnceLock<Option<(Arc<Phrases>, Vec<usize>)>>,
 }
 
 impl Kinds {
@@ -65,50 +67,58 @@ impl Kinds {
         folded
     }
 
-    /// The kind of the first phrase in the text, and of the longest where several start together.
-    pub fn of(&self, text: &str, extent: Extent, arena: &Bump) -> Option<&str> {
-        let text = &*if needs_only_small_letters(text) {
-            let copy = arena.alloc_str(text);
-            copy.make_ascii_lowercase();
-            copy
-        } else {
-            arena.alloc_str(&Self::fold(text))
-        };
-        let longest_from = |start: usize| {
-            let ends = (start + 1..=text.len().min(start + self.longest)).rev();
-            ends.filter(|&end| parts_words(text, end)).find_map(|end| self.phrases.get(&text[start..end]))
-        };
-        let kind = match extent {
-            Extent::Whole => self.phrases.get(text),
-            Extent::Start => longest_from(0),
-            Extent::Anywhere => {
-                let mut found =
-                    self.search()?.find_all(text).filter(|found| parts_words(text, found.start()));
-                found.find_map(|found| {
-                    let whole =
-                        parts_words(text, found.end()).then(|| self.phrases.get(&text[found.range()]));
-                    whole.unwrap_or_else(|| longest_from(found.start()))
-                })
-            }
-        };
-        kind.map(String::as_str)
+    /// Replaces each wanted text by the kind of the first phrase in it, and of the longest where several start
+    /// together, or else by `""`.
+    pub fn classify<'a>(
+        &'a self,
+        texts: &mut Each<&'a str>,
+        wanted: Selection,
+        extent: Extent,
+        arena: &'a Bump,
+    ) {
+        wanted.into_iter().for_each(|place| texts[place] = Self::fold_in(texts[place], arena));
+        let mut best = [None; CHUNK];
+        if extent == Extent::Anywhere
+            && !wanted.is_empty()
+            && let Some((search, indexes)) = self.search()
+        {
+            search.find(texts, wanted, &mut |Found { place, phrase, end }| {
+                let Some((phrase, kind)) = self.phrases.get_index(indexes[phrase]) else { return };
+                let start = end - phrase.len();
+                let is_better = best[place].is_none_or(|(earliest, _)| start <= earliest);
+                if is_better && parts_words(texts[place], start) && parts_words(texts[place], end) {
+                    best[place] = Some((start, kind));
+                }
+            });
+        }
+        for place in wanted {
+            let text = texts[place];
+            let kind = match extent {
+                Extent::Whole => self.phrases.get(text),
+                Extent::Start => {
+                    let ends = (1..=text.len().min(self.longest)).rev();
+                    ends.filter(|&end| parts_words(text, end)).find_map(|end| self.phrases.get(&text[..end]))
+                }
+                Extent::Anywhere => best[place].map(|(_, kind)| kind),
+            };
+            texts[place] = kind.map_or("", String::as_str);
+        }
     }
 
-    fn search(&self) -> Option<&Phrases> {
-        let phrases = self.phrases.keys().filter(|phrase| !phrase.is_empty());
-        let build = || Phrases::shared(phrases.map(|phrase| phrase.as_bytes().to_vec()).collect());
-        self.search.get_or_init(build).as_deref()
+    #[inline]
+    fn fold_in<'a>(text: &str, arena: &'a Bump) -> &'a str {
+        let small = ascii_in_case(text, Case::Lower, arena).filter(|_| has_only_single_spaces(text));
+        small.unwrap_or_else(|| arena.alloc_str(&Self::fold(text)))
     }
-}
 
-/// Whether it is ASCII words with single spaces between them.
-fn needs_only_small_letters(text: &str) -> bool {
-    // Folds that never stop early take many bytes at a time.
-    let bytes = text.as_bytes();
-    let pairs = bytes.iter().zip(bytes.get(1..).unwrap_or_default());
-    text.trim_ascii().len() == text.len()
-        && bytes.iter().fold(true, |plain, byte| plain & (b' '..=b'~').contains(byte))
-        && pairs.fold(true, |single, (one, next)| single & ((*one != b' ') | (*next != b' ')))
+    fn search(&self) -> Option<&(Arc<Phrases>, Vec<usize>)> {
+        let build = || {
+            let phrases = self.phrases.keys().enumerate().filter(|(_, phrase)| !phrase.is_empty());
+            let (indexes, list) = phrases.map(|(index, phrase)| (index, phrase.as_bytes().to_vec())).unzip();
+            Some((Phrases::shared(list)?, indexes))
+        };
+        self.search.get_or_init(build).as_ref()
+    }
 }
 
 /// Whether a phrase may start or end here. Scripts without capitals may have no spaces either, so it always can.

@@ -1,25 +1,31 @@
 //! The expression language: lex → parse → check → bind → evaluate.
-//! It sees one record at a time, and knows no file and no config.
+//! It sees a chunk of records at a time, and knows no file and no config.
 
+mod argument;
 mod bind;
 pub mod catalog;
+mod chunk;
 mod column;
 mod columns;
 mod conditions;
 mod error;
+mod failures;
 mod formula;
 mod functions;
 pub mod grammar;
 mod kinds;
 pub mod lexer;
 pub mod lint;
+mod memo;
 mod node;
 mod operators;
 mod parser;
 mod pattern;
 mod phrases;
 mod recent;
+mod results;
 mod scope;
+mod shared;
 mod spaces;
 mod stack;
 mod standalone;
@@ -27,16 +33,20 @@ mod syntax;
 pub mod table;
 mod typed_column;
 mod usage;
+mod words;
 
-pub use bind::{Binder, Clock, Environment, Scopes};
+pub use bind::{Binder, Clock, Environment};
 pub use bxp_values::diagnostic::ErrorKind;
-pub use bxp_values::{Output, Typed, Value, tidy};
+pub use bxp_values::{CHUNK, Each, Selection, Value, tidy};
+pub use chunk::{Chunk, Cuts, MissingColumn, Scopes};
 pub use columns::{ColumnAlias, ColumnSource, ColumnType, Columns, loosely};
 pub use conditions::Conditions;
 pub use error::{Evaluated, ExprError, Failure};
+pub use failures::Failures;
 pub use formula::{Formula, Formulas};
 pub use kinds::Kinds;
 pub use node::Node;
-pub use scope::{CallValue, MissingColumn, Scope};
+pub use results::{NO_VALUES, Results};
+pub use scope::{CallValue, Scope};
 pub use standalone::{Evaluation, Standalone};
 pub use syntax::{Call, Comparison, Expr, ExprKind, Expression};

@@ -3,142 +3,223 @@
 use std::cmp::Ordering;
 
 use bxp_values::diagnostic::quoted;
-use bxp_values::number::{Decimal, DecimalMark};
+use bxp_values::number::{Decimal, DecimalMark, Narrow};
 
-use super::syntax::{Arithmetic, Comparison, Logic};
-use super::{ErrorKind, Evaluated, Node, Scope, Value, column};
+use crate::argument::{Argument, AsOperand, AsText, AsValue};
+use crate::node::Test;
+use crate::results::{Compute, Results};
+use crate::syntax::{Arithmetic, Comparison, Logic};
+use crate::words::{OneOf, word};
+use crate::{CHUNK, Chunk, Each, ErrorKind, Evaluated, Failures, Node, Scope, Selection, Value};
 
 pub fn negate(operand: Node) -> Node {
-    Node::new(operand, |operand, scope| Ok(scope.in_range(operand.operand(scope)?.checked_neg())?.into()))
+    Node::new(AsOperand(operand), |operand, scope| Ok(scope.in_range(operand.checked_neg())?.into()))
 }
 
 pub fn not(operand: Node) -> Node {
-    Node::test(operand, |operand, scope| Ok(!operand.truth(scope)?))
-}
+    struct Not(Node);
 
-pub fn arithmetic(first: Node, mut rest: Vec<(Arithmetic, Node)>) -> Node {
-    for (operator, operand) in &mut rest {
-        if let (Arithmetic::Divide, Some(Value::Number(divisor))) = (*operator, operand.as_constant())
-            && let Some(inverse) = divisor.exact_inverse()
-        {
-            (*operator, *operand) = (Arithmetic::Multiply, Node::constant(inverse));
+    impl Test for Not {
+        fn test<'a>(&'a self, chunk: &'a Chunk<'a>, wanted: Selection) -> (Selection, Failures<'a>) {
+            let (holding, failures) = self.0.holds(chunk, wanted);
+            (wanted - holding, failures)
         }
     }
-    Node::new(
-        (first, rest),
-        #[inline(always)]
-        |(first, rest), scope| {
-            let mut result = first.operand(scope)?;
-            for (position, (operator, operand)) in rest.iter().enumerate() {
-                let operand = operand.operand(scope)?;
-                result = scope.in_range(match operator {
-                    Arithmetic::Add => result.checked_add(operand),
-                    Arithmetic::Subtract => result.checked_sub(operand),
-                    Arithmetic::Multiply => result.checked_mul(operand),
-                    Arithmetic::Divide if operand.is_zero() => {
-                        let blank = scope.blank(ErrorKind::NoResult, "division by zero");
-                        if position + 1 == rest.len() {
-                            return Ok(blank);
-                        }
-                        Some(Decimal::ZERO)
-                    }
-                    Arithmetic::Divide => result.checked_div(operand),
-                })?;
+    Node::of_test(Not(operand))
+}
+
+pub fn arithmetic(first: Node, rest: Vec<(Arithmetic, Node)>) -> Node {
+    let step = |(operator, operand): (Arithmetic, Node)| {
+        if let (Arithmetic::Divide, Some(Value::Number(divisor))) = (operator, operand.as_constant())
+            && let Some(inverse) = divisor.exact_inverse()
+        {
+            return Step(Arithmetic::Multiply, AsOperand(Node::constant(inverse)));
+        }
+        Step(operator, AsOperand(operand))
+    };
+    Node::of(Chain { first: AsOperand(first), rest: rest.into_iter().map(step).collect() })
+}
+
+/// Arithmetic from left to right.
+struct Chain {
+    first: AsOperand,
+    rest: Vec<Step>,
+}
+
+struct Step(Arithmetic, AsOperand);
+
+impl Compute for Chain {
+    fn compute<'a>(
+        &'a self,
+        chunk: &'a Chunk<'a>,
+        wanted: Selection,
+        out: &mut impl Results<'a>,
+    ) -> Failures<'a> {
+        let (last, earlier) = self.rest.split_last().expect("a chain has an operator");
+        let mut so_far = self.first.room();
+        let mut failures = self.first.evaluate(chunk, wanted, &mut so_far);
+        for step in earlier {
+            let mut next = [Decimal::ZERO; CHUNK];
+            failures =
+                failures.and(step.apply(&so_far, chunk, wanted - failures.records, &mut next), chunk.arena);
+            so_far = next;
+        }
+        failures.and(last.apply(&so_far, chunk, wanted - failures.records, out), chunk.arena)
+    }
+}
+
+impl Step {
+    #[inline(never)]
+    fn apply<'a>(
+        &'a self,
+        left: &Each<Decimal>,
+        chunk: &'a Chunk<'a>,
+        wanted: Selection,
+        out: &mut impl Results<'a>,
+    ) -> Failures<'a> {
+        let mut right = self.1.room();
+        let failures = self.1.evaluate(chunk, wanted, &mut right);
+        let wanted = wanted - failures.records;
+        let sides = [left, &right];
+        let (left_over, operation): (_, fn(_, _) -> _) = match self.0 {
+            Arithmetic::Add => (easy(sides, wanted, out, Decimal::checked_add), Decimal::checked_add),
+            Arithmetic::Subtract => (easy(sides, wanted, out, Decimal::checked_sub), Decimal::checked_sub),
+            Arithmetic::Multiply => {
+                let products = narrow_products(sides, wanted);
+                (out.put_easy(wanted, |place| products[place].get().map(Value::Number)), Decimal::checked_mul)
             }
-            Ok(result.into())
-        },
+            Arithmetic::Divide => (easy(sides, wanted, out, Decimal::short_div), Decimal::checked_div),
+        };
+        let own =
+            out.put_each(chunk, left_over, |scope| match operation(left[scope.place], right[scope.place]) {
+                None if right[scope.place].is_zero() => {
+                    Ok(scope.blank(ErrorKind::NoResult, "division by zero"))
+                }
+                result => Ok(scope.in_range(result)?.into()),
+            });
+        failures.and(own, chunk.arena)
+    }
+}
+
+#[inline(never)]
+fn narrow_products([left, right]: [&Each<Decimal>; 2], wanted: Selection) -> Each<Narrow> {
+    wanted.map(
+        #[inline(always)]
+        |place| Narrow::of(left[place]).mul(Narrow::of(right[place])),
+    )
+}
+
+#[inline(never)]
+fn easy<'a>(
+    [left, right]: [&Each<Decimal>; 2],
+    wanted: Selection,
+    out: &mut impl Results<'a>,
+    operation: impl Fn(Decimal, Decimal) -> Option<Decimal>,
+) -> Selection {
+    out.put_easy(
+        wanted,
+        #[inline(always)]
+        |place| operation(left[place], right[place]).map(Value::Number),
     )
 }
 
 /// `verbatim` is for `'' & x`, the way to keep text from being tidied.
-pub fn concat(parts: Vec<Node>, verbatim: bool) -> Node {
-    Node::new(parts, move |parts, scope| {
-        let texts = scope.arena.alloc_slice_try_fill_iter(parts.iter().map(|part| part.text(scope)))?;
-        let text = match *texts {
-            ["", only] | [only, ""] => only,
-            _ => scope.join(texts)?,
-        };
-        Ok(if verbatim { Value::Verbatim(text) } else { Value::Text(text) })
-    })
+pub fn concat(mut parts: Vec<Node>, verbatim: bool) -> Node {
+    parts.retain(|part| part.constant_text() != Some(""));
+    let parts: Vec<_> = parts.into_iter().map(AsText).collect();
+    Node::new(
+        parts,
+        #[inline(always)]
+        move |parts, scope| {
+            let mut texts = parts.iter();
+            let text = if texts.len() == 1 { texts.next().unwrap_or_default() } else { scope.join(texts)? };
+            Ok(if verbatim { Value::Verbatim(text) } else { Value::Text(text) })
+        },
+    )
 }
 
 /// Every side is evaluated, so a failure in a later one is not hidden by an earlier one.
 pub fn logic(logic: Logic, sides: Vec<Node>) -> Node {
-    Node::test(sides, move |sides, scope| {
-        let mut holding = 0;
-        for side in sides {
-            holding += usize::from(side.truth(scope)?);
+    struct Sides(Logic, Vec<Node>);
+
+    impl Test for Sides {
+        fn test<'a>(&'a self, chunk: &'a Chunk<'a>, wanted: Selection) -> (Selection, Failures<'a>) {
+            let (mut all, mut any, mut failures) = (wanted, Selection::NONE, Failures::NONE);
+            for side in &self.1 {
+                let (holding, own) = side.holds(chunk, wanted - failures.records);
+                (all, any, failures) = (all & holding, any | holding, failures.and(own, chunk.arena));
+            }
+            (if self.0 == Logic::And { all } else { any }, failures)
         }
-        Ok(if logic == Logic::And { holding == sides.len() } else { holding > 0 })
-    })
+    }
+    Node::of_test(Sides(logic, sides))
 }
 
 pub fn compare(comparison: Comparison, [left, right]: [Node; 2], mark: DecimalMark) -> Node {
     let holds: fn(Ordering) -> bool = match comparison {
-        Comparison::Equal | Comparison::NotEqual => {
-            let wanted = comparison == Comparison::Equal;
-            return match word(&right, mark).map(str::to_owned) {
-                Some(word) if wanted => Node::one_of(left, vec![word]),
-                Some(word) => Node::test(
-                    (left, word),
-                    #[inline(always)]
-                    |(left, word), scope| Ok(!scope.finds_in(left.text(scope)?, |text| same(text, word))),
-                ),
-                None => Node::test([left, right], move |[left, right], scope| {
-                    Ok(equal(left.value(scope)?, right.value(scope)?, scope) == wanted)
-                }),
-            };
-        }
+        Comparison::Equal => return equality(left, right, mark),
+        Comparison::NotEqual => return not(equality(left, right, mark)),
         Comparison::Less => Ordering::is_lt,
         Comparison::LessOrEqual => Ordering::is_le,
         Comparison::Greater => Ordering::is_gt,
         Comparison::GreaterOrEqual => Ordering::is_ge,
     };
-    let answers = [Ordering::Less, Ordering::Equal, Ordering::Greater].map(holds);
-    let holds = move |order: Ordering| answers[(order as i8 + 1) as usize];
-    if let Some(Value::Number(limit)) = right.as_constant() {
-        return Node::test(
-            left,
-            #[inline(always)]
-            move |left, scope| {
-                let value = match left.column.and_then(|index| column::usual_number(index, scope)) {
-                    Some(number) => Value::Number(number),
-                    None => left.value(scope)?,
-                };
-                match value {
-                    Value::Number(number) => Ok(holds(number.cmp(&limit))),
-                    other => order(other, limit.into(), scope).map(holds),
-                }
-            },
-        );
-    }
-    Node::test([left, right], move |[left, right], scope| {
-        order(left.value(scope)?, right.value(scope)?, scope).map(holds)
+    Node::of_test(Order {
+        sides: (AsValue(left), AsValue(right)),
+        answers: [Ordering::Less, Ordering::Equal, Ordering::Greater].map(holds),
     })
 }
 
-/// Most words differ in their length or their first byte, which shows without a call.
-#[inline(always)]
-pub fn same(left: &str, right: &str) -> bool {
-    left.len() == right.len()
-        && left.as_bytes().first() == right.as_bytes().first()
-        && (left.len() < 2 || left == right)
+struct Order {
+    sides: (AsValue, AsValue),
+    /// Whether it holds if the left side is less, equal, or greater.
+    answers: [bool; 3],
 }
 
-/// The node's text, if it is constant and no number: a value is then equal to it only as text.
-pub fn word(node: &Node, mark: DecimalMark) -> Option<&str> {
-    node.as_constant().filter(|value| value.to_number(mark).is_err())?.as_text()
+impl Test for Order {
+    fn test<'a>(&'a self, chunk: &'a Chunk<'a>, wanted: Selection) -> (Selection, Failures<'a>) {
+        let (mut sides, mut holding) = (self.sides.room(), Selection::NONE);
+        let failures = self.sides.evaluate(chunk, wanted, &mut sides);
+        let answer = |order: Ordering| Value::Bool(self.answers[(order as i8 + 1) as usize]);
+        let others =
+            holding.put_easy(wanted - failures.records, |place| match (&sides.0[place], &sides.1[place]) {
+                (Value::Number(left), Value::Number(right)) => Some(answer(left.cmp(right))),
+                _ => None,
+            });
+        let own = holding.put_each(chunk, others, |scope| {
+            order(sides.0[scope.place], sides.1[scope.place], scope).map(answer)
+        });
+        (holding, failures.and(own, chunk.arena))
+    }
+}
+
+fn equality(left: Node, right: Node, mark: DecimalMark) -> Node {
+    match word(&right, mark) {
+        Some(word) => Node::of_test(OneOf { subject: left, words: vec![word.to_owned()] }),
+        None => {
+            Node::test((AsValue(left), AsValue(right)), |(left, right), scope| Ok(equal(left, right, scope)))
+        }
+    }
 }
 
 /// Numbers are equal by value, however they are written. Between two texts, `''` equals only `''`.
-#[inline]
-pub fn equal<'a>(left: Value<'a>, right: Value<'a>, scope: &Scope<'a>) -> bool {
+#[inline(always)]
+pub fn equal<'a>(left: Value<'a>, right: Value<'a>, scope: Scope<'a>) -> bool {
     match (left, right) {
+        (Value::Number(left), Value::Number(right)) => left == right,
         (Value::Text(left) | Value::Verbatim(left), Value::Text(right) | Value::Verbatim(right))
-            if left.is_empty() || right.is_empty() || left == right =>
+            if left.is_empty() || right.is_empty() =>
         {
-            return left.len() == right.len();
+            left.len() == right.len()
         }
+        _ => are_alike(left, right, scope),
+    }
+}
+
+#[inline(never)]
+fn are_alike<'a>(left: Value<'a>, right: Value<'a>, scope: Scope<'a>) -> bool {
+    match (left, right) {
+        (Value::Text(left), Value::Text(right)) if left == right => return true,
         (Value::Numeral(_), other) | (other, Value::Numeral(_)) if other.is_empty() => return false,
         _ => {}
     }
@@ -153,18 +234,19 @@ pub fn equal<'a>(left: Value<'a>, right: Value<'a>, scope: &Scope<'a>) -> bool {
 }
 
 #[inline(always)]
-fn numbers<'a>(left: Value<'a>, right: Value<'a>, scope: &Scope<'a>) -> Option<(Decimal, Decimal)> {
+fn numbers<'a>(left: Value<'a>, right: Value<'a>, scope: Scope<'a>) -> Option<(Decimal, Decimal)> {
     Some((left.to_number(scope.decimal_mark).ok()?, right.to_number(scope.decimal_mark).ok()?))
 }
 
-fn order<'a>(left: Value<'a>, right: Value<'a>, scope: &Scope<'a>) -> Evaluated<'a, Ordering> {
+#[inline(never)]
+fn order<'a>(left: Value<'a>, right: Value<'a>, scope: Scope<'a>) -> Evaluated<'a, Ordering> {
     match numbers(left, right, scope) {
         Some((left, right)) => Ok(left.cmp(&right)),
         None => order_dates(left, right, scope),
     }
 }
 
-fn order_dates<'a>(left: Value<'a>, right: Value<'a>, scope: &Scope<'a>) -> Evaluated<'a, Ordering> {
+fn order_dates<'a>(left: Value<'a>, right: Value<'a>, scope: Scope<'a>) -> Evaluated<'a, Ordering> {
     left.to_datetime().zip(right.to_datetime()).map(|(left, right)| left.cmp(&right)).ok_or_else(|| {
         let (left, right) = (quoted(left.to_text(scope.arena)), quoted(right.to_text(scope.arena)));
         let detail =

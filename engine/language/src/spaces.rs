@@ -3,7 +3,7 @@
 //! The text as it is comes first, since such a space may be meant: it groups the digits of `1 046 EUR`, and it
 //! is a part of names from which row ids are made.
 
-use crate::Scope;
+use crate::Chunk;
 
 fn is_typeset_space(character: char) -> bool {
     !character.is_ascii() && character.is_whitespace()
@@ -13,7 +13,7 @@ pub fn with_plain_spaces(text: &str) -> String {
     text.replace(is_typeset_space, " ")
 }
 
-impl<'a> Scope<'a> {
+impl<'a> Chunk<'a> {
     /// Whether a search may have to try the text with other spaces.
     #[inline(always)]
     pub(crate) fn may_respace(&self, text: &str) -> bool {
@@ -34,7 +34,7 @@ impl<'a> Scope<'a> {
         let plain = with_plain_spaces(text);
         // A cell loses the plain spaces around it.
         let found = [&plain, plain.trim_matches(' ')].into_iter().find(|text| finds(text))?;
-        self.join(&[found]).ok()
+        self.join([found]).ok()
     }
 
     /// Whether `finds` succeeds on the text, or on its [searchable](Self::searchable) form.

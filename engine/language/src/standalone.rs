@@ -27,13 +27,13 @@ pub struct Evaluation {
 
 impl Evaluation {
     /// Evaluates a [traced](Binder::traced) node in a [tracing](Scope::tracing) scope.
-    pub fn of<'a>(node: &'a Node, scope: &Scope<'a>) -> Self {
-        let (outcome, blank) = scope.isolate(|| node.value(scope));
+    pub fn of<'a>(node: &'a Node, scope: Scope<'a>) -> Self {
+        let (outcome, blank) = node.value(scope);
         Self {
             result: outcome.map(|value| value.to_final_text(scope.arena).to_owned()).map_err(ExprError::from),
             blank: blank.map(ExprError::from),
             truthy: outcome.is_ok_and(|value| value.is_truthy()),
-            calls: scope.calls.map(RefCell::take).unwrap_or_default(),
+            calls: scope.calls.get().map(RefCell::take).unwrap_or_default(),
         }
     }
 
@@ -81,7 +81,7 @@ impl Standalone {
         let mut binder = Binder::new(&self.environment, &columns, &variables);
         let node = binder.traced(&expression, &[source.to_owned()]);
         let (row, arena, calls) = (RecordBuf::from_iter(&self.fields), Bump::new(), RefCell::default());
-        Evaluation::of(&node, &binder.finish().scope(row.record(), &arena).tracing(&calls))
+        Evaluation::of(&node, binder.finish().scope(row.record(), &arena).tracing(&calls))
     }
 
     /// The columns that the expression names and the row lacks.

@@ -1,52 +1,61 @@
 //! Reading a column that `columns` gives a type.
 
-use bxp_values::date::{Format, Order};
+use bxp_values::date::{DateValue, Format, Order};
 use bxp_values::number;
 use jiff::civil::Time;
 
-use crate::functions::{date_value, read_date, read_money};
-use crate::{ColumnType, Evaluated, Node, Scope, Value, column};
+use crate::argument::AsText;
+use crate::functions::{read_date, read_money, written_date};
+use crate::memo::Memo;
+use crate::{ColumnType, Environment, Evaluated, Node, Scope, Value, column};
 
-/// An empty cell is `''` under every type. `order` is the file's, which wins over that of the formats.
-pub fn typed_column(index: usize, kind: ColumnType, formats: &[Format], order: Option<Order>) -> Node {
+/// An empty cell is `''` under every type. The file's order of dates wins over that of the formats.
+pub fn typed_column(index: usize, kind: ColumnType, formats: &[Format], environment: &Environment) -> Node {
+    let order = environment.date_order;
     match kind {
-        ColumnType::Text => column::column(index),
-        ColumnType::Money => Node::new((), move |(), scope| match column::usual_number(index, scope) {
-            Some(number) => Ok(number.into()),
-            None => read_money(scope.record.field(index, scope.arena), scope.decimal_mark, scope),
-        }),
-        ColumnType::Number => Node::new((), move |(), scope| {
-            if let Some(number) = column::usual_number(index, scope) {
-                return Ok(number.into());
-            }
-            match column::value(index, scope) {
+        ColumnType::Text => column::column(index, environment.decimal_mark),
+        ColumnType::Money => column::numeric(
+            index,
+            #[inline(always)]
+            |cell, scope| read_money(cell, scope.decimal_mark, scope),
+        ),
+        ColumnType::Number => column::numeric(
+            index,
+            #[inline(always)]
+            |cell, scope| match column::value(cell, scope.decimal_mark) {
                 cell if cell.is_blank() || cell.as_text().is_some_and(number::is_nan) => Ok(Value::EMPTY),
                 cell => scope.number(cell).map(Value::Number),
-            }
-        }),
+            },
+        ),
         ColumnType::Date => {
             let agrees = |format: &&Format| format.order().zip(order).is_none_or(|(own, told)| own == told);
             let agreeing: Vec<_> = formats.iter().filter(agrees).cloned().collect();
             let order = order.or(formats.first().and_then(Format::order));
-            Node::new(agreeing, move |formats, scope| {
-                date(scope.record.field(index, scope.arena), formats, order, scope)
-            })
+            let memo = Memo::new();
+            Node::new(
+                AsText(column::as_written(index)),
+                #[inline(always)]
+                move |cell, scope| {
+                    Ok(memo
+                        .get(cell, || date(cell, &agreeing, order, scope))?
+                        .map_or(Value::EMPTY, Value::Date))
+                },
+            )
         }
     }
 }
 
 /// It shows a time if the cell does.
+#[inline(never)]
 fn date<'a>(
     cell: &str,
     formats: &[Format],
     order: Option<Order>,
-    scope: &Scope<'a>,
-) -> Evaluated<'a, Value<'a>> {
+    scope: Scope<'a>,
+) -> Evaluated<'a, Option<DateValue>> {
     let at = match formats.iter().find_map(|format| format.parse_whole(cell)) {
         Some(stated) => Some(stated.datetime),
         None => read_date(cell, order, scope)?,
     };
-    at.map_or(Ok(Value::EMPTY), |at| {
-        date_value(at.into(), at.time() != Time::MIN || cell.contains(':'), scope)
-    })
+    at.map(|at| written_date(at, at.time() != Time::MIN || cell.contains(':'), scope)).transpose()
 }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use bxp_values::number::DecimalMark;
 
+use crate::argument::AsValue;
 use crate::catalog::{Needs, ParamKind};
 use crate::{Call, Expr, ExprKind, Formulas, Node, Value};
 
@@ -42,15 +43,13 @@ impl Usage {
         if self.amount_mark != Some(DecimalMark::COMMA) || is_text {
             return part;
         }
-        let height = part.height;
-        let spelt = Node::new(part, |part, scope| match part.value(scope)? {
+        Node::new(AsValue(part), |part, scope| match part {
             Value::Number(number) => Ok(match number.print_in(scope.arena).split_once('.') {
-                Some((whole, fraction)) => scope.join(&[whole, ",", fraction])?.into(),
+                Some((whole, fraction)) => scope.join([whole, ",", fraction])?.into(),
                 None => number.into(),
             }),
             other => Ok(other),
-        });
-        spelt.above(height)
+        })
     }
 
     /// For the result of a call. What `FIXED` prints or a pre-pass stores has a point under any mark.
@@ -58,12 +57,10 @@ impl Usage {
         if self.amount_mark.is_none() || passes_text_on(call) {
             return result;
         }
-        let node = Node::new(result, |result, scope| {
-            let value = result.value(scope)?;
+        Node::new(AsValue(result), |value, _| {
             let number = value.as_text().filter(|text| text.contains('.')).and_then(|text| text.parse().ok());
             Ok(number.map_or(value, Value::Number))
-        });
-        node.above(0)
+        })
     }
 }
 

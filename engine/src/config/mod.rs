@@ -29,7 +29,7 @@ pub use files::check_files;
 pub use kinds::tested_kinds;
 pub use load::{Loaded, is_validator_only, load, template_of};
 pub use model::*;
-pub use names::{GROUP_FIELDS, Names, Place, template_node};
+pub use names::{Names, Place, template_node};
 
 /// The top-level key that holds the templates.
 pub const TEMPLATES: &str = "conversion_templates";

@@ -8,6 +8,7 @@ use super::{DEFAULT_PRE_PASS, Keep, TEMPLATES};
 use crate::document::{Node, Value};
 use crate::expression::catalog::ParamKind;
 use crate::expression::{Call, Expr};
+use crate::table::GROUP_FIELDS;
 
 /// The keys of a pre-pass or a group that hold fields.
 pub const FIELD_LISTS: [(&str, Keep); 5] = [
@@ -17,9 +18,6 @@ pub const FIELD_LISTS: [(&str, Keep); 5] = [
     ("sums", Keep::Sum),
     ("shared", Keep::Shared),
 ];
-
-/// The fields that every group has: how many records share the key, and the line of their lead.
-pub const GROUP_FIELDS: [(&str, Keep); 2] = [("count", Keep::Sum), ("line", Keep::First)];
 
 #[derive(Debug, Default)]
 pub struct Names<'a> {

@@ -8,7 +8,7 @@ use regex::RegexBuilder;
 
 use super::findings::{Findings, in_expression};
 use super::model::*;
-use super::names::{FIELD_LISTS, GROUP_FIELDS, blocks};
+use super::names::{FIELD_LISTS, blocks};
 use super::{
     ColumnAlias, ColumnSource, FileType, Formula, Formulas, InputFormat, OutputFormat, Quoting, ZipInput,
 };
@@ -19,6 +19,7 @@ use crate::document::{Node, Value};
 use crate::expression::{ColumnType, ExprError, Expression, lint};
 use crate::ledger::{NumberFormat, Target};
 use crate::number::DecimalMark;
+use crate::table::GROUP_FIELDS;
 
 /// Each distinct source with its findings, since templates repeat themselves and one another.
 pub type Parsed<'a> = foldhash::HashMap<&'a str, (Option<Arc<Expression>>, Vec<ExprError>)>;

@@ -1,6 +1,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use bxp_values::Records;
+
 use super::rows::{Doubt, Irregularity, Rows};
 use super::{Columns, OtherHeader, Record};
 
@@ -37,10 +39,13 @@ impl<'a> Batch<'a> {
     }
 
     #[inline]
+    pub fn records(&self) -> Records<'a> {
+        Records { first_number: self.start.records + 1, ..self.rows.records(self.text, self.start.line) }
+    }
+
+    #[inline]
     pub fn record(&self, index: usize) -> Record<'a> {
-        let span = self.rows.spans[index];
-        let (number, line) = (self.start.records + index as u64 + 1, self.start.line + u64::from(span.line));
-        Record { number, line, ..self.rows.record(self.text, span) }
+        self.records().get(index)
     }
 
     /// Where the record starts in the text.

@@ -1,15 +1,17 @@
 //! Tells section headers, footers and continuation lines from records.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use bumpalo::Bump;
+use bxp_values::Records;
 
 use super::pasted::Pasted;
 use super::rows::{Doubt, End, Irregularity, Oddity, RowSpan, Rows};
-use super::{Checkpoint, Columns, Frame, PerSection, Record};
+use super::{Checkpoint, Columns, Frame, PerSection};
 use crate::config::{Formula, Formulas, Layout};
 use crate::diagnostic::{Code, Diagnostic, Fallible};
-use crate::expression::{Binder, Node, Scopes};
+use crate::expression::{Binder, Cuts, Failure, Node, Scopes};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Role {
@@ -45,25 +47,37 @@ impl Conditions {
         Self { tests, scopes: binder.finish() }
     }
 
-    fn role(&self, record: Record<'_>, arena: &Bump) -> Fallible<Role> {
-        let scope = self.scopes.scope(record, arena);
-        for (role, formula, test) in &self.tests {
-            let holds = test.truth(&scope).map_err(|failure| {
-                Diagnostic::error(
-                    Code::Expr(failure.kind),
-                    format!("cannot tell whether the record is data: {}", failure.detail),
-                )
-                .with_hint("make the condition work on every record, with IFERROR for example")
-                .at_path(&formula.path)
-                .at_token(failure.span)
-                .on_line(record.line)
-            })?;
-            if holds {
-                return Ok(*role);
+    /// Adds the roles of the first few rows.
+    fn roles(&self, rows: Records<'_>, arena: &mut Bump, roles: &mut VecDeque<Fallible<Role>>) {
+        let mut cuts = Cuts::new(0..rows.count());
+        while let Some(cut) = cuts.next().filter(|_| roles.is_empty()) {
+            arena.reset();
+            let chunk = self.scopes.chunk(rows.part(cut), arena);
+            let mut open = chunk.all();
+            roles.extend(open.into_iter().map(|_| Ok(Role::Data)));
+            for (role, formula, test) in &self.tests {
+                let (holding, failures) = test.holds(chunk, open);
+                holding.into_iter().for_each(|place| roles[place] = Ok(*role));
+                for (place, failure) in failures.iter() {
+                    roles[place] = Err(undecided(formula, failure).on_line(chunk.records.line(place)).into());
+                }
+                open -= holding | failures.records;
+            }
+            if cuts.takes_back(chunk) {
+                roles.clear();
             }
         }
-        Ok(Role::Data)
     }
+}
+
+fn undecided(formula: &Formula, failure: &Failure<'_>) -> Diagnostic {
+    Diagnostic::error(
+        Code::Expr(failure.kind),
+        format!("cannot tell whether the record is data: {}", failure.detail),
+    )
+    .with_hint("make the condition work on every record, with IFERROR for example")
+    .at_path(&formula.path)
+    .at_token(failure.span)
 }
 
 /// A worker's memory for applying a layout.
@@ -97,15 +111,20 @@ impl Arranger {
         // Each record's first row in `kept`, which holds its continuation lines too.
         let (mut kept, mut starts, mut can_continue) = (Vec::new(), Vec::new(), false);
         let (mut irregularities, mut doubts) = (Vec::new(), Vec::new());
-        for &span in &rows.spans {
-            self.arena.reset();
-            let record = Record { line: place.line + u64::from(span.line), ..rows.record(text, span) };
-            let conditions = self.conditions.get(&place.section, |columns| Conditions::bind(frame, columns));
+        // Those of the next rows, as the present header's columns give them.
+        let (mut roles, all) = (VecDeque::new(), rows.records(text, place.line));
+        for (index, &span) in rows.spans.iter().enumerate() {
+            if roles.is_empty() {
+                let conditions =
+                    self.conditions.get(&place.section, |columns| Conditions::bind(frame, columns));
+                conditions.roles(all.part(index..all.count()), &mut self.arena, &mut roles);
+            }
+            let record = all.get(index);
             let headers = &place.section.headers;
             // Exports that were pasted together repeat their header.
             let repeats_header =
                 has_layout && record.width() == headers.len() && record.fields(&self.arena).eq(headers);
-            let mut role = match conditions.role(record, &self.arena) {
+            let mut role = match roles.pop_front().expect("there is one for this row") {
                 _ if repeats_header => Role::Header,
                 Err(_) if place.in_footer => Role::Footer,
                 role => role?,
@@ -127,6 +146,7 @@ impl Arranger {
                 place.section = Arc::new(frame.header_in(record));
                 self.sections.push((starts.len(), Arc::clone(&place.section)));
                 (place.in_footer, place.other_header, can_continue) = (false, None, false);
+                roles.clear();
             } else if role == Role::Footer || place.in_footer {
                 let filled = record.fields(&self.arena).filter(|field| !field.is_empty()).count();
                 let like_data = role == Role::Data

@@ -1,5 +1,8 @@
 //! Where the rows and fields of one block of text are.
 
+use bxp_values::Records;
+pub use bxp_values::RowSpan;
+
 use super::{NO_QUOTE, OtherHeader, Record};
 use crate::diagnostic::{Code, Diagnostic};
 
@@ -11,16 +14,6 @@ pub enum End {
     /// More rows. The block is known to end with a whole one.
     Block,
     File,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct RowSpan {
-    /// The row's bounds are `first..=last`.
-    pub first: u32,
-    pub last: u32,
-    /// The line ends and the bytes before it in the block.
-    pub line: u32,
-    pub offset: u32,
 }
 
 /// Something odd about a row that does not stop the reading.
@@ -205,6 +198,14 @@ impl Rows {
     pub fn give_back(&mut self, span: RowSpan) {
         (self.consumed, self.lines) = (span.offset as usize, span.line);
         self.irregularities.retain(|oddity| oddity.offset < span.offset);
+    }
+
+    /// They are not numbered.
+    #[inline]
+    pub fn records<'a>(&'a self, block: &'a str, first_line: u64) -> Records<'a> {
+        let Self { quote, quotes_are_simple, ref bounds, ref spans, .. } = *self;
+        let text = self.built.as_deref().unwrap_or(block);
+        Records { text, bounds, spans, quote, quotes_are_simple, first_number: 0, first_line }
     }
 
     /// Its number and line are left at 0.

@@ -1,11 +1,10 @@
 //! Rows as texts, for showing them.
 
-use std::iter::once;
-
-use super::encoder::Encoder;
+use super::encoder::{Encoder, Objections};
 use crate::config::{FileType, OutputFormat, Quoting, Template};
-use crate::expression::{Output, Scope};
-use crate::sink::{TextEncoder, TextRows};
+use crate::diagnostic::Fallible;
+use crate::expression::{Chunk, Value};
+use crate::sink::{ChunkRows, TextEncoder, TextRows};
 
 /// Keeps each row's cells. The default keeps them as they were evaluated.
 #[derive(Default)]
@@ -48,20 +47,21 @@ impl CsvFile {
 impl Encoder for Cells {
     type Rows = Vec<Vec<String>>;
 
-    fn row<'a>(
+    fn encode<'a>(
         &self,
-        rows: &mut Self::Rows,
-        cells: impl Iterator<Item = Option<Output<'a>>>,
-        scope: &Scope<'a>,
-    ) {
+        rows: &ChunkRows<'a>,
+        chunk: &Chunk<'a>,
+        out: &mut Self::Rows,
+    ) -> Fallible<Objections> {
         let mut line = TextRows::default();
-        let shown = |cell: Option<Output<'a>>| {
-            let text = cell.map_or("", |cell| cell.to_text(scope.arena));
+        let mut shown = |cell: &'a Value<'a>| {
+            let text = cell.to_final_text(chunk.arena);
             let Some(file) = &self.0 else { return text.to_owned() };
             line.bytes.truncate(0);
-            file.writer.row(&mut line, once(cell), scope);
+            file.writer.write_cell(&mut line, *cell, chunk.arena);
             file.read_back(line.bytes.as_bytes(), text)
         };
-        rows.push(cells.map(shown).collect());
+        out.extend(rows.order.iter().map(|row| rows.values(*row).map(&mut shown).collect()));
+        Ok(Objections::default())
     }
 }

@@ -248,12 +248,7 @@ impl Job<'_> {
                 *block = Some((batch.start.clone(), batch.bytes()));
                 for (columns, records) in batch.sections() {
                     let plan = plans.get(columns, |columns| Plan::bind(conversion, columns));
-                    for index in records {
-                        arena.reset();
-                        plan.look_ahead(batch, index, &arena);
-                        let scope = plan.scopes.scope(batch.record(index), &arena);
-                        statuses.push(plan.convert(&scope, (batch, index), encoder, rows, tally)?.status);
-                    }
+                    plan.convert((batch, records), &mut arena, (encoder, rows), tally, statuses)?;
                 }
                 for (irregularity, line, index) in batch.irregularities() {
                     let warnings = tally.warnings;

@@ -5,12 +5,15 @@
 
 use std::sync::Arc;
 
+use super::encoder::Objections;
 use super::{Detail, Encoder, Job};
 use crate::config::Template;
 use crate::date::Order;
+use crate::diagnostic::Fallible;
 use crate::diagnostic::{Code, Diagnostic, ErrorKind, Remedy, Severity};
-use crate::expression::{Output, Scope};
+use crate::expression::Chunk;
 use crate::ledger::Field;
+use crate::sink::ChunkRows;
 use crate::source::Input;
 
 /// What a file's dates say about their order.
@@ -55,15 +58,18 @@ struct Undated;
 impl Encoder for Undated {
     type Rows = Vec<u64>;
 
-    fn row<'a>(
+    fn encode<'a>(
         &self,
-        rows: &mut Vec<u64>,
-        cells: impl Iterator<Item = Option<Output<'a>>>,
-        scope: &Scope<'a>,
-    ) {
-        let failed =
-            cells.enumerate().filter(|(field, cell)| *field == Field::Date as usize && cell.is_none());
-        rows.extend(failed.map(|_| scope.record.number));
+        rows: &ChunkRows<'a>,
+        chunk: &Chunk<'a>,
+        out: &mut Vec<u64>,
+    ) -> Fallible<Objections> {
+        let undated = rows
+            .order
+            .iter()
+            .filter(|row| rows.tiers[row.tier].columns[Field::Date as usize].failed.contains(row.place));
+        out.extend(undated.map(|row| chunk.records.number(row.place)));
+        Ok(Objections::default())
     }
 }
 

@@ -1,55 +1,56 @@
-//! What the rows of a record are handed to.
+//! What the rows of a chunk's records are handed to.
 
-use crate::expression::{Output, Scope};
-use crate::sink::{TextEncoder, TextRows};
+use crate::diagnostic::{Code, Diagnostic, Fallible};
+use crate::expression::{Chunk, Selection};
+use crate::limits;
+use crate::sink::{ChunkRows, TextEncoder, TextRows};
+
+/// What an encoder has against some of a chunk's rows.
+#[derive(Default)]
+pub struct Objections {
+    /// The indexes of the rows that it has refused, in order. They are not written.
+    pub refused: Vec<usize>,
+    /// The records about which it has itself raised a warning.
+    pub warned: Selection,
+}
 
 /// Turns evaluated rows into what is handed on. Workers call it side by side.
 pub trait Encoder: Sync {
     /// What one batch's rows become. Whoever takes them must leave it empty.
     type Rows: Default + Send;
-    /// Whether text that looks like a number loses its trailing zeros.
-    const TIDIES: bool = true;
 
-    /// The memory that the rows take, where that can be out of all proportion to their input.
-    fn size(_rows: &Self::Rows) -> usize {
-        0
-    }
-
-    /// `cells` evaluates the output columns as it is read, and must be read to its end.
-    /// `None` is a failure, which is reported already.
-    fn row<'a>(
+    fn encode<'a>(
         &self,
-        rows: &mut Self::Rows,
-        cells: impl Iterator<Item = Option<Output<'a>>>,
-        scope: &Scope<'a>,
-    );
-
-    /// How many of these rows it has refused, which are then not written.
-    fn refused(&self, _rows: &Self::Rows) -> u64 {
-        0
-    }
-
-    /// How many warnings it has itself raised about these rows.
-    fn warnings(&self, _rows: &Self::Rows) -> u64 {
-        0
-    }
+        rows: &ChunkRows<'a>,
+        chunk: &Chunk<'a>,
+        out: &mut Self::Rows,
+    ) -> Fallible<Objections>;
 }
 
 impl Encoder for TextEncoder {
     type Rows = TextRows;
 
-    #[inline]
-    fn size(rows: &TextRows) -> usize {
-        rows.bytes.len()
-    }
-
-    #[inline(always)]
-    fn row<'a>(
+    fn encode<'a>(
         &self,
-        rows: &mut TextRows,
-        cells: impl Iterator<Item = Option<Output<'a>>>,
-        scope: &Scope<'a>,
-    ) {
-        self.write_row(rows, cells, scope.arena, scope.record.line);
+        rows: &ChunkRows<'a>,
+        chunk: &Chunk<'a>,
+        out: &mut TextRows,
+    ) -> Fallible<Objections> {
+        let line = |place| chunk.records.line(place);
+        self.write_rows(out, rows, chunk.arena, &line, limits::BLOCK_OUTPUT_BYTES)
+            .map_err(too_much_output)?;
+        Ok(Objections::default())
     }
+}
+
+#[cold]
+fn too_much_output(line: u64) -> Box<Diagnostic> {
+    let message = format!(
+        "a short stretch of input makes more than {} MiB of output",
+        limits::BLOCK_OUTPUT_BYTES >> 20
+    );
+    Diagnostic::error(Code::OutputTooLarge, message)
+        .with_hint("look for an expression that repeats text")
+        .on_line(line)
+        .into()
 }

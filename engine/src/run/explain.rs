@@ -124,7 +124,7 @@ impl<'t> Explainer<'t> {
     }
 
     pub fn explain(&self, batch: &Batch<'_>, index: usize) -> RowDetail {
-        let (record, arena, calls) = (batch.record(index), Bump::new(), RefCell::default());
+        let (record, mut arena, calls) = (batch.record(index), Bump::new(), RefCell::default());
         let template = &self.conversion.frame.template;
         let new_tally = || {
             let mut tally = Tally::default();
@@ -132,13 +132,17 @@ impl<'t> Explainer<'t> {
             tally
         };
         let (mut outputs, mut activities, mut tally) = (Vec::new(), ledger::Batch::default(), new_tally());
-        let (scope, place) = (|| self.plan.scopes.scope(record, &arena), (batch, index));
-        let mut decision = self.plan.convert(&scope(), place, &self.cells, &mut outputs, &mut tally);
+        let place = (batch, index);
+        let mut decision = self.plan.convert_one(place, &mut arena, (&self.cells, &mut outputs), &mut tally);
         if template.target.is_some() {
             // What a run reports comes from booking the rows.
             tally = new_tally();
-            decision =
-                self.plan.convert(&scope(), place, &ActivityEncoder(template), &mut activities, &mut tally);
+            decision = self.plan.convert_one(
+                place,
+                &mut arena,
+                (&ActivityEncoder(template), &mut activities),
+                &mut tally,
+            );
         }
         let doubts = Doubts::new(template);
         let decision = decision.and_then(|decision| {
@@ -167,13 +171,13 @@ impl<'t> Explainer<'t> {
                 name: (*name).clone(),
                 path: formula.path.clone(),
                 expression: formula.expression.source.clone(),
-                evaluation: Evaluation::of(node, &scope),
+                evaluation: Evaluation::of(node, scope),
             }
         };
         let rules = template.rules.iter().zip(&self.rules).map(|(rule, (when, _))| RuleDetail {
             path: rule.when.path.clone(),
             when: rule.when.expression.source.clone(),
-            evaluation: Evaluation::of(when, &scope),
+            evaluation: Evaluation::of(when, scope),
         });
         let rows = matched_rule.iter().flat_map(|&rule| self.rules[rule].1.iter().enumerate());
         let overrides = rows.flat_map(|(row, traced)| {
@@ -190,7 +194,7 @@ impl<'t> Explainer<'t> {
             fields,
             matched_rule,
             skip_reason: matched_rule.and_then(|rule| template.rules[rule].skip_reason.clone()),
-            merged_into: matched_rule.and_then(|rule| self.plan.lead_line(rule, &scope)),
+            merged_into: matched_rule.and_then(|rule| self.plan.lead_line(rule, record.number)),
             groups: groups_of(&self.conversion.frame, record.number, &arena),
             variables: (0..self.variables.len()).map(|index| variable(index, &self.variables)).collect(),
             rules: rules.collect(),

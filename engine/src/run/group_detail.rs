@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::expression::Value;
 use crate::frame::Frame;
+use crate::table::Field;
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct GroupDetail {
@@ -38,15 +39,15 @@ pub fn groups_of(frame: &Frame, number: u64, arena: &Bump) -> Vec<GroupDetail> {
     let details = frame.template.groups.iter().filter_map(|group| {
         let table = frame.environment.tables.iter().find(|table| table.name == group.block.name)?;
         let members = table.members.as_ref()?;
-        let (key, event) = members.event(number)?;
-        let stored = |index| table.row(key).map(|stored| stored.value(index));
+        let row = members.row(number)?;
+        let (event, stored) = (members.event_of_row(row), |index| Some(table.value(row, Field::Own(index))));
         let previous = group.previous.keys().enumerate();
         Some(GroupDetail {
             name: table.name.clone(),
             path: group.block.key.path.clone(),
-            key: key.to_owned(),
+            key: table.key(row).to_owned(),
             records: event.records,
-            lead_line: event.lead.map(|lead| lead.line),
+            lead_line: event.lead().map(|lead| lead.line),
             fields: group
                 .block
                 .fields

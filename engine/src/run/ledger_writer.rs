@@ -4,43 +4,41 @@ use std::sync::Arc;
 
 use super::date_order::{DateEvidence, is_unread_date};
 use super::discovery::combined_name;
+use super::encoder::Objections;
 use super::outputs::Outputs;
 use super::sheets::Tables;
 use super::template_run::Writer;
-use super::{Delivery, Detail, Encoder, FileReport, Job, Output as OutputFile, TemplateReport};
+use super::{Delivery, Detail, Encoder, FileReport, Job, Output, TemplateReport};
 use crate::config::Template;
 use crate::diagnostic::{Diagnostic, Fallible};
-use crate::expression::{Output, Scope};
+use crate::expression::{Chunk, Selection};
 use crate::ledger::{
     Batch, Bookkeeping, CATEGORY_MAP, Defaults, Export, Field, JOURNAL_ACCOUNT_MAP, Ledger, SYMBOL_MAP,
     Summary, Target, TargetOptions, YieldedRow,
 };
 use crate::map::Map;
+use crate::sink::ChunkRows;
 use crate::source::Input;
 
 pub struct ActivityEncoder<'a>(pub &'a Template);
 
 impl Encoder for ActivityEncoder<'_> {
     type Rows = Batch;
-    const TIDIES: bool = false;
 
-    fn row<'a>(&self, rows: &mut Batch, cells: impl Iterator<Item = Option<Output<'a>>>, scope: &Scope<'a>) {
-        let Scope { record, arena, .. } = *scope;
-        let mut row =
-            YieldedRow { cells: [None; Field::COUNT], arena, record: record.number, line: record.line };
-        for (cell, value) in cells.zip(&mut row.cells) {
-            *value = cell;
+    fn encode<'a>(&self, rows: &ChunkRows<'a>, chunk: &Chunk<'a>, out: &mut Batch) -> Fallible<Objections> {
+        let (Template { account, account_currency: currency, .. }, mut objections) =
+            (self.0, Objections::default());
+        let defaults = Defaults { account, currency, decimal_mark: chunk.decimal_mark };
+        for (index, output) in rows.order.iter().enumerate() {
+            let (record, line) = (chunk.records.number(output.place), chunk.records.line(output.place));
+            let mut row = YieldedRow { cells: [None; Field::COUNT], arena: chunk.arena, record, line };
+            rows.outcomes(*output).zip(&mut row.cells).for_each(|(outcome, cell)| *cell = outcome);
+            let (refused, warnings) = (out.refused(), out.warnings());
+            out.read(&row, &defaults);
+            objections.refused.extend((out.refused() != refused).then_some(index));
+            objections.warned |= Selection::only_if(output.place, out.warnings() != warnings);
         }
-        let Template { account, account_currency: currency, .. } = self.0;
-        rows.read(&row, &Defaults { account, currency, decimal_mark: scope.decimal_mark });
-    }
-
-    fn refused(&self, rows: &Batch) -> u64 {
-        rows.refused()
-    }
-
-    fn warnings(&self, rows: &Batch) -> u64 {
-        rows.warnings()
+        Ok(objections)
     }
 }
 
@@ -110,7 +108,7 @@ impl LedgerWriter {
         (name, input): (&str, Option<&Input>),
         outputs: &mut Outputs<'_>,
         findings: &mut Vec<Diagnostic>,
-    ) -> Fallible<(Vec<OutputFile>, Summary)> {
+    ) -> Fallible<(Vec<Output>, Summary)> {
         let options = TargetOptions {
             file_name: name.to_owned(),
             number_format: self.template.number_format,

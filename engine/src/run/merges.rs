@@ -1,15 +1,14 @@
-//! Checks that the cash of records which are merged into others arrives in the rows that are written.
+//! Merging records into others: which may be merged, what each brings, and what the written rows book.
 
-use std::rc::Rc;
-
-use foldhash::HashMap;
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 
 use super::Verdict;
-use super::tally::{Consequence, Tally};
-use crate::config::{Formula, Formulas, Template};
-use crate::diagnostic::{Code, Diagnostic, Lines};
-use crate::expression::{Node, Scope};
+use super::arrivals::Arrivals;
+use super::row_variables::{Bound, RowVariable, Taken, Tier, taken_by};
+use super::setbacks::Setbacks;
+use super::tally::Consequence;
+use crate::config::Template;
+use crate::expression::{Binder, CHUNK, Chunk, Each, Scope, Selection};
 use crate::frame::Frame;
 use crate::ledger::{Field, Kind};
 use crate::number::Decimal;
@@ -22,219 +21,185 @@ const BOOKED: [Field; 5] = [Field::Amount, Field::Currency, Field::Type, Field::
 struct Destination<'t> {
     members: &'t Members,
     /// What a record of the group changes, by itself.
-    cash: (Rc<Node>, Option<&'t Formula>),
+    cash: Bound<'t>,
 }
 
 /// A template's merging rules, bound to one header.
 pub struct Merger<'t> {
+    template: &'t Template,
     destinations: Vec<Destination<'t>>,
     /// For each rule, the index of its destination.
     by_rule: Vec<Option<usize>>,
-    currency: Rc<Node>,
-    /// The [`BOOKED`] variables of each rule's rows.
-    rows: Vec<Vec<[Rc<Node>; BOOKED.len()]>>,
+    currency: Bound<'t>,
+    /// The [`BOOKED`] variables of each tier of rows.
+    tiers: Vec<[RowVariable<'t>; BOOKED.len()]>,
 }
 
-/// What a [`Merger`] needs to have bound.
-pub enum Wanted<'t> {
-    /// With the overrides of a row.
-    Variable(&'static str, Option<&'t Formulas>),
-    Formula(&'t Formula),
+/// How some of a chunk's records change a currency or a coin.
+struct Change<'a> {
+    records: Selection,
+    units: Each<&'a str>,
+    amounts: Each<Decimal>,
+}
+
+/// What the records of a chunk bring to their events, and what their rows book.
+pub struct Changes<'a> {
+    /// The records that share an event with others.
+    pub involved: Selection,
+    brought: &'a Change<'a>,
+    booked: Vec<&'a Change<'a>>,
+}
+
+impl<'a> Change<'a> {
+    fn none(chunk: &Chunk<'a>) -> &'a mut Self {
+        chunk.arena.alloc_with(|| Self {
+            records: Selection::NONE,
+            units: [""; CHUNK],
+            amounts: [Decimal::ZERO; CHUNK],
+        })
+    }
+
+    #[inline]
+    fn of(&self, place: usize) -> Option<(&'a str, Decimal)> {
+        self.records.contains(place).then(|| (self.units[place], self.amounts[place]))
+    }
 }
 
 impl<'t> Merger<'t> {
     /// `None` if no rule merges.
-    pub fn bind(frame: &'t Frame, mut bind: impl FnMut(Wanted<'t>) -> Rc<Node>) -> Option<Self> {
+    pub fn bind(frame: &'t Frame, tiers: &[Tier<'t>], binder: &mut Binder<'_>) -> Option<Self> {
         let template = &*frame.template;
         let names: IndexSet<_> = template.rules.iter().filter_map(|rule| rule.merge_into.as_ref()).collect();
-        let amount = Field::Amount.name();
         let destination = |name: &&String| {
             let group = template.groups.iter().find(|group| group.block.name == **name)?;
             let table = frame.environment.tables.iter().find(|table| table.name == **name)?;
-            let wanted = group.cash.as_ref().map_or(Wanted::Variable(amount, None), Wanted::Formula);
-            let formula = group.cash.as_ref().or(template.variables.get(amount));
-            Some(Destination { members: table.members.as_ref()?, cash: (bind(wanted), formula) })
+            let cash = match &group.cash {
+                Some(formula) => Bound::formula(formula, binder),
+                None => Bound::variable(Field::Amount.name(), template, binder),
+            };
+            Some(Destination { members: table.members.as_ref()?, cash })
         };
         let destinations: Vec<_> = names.iter().map(destination).collect::<Option<_>>()?;
-        if destinations.is_empty() {
-            return None;
-        }
-        let currency = bind(Wanted::Variable(Field::Currency.name(), None));
-        let mut row = |row| BOOKED.map(|field| bind(Wanted::Variable(field.name(), Some(row))));
-        Some(Self {
+        (!destinations.is_empty()).then(|| Self {
+            template,
             destinations,
             by_rule: template
                 .rules
                 .iter()
                 .map(|rule| names.get_index_of(rule.merge_into.as_ref()?))
                 .collect(),
-            currency,
-            rows: template.rules.iter().map(|rule| rule.rows.iter().map(&mut row).collect()).collect(),
+            currency: Bound::variable(Field::Currency.name(), template, binder),
+            tiers: tiers
+                .iter()
+                .map(|tier| BOOKED.map(|field| tier.bind(field.name(), template, binder)))
+                .collect(),
         })
     }
 
     /// The line that the rule would merge the record into: that of its lead, unless it leads itself.
-    pub fn lead_line(&self, rule: usize, scope: &Scope<'_>) -> Option<u64> {
-        let (_, event) = self.destinations[self.by_rule[rule]?].members.event(scope.record.number)?;
-        event.lead.filter(|lead| lead.number != scope.record.number).map(|lead| lead.line)
+    #[inline]
+    pub fn lead_line(&self, rule: usize, number: u64) -> Option<u64> {
+        let lead = self.destinations[self.by_rule[rule]?].members.event(number)?.lead();
+        lead.filter(|lead| lead.number != number).map(|lead| lead.line)
     }
 
     /// A rule that merges takes only a record that has a lead to go to.
-    pub fn allows(&self, rule: usize, scope: &Scope<'_>) -> bool {
-        self.by_rule[rule].is_none() || self.lead_line(rule, scope).is_some()
+    pub fn allowed(&self, rule: usize, chunk: &Chunk<'_>, records: Selection) -> Selection {
+        match self.by_rule[rule] {
+            Some(_) => records.filter(|place| self.lead_line(rule, chunk.records.number(place)).is_some()),
+            None => records,
+        }
     }
 
-    /// Notes what the record brings to its events, and what its rows book.
-    pub fn account<'a>(
+    pub fn evaluate<'a>(
         &'a self,
-        verdict: Verdict,
-        rule: Option<usize>,
-        scope: &Scope<'a>,
-        tally: &mut Tally,
+        chunk: &'a Chunk<'a>,
+        taken: &[Taken],
+        setbacks: &mut Setbacks<'a>,
+    ) -> Changes<'a> {
+        let with_row = |tier: usize| taken_by(taken, |rule| self.template.rules[rule].rows.len() > tier);
+        let (merged, written) = (taken_by(taken, |rule| self.by_rule[rule].is_some()), with_row(0));
+        let (mut involved, brought) = (Selection::NONE, Change::none(chunk));
+        for (index, Destination { members, cash }) in self.destinations.iter().enumerate() {
+            let has_others =
+                |place: usize| members.event(chunk.records.number(place)).is_some_and(|it| it.records > 1);
+            let in_event = chunk.all().filter(has_others);
+            // A record brings the cash of the group that it is merged into, or else of its first.
+            let own = taken_by(taken, |rule| self.by_rule[rule] == Some(index));
+            let wanted = own | (written & (in_event - involved - merged));
+            let (failures, _) = cash.evaluate(chunk, wanted, &mut brought.amounts);
+            // A written row reports its own failures.
+            cash.report(failures.among(own - written), Consequence::NoWarning, setbacks);
+            brought.records |= wanted - failures.records;
+            involved |= in_event;
+        }
+        let (failures, _) = self.currency.evaluate(chunk, brought.records, &mut brought.units);
+        failures.records.into_iter().for_each(|place| brought.units[place] = "");
+        let tiers = self.tiers.iter().enumerate().map(|(index, tier)| (tier, involved & with_row(index)));
+        let tiers = tiers.take_while(|(_, records)| !records.is_empty());
+        let booked = tiers.flat_map(|(tier, records)| booked(tier, chunk, (taken, records)));
+        Changes { involved, brought, booked: booked.filter(|change| !change.records.is_empty()).collect() }
+    }
+
+    /// Notes what an [involved](Changes::involved) record brings to its events, and what its rows book.
+    #[inline]
+    pub fn account(
+        &self,
+        changes: &Changes<'_>,
+        scope: Scope<'_>,
+        (verdict, rule): (Verdict, Option<usize>),
+        arrivals: &mut Arrivals,
     ) {
-        let event = |(index, destination): (usize, &Destination<'_>)| {
-            let (_, event) = destination.members.event(scope.record.number)?;
-            (event.records > 1).then_some((index, event.index))
-        };
-        let events: Vec<_> = self.destinations.iter().enumerate().filter_map(event).collect();
-        let own = rule.and_then(|rule| self.by_rule[rule]);
-        let Some(&main) = events.iter().find(|(index, _)| Some(*index) == own).or(events.first()) else {
-            return;
-        };
-        let line = scope.record.line;
-        let text = |node: &'a Node| scope.isolate(|| node.text(scope)).0.unwrap_or_default();
-        let number = |node: &'a Node| scope.isolate(|| node.operand(scope)).0;
-        let mut part = Part { line, verdict, events, merged_into: None, brought: None, booked: Vec::new() };
-        if matches!(verdict, Verdict::Merged | Verdict::Written | Verdict::WrittenSeveral) {
-            let (cash, formula) = &self.destinations[main.0].cash;
-            match (number(cash), formula) {
-                (Ok(cash), _) => part.brought = Some((text(&self.currency).into(), cash)),
-                (Err(failure), Some(formula)) if verdict == Verdict::Merged => {
-                    tally.failure(formula, failure, Consequence::NoWarning, line);
-                }
-                // A written row reports its own failures.
-                (Err(_), _) => {}
-            }
-        }
-        if let Some(rule) = rule {
-            part.merged_into = self.lead_line(rule, scope).map(|line| (main, line));
-            for [amount, currency, kind, symbol, quantity] in &self.rows[rule] {
-                let quantity = number(quantity).unwrap_or_default();
-                let size = quantity.checked_abs().unwrap_or_default();
-                let (cash, shares) = match Kind::from_name(text(kind)) {
-                    Some(Kind::Buy) => (number(amount).ok(), Some(size)),
-                    Some(Kind::Sell) => (number(amount).ok(), size.checked_neg()),
-                    Some(Kind::TransferIn | Kind::Reward | Kind::Split) => (None, Some(quantity)),
-                    Some(Kind::TransferOut) => (None, size.checked_neg()),
-                    _ => (number(amount).ok(), None),
-                };
-                part.booked.extend(cash.map(|cash| (text(currency).into(), cash)));
-                // A leg in a coin arrives as the quantity of that coin.
-                let coin = Some(text(symbol)).filter(|symbol| !symbol.is_empty());
-                part.booked.extend(coin.zip(shares).map(|(coin, shares)| (coin.into(), shares)));
-            }
-        }
-        tally.merges.0.push(part);
+        let (place, number, line) = (scope.place, scope.record_number(), scope.line());
+        let events =
+            self.destinations.iter().enumerate().filter_map(|(index, Destination { members, .. })| {
+                let row = members.row(number)?;
+                let records = members.event_of_row(row).records;
+                (records > 1).then_some(((index, row), records))
+            });
+        let part = arrivals.part_for(events, line);
+        let lead = rule.and_then(|rule| self.by_rule[rule].zip(self.lead_line(rule, number)));
+        let brought =
+            changes.brought.of(place).filter(|_| verdict == Verdict::Merged || verdict.is_written());
+        part.add_record(line, verdict, lead, brought);
+        changes
+            .booked
+            .iter()
+            .filter_map(|change| change.of(place))
+            .for_each(|change| part.add_booked(change));
     }
 }
 
-/// The index of a destination, and of an event in it.
-type EventId = (usize, usize);
-/// A currency or a coin, and a change of it.
-type Change = (Box<str>, Decimal);
-
-/// A record of an event that has several.
-struct Part {
-    line: u64,
-    verdict: Verdict,
-    events: Vec<EventId>,
-    /// With the line of that event's lead.
-    merged_into: Option<(EventId, u64)>,
-    brought: Option<Change>,
-    booked: Vec<Change>,
-}
-
-/// The parts of a file's events, in its order.
-#[derive(Default)]
-pub struct Merges(Vec<Part>);
-
-impl Merges {
-    pub fn append(&mut self, later: &mut Self) {
-        self.0.append(&mut later.0);
-    }
-
-    /// One warning for all the events whose merged records did not arrive.
-    pub fn finding(&self, template: &Template) -> Option<Diagnostic> {
-        let (mut first, mut lines) = (None, Vec::new());
-        for parts in self.connected() {
-            if let Some(fault) = fault(&parts) {
-                first.get_or_insert(fault);
-                lines.extend(parts.iter().filter(|part| part.merged_into.is_some()).map(|part| part.line));
-            }
-        }
-        lines.sort_unstable();
-        let mut all = Lines::default();
-        lines.into_iter().for_each(|line| all.push(line));
-        let warning = Diagnostic::warning(Code::RowsMergedCashLost, first?)
-            .with_hint(
-                "the lead's rows must book the group's cash, as with $amount: \"GROUP('name', 'sum')\"",
-            )
-            .at_path(template.path("groups"));
-        Some(Diagnostic { lines: all, ..warning })
-    }
-
-    /// The parts of each event that a record was merged into. Events that share a record count as one.
-    fn connected(&self) -> Vec<Vec<&Part>> {
-        let events = self.0.iter().filter_map(|part| Some(part.merged_into?.0));
-        let mut parents: HashMap<EventId, EventId> = events.map(|event| (event, event)).collect();
-        let root = |parents: &mut HashMap<EventId, EventId>, mut event: EventId| {
-            while *parents.get(&event)? != event {
-                let above = parents[&parents[&event]];
-                parents.insert(event, above);
-                event = above;
-            }
-            Some(event)
+/// The cash and the coins that one tier of rows books.
+fn booked<'a>(
+    [amount, currency, kind, symbol, quantity]: &'a [RowVariable<'_>; BOOKED.len()],
+    chunk: &'a Chunk<'a>,
+    records: (&[Taken], Selection),
+) -> [&'a Change<'a>; 2] {
+    let texts = |variable: &'a RowVariable<'_>, texts: &mut Each<&'a str>| {
+        variable.quietly(chunk, records, texts).into_iter().for_each(|place| texts[place] = "");
+    };
+    let (cash, coins, mut kinds) = (Change::none(chunk), Change::none(chunk), [""; CHUNK]);
+    texts(kind, &mut kinds);
+    texts(currency, &mut cash.units);
+    // A leg in a coin arrives as the quantity of that coin.
+    texts(symbol, &mut coins.units);
+    let unknown = quantity.quietly(chunk, records, &mut coins.amounts);
+    let mut with_cash = records.1;
+    for place in records.1.filter(|place| !kinds[place].is_empty()) {
+        let quantity = if unknown.contains(place) { Decimal::ZERO } else { coins.amounts[place] };
+        let size = quantity.checked_abs().unwrap_or_default();
+        let (moves_cash, shares) = match Kind::from_name(kinds[place]) {
+            Some(Kind::Buy) => (true, Some(size)),
+            Some(Kind::Sell) => (true, size.checked_neg()),
+            Some(Kind::TransferIn | Kind::Reward | Kind::Split) => (false, Some(quantity)),
+            Some(Kind::TransferOut) => (false, size.checked_neg()),
+            _ => (true, None),
         };
-        for part in self.0.iter().filter(|part| part.events.len() > 1) {
-            let roots: Vec<_> = part.events.iter().filter_map(|event| root(&mut parents, *event)).collect();
-            parents.extend(roots.iter().map(|other| (*other, roots[0])));
-        }
-        let mut connected = IndexMap::<EventId, Vec<&Part>, foldhash::fast::RandomState>::default();
-        for part in &self.0 {
-            if let Some(root) = part.events.iter().find_map(|event| root(&mut parents, *event)) {
-                connected.entry(root).or_default().push(part);
-            }
-        }
-        connected.into_values().collect()
+        with_cash -= Selection::only_if(place, !moves_cash);
+        coins.records |= Selection::only_if(place, shares.is_some() && !coins.units[place].is_empty());
+        coins.amounts[place] = shares.unwrap_or_default();
     }
-}
-
-/// What is wrong with the records of one event, if anything is.
-fn fault(parts: &[&Part]) -> Option<String> {
-    /// A sum that is shared out among rows may be off in its last places.
-    const PRECISION: i128 = 1_000_000_000;
-    if parts.iter().any(|part| part.verdict == Verdict::OutsideDates) {
-        return None;
-    }
-    let merged = || parts.iter().filter_map(|part| Some((part.merged_into?.1, part.brought.as_ref())));
-    if !parts.iter().any(|part| part.verdict.is_written()) {
-        return Some(format!("merged into line {}, which was not written", merged().next()?.0));
-    }
-    let mut brought =
-        merged().filter_map(|(lead, brought)| Some((lead, brought.filter(|it| !it.1.is_zero())?)));
-    let mut checked = foldhash::HashSet::default();
-    brought.find_map(|(lead, (unit, _))| {
-        checked.insert(unit).then_some(())?;
-        let add = |sum: i128, (own, change): &Change| sum.saturating_add(if own == unit { change.units() } else { 0 });
-        let expected = parts.iter().flat_map(|part| &part.brought).fold(0, add);
-        let booked = parts.iter().flat_map(|part| &part.booked).fold(0, add);
-        let sum = |units| format!("{} {unit}", Decimal::from_units(units)).trim_end().to_owned();
-        (expected.abs_diff(booked) > (expected / PRECISION).unsigned_abs()).then(|| {
-            format!(
-                "merged into line {lead}, but the cash does not arrive there: the records come to {}, and their rows to {}",
-                sum(expected),
-                sum(booked)
-            )
-        })
-    })
+    cash.records = with_cash - amount.quietly(chunk, (records.0, with_cash), &mut cash.amounts);
+    [cash, coins]
 }

@@ -1,5 +1,6 @@
 //! Runs a config's templates. A full run, a dry run, a simulation and a preview differ only in [`Storage`].
 
+mod arrivals;
 mod book_guard;
 mod cells;
 mod conversion;
@@ -25,6 +26,9 @@ mod pre_pass;
 mod prepare;
 mod replay;
 mod report;
+mod row_variables;
+mod rules;
+mod setbacks;
 mod shape;
 mod sheets;
 mod tally;

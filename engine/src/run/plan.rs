@@ -1,70 +1,59 @@
-//! A template bound to one header: the one path by which a record becomes rows.
+//! A template bound to one header: the one path by which records become rows.
+//!
+//! A chunk of records is first evaluated, an expression at a time. Its records are then counted and encoded in order.
 
-use std::collections::{HashMap, HashSet};
-use std::rc::Rc;
+use std::ops::Range;
 
 use bumpalo::Bump;
-use indexmap::IndexSet;
 
-use super::Encoder;
 use super::conversion::Conversion;
-use super::merges::{Merger, Wanted};
+use super::encoder::Objections;
+use super::merges::{Changes, Merger};
+use super::row_variables::{Bound, RowVariable, Taken, Tier, taken_by};
+use super::rules::Rules;
+use super::setbacks::{Setback, Setbacks};
 use super::shape::{Statement, check_shape};
-use super::tally::{Consequence, Tally, Topic};
-use super::{DateRange, RowStatus, Verdict};
-use crate::config::{Formula, Formulas, KIND};
-use crate::diagnostic::{Code, Diagnostic, Fallible, Span, quoted};
-use crate::expression::catalog::{Needs, ParamKind};
-use crate::expression::{
-    Binder, Conditions, Environment, ErrorKind, Evaluated, ExprKind, Failure, Node, Output, Scope, Scopes,
-};
-use crate::frame::{Batch, Columns, Frame};
-use crate::limits;
-use crate::table::{KEYS_AHEAD, Prefetcher};
+use super::tally::{Consequence, Tally};
+use super::{DateRange, Encoder, RowStatus, Verdict};
+use crate::config::Template;
+use crate::diagnostic::{Code, Diagnostic, Fallible, quoted};
+use crate::expression::{Binder, CHUNK, Chunk, Cuts, Each, ErrorKind, NO_VALUES, Scopes, Selection, Value};
+use crate::frame::{Batch, Columns};
+use crate::number::DecimalMark;
+use crate::sink::{ChunkRows, Column, RowTier};
 
-#[derive(Clone)]
-struct Bound<'t> {
-    node: Rc<Node>,
-    /// `None` for a variable that nothing sets.
-    formula: Option<&'t Formula>,
-}
+const DATE: &str = "$date";
 
-struct BoundRow<'t> {
-    cells: Vec<Bound<'t>>,
+struct BoundTier<'t> {
+    cells: Vec<RowVariable<'t>>,
     /// Under a date filter.
-    date: Option<Bound<'t>>,
+    date: Option<(RowVariable<'t>, &'t DateRange)>,
 }
 
-struct Action<'t> {
-    rows: Vec<BoundRow<'t>>,
-    warn: Option<(Node, &'t Formula)>,
-    /// The template knows these rows for what they are, so their shape is no concern.
+/// What a rule does with a record.
+struct Action {
+    rows: usize,
+    /// The template knows these records for what they are, so their shape is no concern.
     is_explained: bool,
     merges: bool,
 }
 
 pub struct Plan<'t> {
-    pub scopes: Scopes,
-    /// Those of `row_rules`.
-    conditions: Conditions,
-    whens: Vec<&'t Formula>,
-    /// `$kind`, and the rule of each kind that has one.
-    kinds: Option<(Bound<'t>, foldhash::HashMap<&'t str, usize>)>,
-    merger: Option<Merger<'t>>,
+    scopes: Scopes,
+    rules: Option<Rules<'t>>,
     /// One for each rule, or a single one where there are no rules.
-    actions: Vec<Action<'t>>,
-    range: Option<&'t DateRange>,
+    actions: Vec<Action>,
+    tiers: Vec<BoundTier<'t>>,
+    merger: Option<Merger<'t>>,
     /// `$date`, where no rule changes it: records outside the range then need no rule.
-    fixed_date: Option<Bound<'t>>,
-    subjects: Vec<Node>,
+    fixed_date: Option<(Bound<'t>, &'t DateRange)>,
+    subjects: Vec<Bound<'t>>,
     /// How many fields a record should have, if that is known.
     width: Option<usize>,
     /// The same, without blank headers at the end that the template does not read.
     least_width: usize,
     /// For a template with a target.
     statement: Option<Statement>,
-    /// The large tables that are looked up by a column, with its index.
-    joins: Vec<(Prefetcher<'t>, usize)>,
 }
 
 /// What became of a record.
@@ -75,324 +64,332 @@ pub struct Decision {
     pub rule: Option<usize>,
 }
 
-struct Planner<'t, 'b> {
-    binder: Binder<'b>,
-    variables: &'t Formulas,
-    /// Those that other expressions read, or that fill several cells of one record.
-    remembered: HashSet<&'t str>,
-    bound: HashMap<&'t str, Bound<'t>>,
+/// All that the expressions give for a chunk.
+struct Evaluated<'a> {
+    taken: Vec<Taken>,
+    unmatched: Selection,
+    /// What the unmatched records have for each subject.
+    subjects: Vec<Each<&'a str>>,
+    rows: ChunkRows<'a>,
+    changes: Option<Changes<'a>>,
+    setbacks: Setbacks<'a>,
 }
 
-impl<'t> Planner<'t, '_> {
-    fn cell(&mut self, name: &'t str, overrides: Option<&'t Formulas>) -> Bound<'t> {
-        if let Some(formula) = overrides.and_then(|overrides| overrides.get(name)) {
-            return Bound { node: self.binder.formula(formula).into(), formula: Some(formula) };
-        }
-        let formula = self.variables.get(name);
-        let bind = || match formula {
-            Some(_) if self.remembered.contains(name) => self.binder.variable(name, Span::default()),
-            Some(formula) => self.binder.formula(formula),
-            None => Node::constant(""),
-        };
-        self.bound.entry(name).or_insert_with(|| Bound { node: { bind }().into(), formula }).clone()
-    }
+/// What became of a chunk's records, once their rows were encoded.
+struct Outcome {
+    verdicts: [(Verdict, Selection); Verdict::ALL.len()],
+    rows: u64,
+    /// By the encoder.
+    warned: Selection,
 }
 
 impl<'t> Plan<'t> {
     pub fn bind(conversion: &'t Conversion, columns: &Columns) -> Self {
-        const MANY_ROWS: usize = 3;
-        let (template, range) = (&*conversion.frame.template, conversion.range.as_ref());
-        let mut remembered: HashSet<_> = template
-            .formulas()
-            .flat_map(|formula| formula.expression.variables())
-            .map(|(name, _)| name)
-            .collect();
-        remembered.extend(range.map(|_| "$date"));
-        if template.rules.iter().any(|rule| rule.rows.len() >= MANY_ROWS) {
-            remembered.extend(template.variables.keys().map(String::as_str));
-        }
-        let binder = Binder::new(&conversion.frame.environment, columns, &template.variables);
-        let mut planner =
-            Planner { binder, variables: &template.variables, remembered, bound: HashMap::new() };
-        let row = |planner: &mut Planner<'t, '_>, overrides| BoundRow {
-            cells: template.output_schema.values().map(|name| planner.cell(name, overrides)).collect(),
-            date: range.map(|_| planner.cell("$date", overrides)),
-        };
-        let mut actions = Vec::new();
-        for rule in &template.rules {
-            actions.push(Action {
-                rows: rule.rows.iter().map(|overrides| row(&mut planner, Some(overrides))).collect(),
-                warn: rule.warn.as_ref().map(|formula| (planner.binder.formula(formula), formula)),
-                is_explained: rule.skip_reason.is_some(),
-                merges: rule.merge_into.is_some(),
-            });
-        }
-        if actions.is_empty() {
-            actions.push(Action {
-                rows: vec![row(&mut planner, None)],
-                warn: None,
-                is_explained: false,
-                merges: false,
-            });
-        }
-        let date_is_fixed =
-            !template.rules.iter().flat_map(|rule| &rule.rows).any(|row| row.contains_key("$date"));
-        let rules = template.rules.iter().enumerate();
-        let kinds: foldhash::HashMap<_, _> =
-            rules.filter_map(|(index, rule)| Some((rule.kind.as_deref()?, index))).collect();
-        let merger = Merger::bind(&conversion.frame, |wanted| match wanted {
-            Wanted::Variable(name, overrides) => planner.cell(name, overrides).node,
-            Wanted::Formula(formula) => planner.binder.formula(formula).into(),
+        let (template, range): (&Template, _) = (&conversion.frame.template, conversion.range.as_ref());
+        let mut binder = Binder::new(&conversion.frame.environment, columns, &template.variables);
+        let tiers = Tier::all(template);
+        let bound_tiers = tiers.iter().map(|tier| BoundTier {
+            cells: template
+                .output_schema
+                .values()
+                .map(|name| tier.bind(name, template, &mut binder))
+                .collect(),
+            date: range.map(|range| (tier.bind(DATE, template, &mut binder), range)),
         });
-        let whens: Vec<_> =
-            template.rules.iter().filter(|rule| rule.kind.is_none()).map(|rule| &rule.when).collect();
+        let actions = template.rules.iter().map(|rule| Action {
+            rows: rule.rows.len(),
+            is_explained: rule.skip_reason.is_some(),
+            merges: rule.merge_into.is_some(),
+        });
+        let only_action =
+            template.rules.is_empty().then_some(Action { rows: 1, is_explained: false, merges: false });
+        let date_is_fixed =
+            !template.rules.iter().flat_map(|rule| &rule.rows).any(|row| row.contains_key(DATE));
         Self {
-            kinds: (!kinds.is_empty()).then(|| (planner.cell(KIND, None), kinds)),
-            merger,
-            conditions: Conditions::bind(&whens, &mut planner.binder),
-            whens,
-            actions,
-            range,
-            fixed_date: range.filter(|_| date_is_fixed).map(|_| planner.cell("$date", None)),
-            subjects: conversion.subjects.iter().map(|subject| planner.binder.formula(subject)).collect(),
+            tiers: bound_tiers.collect(),
+            rules: Rules::bind(template, &mut binder),
+            actions: actions.chain(only_action).collect(),
+            merger: Merger::bind(&conversion.frame, &tiers, &mut binder),
+            fixed_date: range
+                .filter(|_| date_is_fixed)
+                .map(|it| (Bound::variable(DATE, template, &mut binder), it)),
+            subjects: conversion
+                .subjects
+                .iter()
+                .map(|subject| Bound::formula(subject, &mut binder))
+                .collect(),
             width: conversion.frame.is_tabular().then_some(columns.headers.len()),
             least_width: (0..columns.headers.len())
                 .rfind(|&index| !columns.headers[index].is_empty() || columns.is_read(index))
                 .map_or(0, |last| last + 1),
             statement: template.target.map(|_| Statement::of(&conversion.frame)),
-            joins: joins(&conversion.frame, columns),
-            scopes: planner.binder.finish(),
+            scopes: binder.finish(),
         }
     }
 
-    /// Only makes converting the records after the one at `index` quicker.
-    #[inline(always)]
-    pub fn look_ahead(&self, batch: &Batch<'_>, index: usize, arena: &Bump) {
-        for (prefetcher, column) in &self.joins {
-            if index + KEYS_AHEAD < batch.len() {
-                prefetcher.announce(index, batch.record(index + KEYS_AHEAD).field(*column, arena));
+    /// Converts the batch's records at `indexes`, and adds their statuses. Gives a rule that took one of the last.
+    pub fn convert<E: Encoder>(
+        &self,
+        (batch, indexes): (&Batch<'_>, Range<usize>),
+        arena: &mut Bump,
+        (encoder, out): (&E, &mut E::Rows),
+        tally: &mut Tally,
+        statuses: &mut Vec<RowStatus>,
+    ) -> Fallible<Option<usize>> {
+        let (mut cuts, mut rule) = (Cuts::new(indexes), None);
+        while let Some(cut) = cuts.next() {
+            arena.reset();
+            let chunk = self.scopes.chunk(batch.records().part(cut.clone()), arena);
+            let evaluated = self.evaluate(chunk);
+            if cuts.takes_back(chunk) {
+                continue;
             }
+            let objections = encoder.encode(&evaluated.rows, chunk, out)?;
+            rule = evaluated.taken.first().filter(|_| self.rules.is_some()).map(|(rule, _)| *rule);
+            let outcome = self.judge(chunk, &evaluated, objections);
+            self.account(chunk, evaluated, outcome, (batch, cut.start), tally, statuses)?;
         }
+        Ok(rule)
     }
 
-    /// `scope` is that of the batch's record at `index`.
-    #[inline]
-    pub fn convert<'a, E: Encoder>(
-        &'a self,
-        scope: &Scope<'a>,
+    /// The same, for the record at `index`.
+    pub fn convert_one<E: Encoder>(
+        &self,
         (batch, index): (&Batch<'_>, usize),
-        encoder: &E,
-        rows: &mut E::Rows,
+        arena: &mut Bump,
+        output: (&E, &mut E::Rows),
         tally: &mut Tally,
     ) -> Fallible<Decision> {
-        tally.start_record();
-        let warnings = tally.warnings + encoder.warnings(rows);
-        let (verdict, rule) =
-            if self.fixed_date.as_ref().is_some_and(|date| self.in_range(date, scope).0 == Some(false)) {
-                (Verdict::OutsideDates, None)
-            } else if self.conditions.is_empty() && self.kinds.is_none() {
-                (self.act(0, scope, encoder, rows, tally)?, None)
-            } else if let Some(rule) = self.first_match(scope, tally) {
-                tally.taken_by_rule[rule] += 1;
-                (self.act(rule, scope, encoder, rows, tally)?, Some(rule))
-            } else {
-                tally.unmatched.add(&self.subjects, scope);
-                (Verdict::Unmatched, None)
-            };
-        if let Some(merger) = &self.merger {
-            merger.account(verdict, rule, scope, tally);
-        }
-        tally.missing_columns(scope, 0);
-        tally.counts.records += 1;
-        *match verdict {
-            Verdict::Written | Verdict::WrittenSeveral => &mut tally.counts.written,
-            Verdict::Refused => &mut tally.counts.refused,
-            Verdict::Merged => &mut tally.counts.merged,
-            Verdict::OutsideDates => &mut tally.counts.outside_dates,
-            Verdict::Skipped => &mut tally.counts.skipped,
-            // A record that fails has left by now.
-            Verdict::Unmatched | Verdict::Failed => &mut tally.counts.unmatched,
-        } += 1;
-        if let Some(width) = self.width.filter(|width| *width != scope.record.width())
-            && !rule.is_some_and(|rule| self.actions[rule].is_explained)
-        {
-            let is_cut_short = batch.is_unterminated(index)
-                && (verdict.is_written() || matches!(verdict, Verdict::Refused | Verdict::Merged))
-                && scope.record.width() < self.least_width;
-            check_shape(scope.record, width, is_cut_short, tally);
-        }
-        if let Some(statement) = &self.statement {
-            let is_odd = verdict == Verdict::Unmatched || tally.warnings + encoder.warnings(rows) != warnings;
-            statement.check(scope, (batch, index), is_odd, tally)?;
-        }
-        let status = RowStatus { verdict, warned: tally.warnings + encoder.warnings(rows) != warnings };
-        Ok(Decision { status, rule })
+        let mut statuses = Vec::new();
+        let rule = self.convert((batch, index..index + 1), arena, output, tally, &mut statuses)?;
+        Ok(Decision { status: statuses[0], rule })
     }
 
-    /// The line that the rule would merge the record into, if it merges and the record has a lead.
-    pub fn lead_line(&self, rule: usize, scope: &Scope<'_>) -> Option<u64> {
-        self.merger.as_ref()?.lead_line(rule, scope)
+    /// The line that the rule would merge the record with this number into, if it merges and the record has a lead.
+    pub fn lead_line(&self, rule: usize, number: u64) -> Option<u64> {
+        self.merger.as_ref()?.lead_line(rule, number)
     }
 
-    #[inline]
-    fn first_match<'a>(&'a self, scope: &Scope<'a>, tally: &mut Tally) -> Option<usize> {
-        let allows = |rule| self.merger.as_ref().is_none_or(|merger| merger.allows(rule, scope));
-        let (position, any_failed) = self.conditions.first(scope, allows);
-        let matched = position.or_else(|| self.rule_of_kind(scope, tally));
-        if any_failed {
-            // Only now is it known how grave the failures are.
-            let consequence =
-                if matched.is_some() { Consequence::LaterRuleMatched } else { Consequence::NoRuleMatched };
-            for (rule, formula) in self.whens.iter().enumerate().take(position.unwrap_or(usize::MAX)) {
-                if let Err(failure) = self.conditions.truth(rule, scope) {
-                    tally.failure(formula, failure, consequence, scope.record.line);
+    fn evaluate<'a>(&'a self, chunk: &'a Chunk<'a>) -> Evaluated<'a> {
+        let (mut wanted, mut taken, mut setbacks) = (chunk.all(), Vec::new(), Setbacks::default());
+        if let Some((date, range)) = &self.fixed_date {
+            let mut texts = [""; CHUNK];
+            let dated = wanted - date.evaluate(chunk, wanted, &mut texts).0.records;
+            wanted -= dated.filter(|place| range.holds(texts[place]) == Some(false));
+        }
+        let unmatched = match &self.rules {
+            Some(rules) => rules.sort(chunk, wanted, self.merger.as_ref(), &mut taken, &mut setbacks),
+            None => {
+                taken.push((0, wanted));
+                Selection::NONE
+            }
+        };
+        let tiers = self.tiers.iter().enumerate().map_while(|(index, tier)| {
+            let wanted = taken_by(&taken, |rule| self.actions[rule].rows > index);
+            (!wanted.is_empty()).then(|| tier.evaluate(chunk, &taken, wanted, &mut setbacks))
+        });
+        let rows = ChunkRows::new(tiers.collect());
+        self.rules.iter().for_each(|rules| rules.warn(chunk, &taken, &mut setbacks));
+        let subjects = self.subjects.iter().filter(|_| !unmatched.is_empty()).map(|subject| {
+            let mut texts = [""; CHUNK];
+            subject
+                .evaluate(chunk, unmatched, &mut texts)
+                .0
+                .records
+                .into_iter()
+                .for_each(|place| texts[place] = "");
+            texts
+        });
+        let subjects = subjects.collect();
+        let changes = self.merger.as_ref().map(|merger| merger.evaluate(chunk, &taken, &mut setbacks));
+        Evaluated { taken, unmatched, subjects, rows, changes, setbacks }
+    }
+
+    fn judge(&self, chunk: &Chunk<'_>, evaluated: &Evaluated<'_>, objections: Objections) -> Outcome {
+        let ChunkRows { tiers, order } = &evaluated.rows;
+        let (mut once, mut several, mut refused) = (Selection::NONE, Selection::NONE, Selection::NONE);
+        let mut write = |records: Selection| (once, several) = (once | records, several | (once & records));
+        if objections.refused.is_empty() {
+            tiers.iter().for_each(|tier| write(tier.records));
+        } else {
+            for (index, row) in order.iter().enumerate() {
+                match objections.refused.binary_search(&index) {
+                    Ok(_) => refused |= Selection::only(row.place),
+                    Err(_) => write(Selection::only(row.place)),
                 }
             }
         }
-        matched
+        let taken_by = |is_wanted: fn(&Action) -> bool| {
+            taken_by(&evaluated.taken, |rule| is_wanted(&self.actions[rule]))
+        };
+        let mut open = chunk.all();
+        // The first that applies to a record is its verdict.
+        let verdicts = [
+            (Verdict::WrittenSeveral, several),
+            (Verdict::Written, once),
+            (Verdict::Refused, refused),
+            (Verdict::Merged, taken_by(|action| action.merges)),
+            (Verdict::Skipped, taken_by(|action| action.rows == 0)),
+            (Verdict::Unmatched, evaluated.unmatched),
+            (Verdict::OutsideDates, open),
+        ];
+        Outcome {
+            verdicts: verdicts.map(|(verdict, records)| {
+                (verdict, {
+                    let own = open & records;
+                    open -= records;
+                    own
+                })
+            }),
+            rows: (order.len() - objections.refused.len()) as u64,
+            warned: objections.warned,
+        }
     }
 
-    fn rule_of_kind<'a>(&'a self, scope: &Scope<'a>, tally: &mut Tally) -> Option<usize> {
-        let (kind, rules) = self.kinds.as_ref()?;
-        let text = scope.isolate(|| kind.node.text(scope)).0;
-        let text = text.inspect_err(|failure| kind.report(failure, Consequence::NoRuleMatched, scope, tally));
-        rules.get(text.ok()?).copied()
-    }
-
-    #[inline]
-    fn act<'a, E: Encoder>(
+    /// `first` is the index of the chunk's first record in the batch.
+    fn account<'a>(
         &'a self,
-        index: usize,
-        scope: &Scope<'a>,
-        encoder: &E,
-        rows: &mut E::Rows,
+        chunk: &'a Chunk<'a>,
+        Evaluated { taken, unmatched, subjects, changes, setbacks, .. }: Evaluated<'a>,
+        Outcome { verdicts, rows, warned }: Outcome,
+        (batch, first): (&Batch<'_>, usize),
         tally: &mut Tally,
-    ) -> Fallible<Verdict> {
-        let action = &self.actions[index];
-        let (mut written, refused_before) = (0, encoder.refused(rows));
-        for row in &action.rows {
-            if let Some(date) = &row.date
-                && !self.require_date(date, scope)?
-            {
-                continue;
+        statuses: &mut Vec<RowStatus>,
+    ) -> Fallible<()> {
+        let (records, mut teller) = (chunk.records, setbacks.into_teller(chunk, 0));
+        let mut own = [RowStatus { verdict: Verdict::Written, warned: false }; CHUNK];
+        for (verdict, records) in verdicts.into_iter().filter(|(verdict, _)| *verdict != Verdict::Written) {
+            records.into_iter().for_each(|place| own[place].verdict = verdict);
+        }
+        let is_misshapen = |place| self.width.is_some_and(|width| width != records.width(place));
+        let misshapen = match (0..records.count()).any(is_misshapen) {
+            true => {
+                chunk.all().filter(is_misshapen) - taken_by(&taken, |rule| self.actions[rule].is_explained)
             }
-            let cells = row.cells.iter().map(
-                #[inline(always)]
-                |cell| cell.evaluate(E::TIDIES, scope, tally),
-            );
-            encoder.row(rows, cells, scope);
-            written += 1;
-            if E::size(rows) > limits::BLOCK_OUTPUT_BYTES {
-                return Err(too_much_output(scope.record.line));
+            false => Selection::NONE,
+        };
+        let last = records.count() - 1;
+        let unterminated = Selection::only_if(last, batch.is_unterminated(first + last));
+        for place in teller.records | unmatched | misshapen | warned | unterminated {
+            let (scope, verdict, warnings) = (chunk.scope(place), own[place].verdict, tally.warnings);
+            teller.tell(scope, tally)?;
+            if unmatched.contains(place) {
+                tally.unmatched.add(subjects.iter().map(|texts| texts[place]), scope.line());
+            }
+            if let Some(width) = self.width.filter(|_| misshapen.contains(place)) {
+                let is_cut_short = unterminated.contains(place)
+                    && (verdict.is_written() || matches!(verdict, Verdict::Refused | Verdict::Merged))
+                    && records.width(place) < self.least_width;
+                check_shape(scope.record(), width, is_cut_short, tally);
+            }
+            if let Some(statement) = &self.statement {
+                let is_odd = (unmatched | warned).contains(place) || tally.warnings != warnings;
+                statement.check(scope, (batch, first + place), is_odd, tally)?;
+            }
+            own[place].warned = warned.contains(place) || tally.warnings != warnings;
+        }
+        if let Some((merger, changes)) = self.merger.as_ref().zip(changes.as_ref()) {
+            let mut rules = [None; CHUNK];
+            taken
+                .iter()
+                .for_each(|(rule, records)| records.into_iter().for_each(|place| rules[place] = Some(*rule)));
+            for place in changes.involved {
+                merger.account(
+                    changes,
+                    chunk.scope(place),
+                    (own[place].verdict, rules[place]),
+                    &mut tally.merges,
+                );
             }
         }
-        if let Some((warn, formula)) = &action.warn {
-            raise_warning(warn, formula, index, scope, tally);
+        for (rule, records) in taken.into_iter().filter(|_| self.rules.is_some()) {
+            tally.taken_by_rule[rule] += records.count();
         }
-        let refused = encoder.refused(rows) - refused_before;
-        tally.counts.rows += written - refused;
-        Ok(match written - refused {
-            0 if refused > 0 => Verdict::Refused,
-            0 if action.merges => Verdict::Merged,
-            0 if action.rows.is_empty() => Verdict::Skipped,
-            0 => Verdict::OutsideDates,
-            1 => Verdict::Written,
-            _ => Verdict::WrittenSeveral,
-        })
+        verdicts
+            .into_iter()
+            .for_each(|(verdict, records)| tally.counts.add_records(verdict, records.count()));
+        tally.counts.rows += rows;
+        statuses.extend_from_slice(&own[..records.count()]);
+        Ok(())
     }
+}
 
-    /// `None` if the date is no ISO date; with its text, or why it has none.
-    fn in_range<'a>(&self, date: &'a Bound<'_>, scope: &Scope<'a>) -> (Option<bool>, Evaluated<'a, &'a str>) {
-        let (text, blank) = scope.isolate(|| date.node.text(scope));
-        let holds = self.range.zip(text.ok()).and_then(|(range, text)| range.holds(text));
-        (holds, blank.map_or(text, Err))
+impl BoundTier<'_> {
+    fn evaluate<'a>(
+        &'a self,
+        chunk: &'a Chunk<'a>,
+        taken: &[Taken],
+        mut wanted: Selection,
+        setbacks: &mut Setbacks<'a>,
+    ) -> RowTier<'a> {
+        if let Some((date, range)) = &self.date {
+            date.each(taken, wanted, |date, records| {
+                wanted -= records - within(range, date, chunk, records, setbacks)
+            });
+        }
+        let columns = self.cells.iter().map(|cell| {
+            let (values, mut failed) = (chunk.arena.alloc_with(|| NO_VALUES), Selection::NONE);
+            cell.each(taken, wanted, |bound, records| {
+                failed |= fill(values, bound, chunk, records, setbacks)
+            });
+            failed.into_iter().for_each(|place| values[place] = Value::EMPTY);
+            for place in if chunk.decimal_mark == DecimalMark::POINT { Selection::NONE } else { wanted } {
+                if let numeral @ Value::Numeral(_) = values[place] {
+                    values[place] = chunk.text(numeral).into();
+                }
+            }
+            Column { values, failed }
+        });
+        RowTier { records: wanted, columns: chunk.arena.alloc_slice_fill_iter(columns) }
     }
+}
 
-    fn require_date<'a>(&self, date: &'a Bound<'_>, scope: &Scope<'a>) -> Fallible<bool> {
-        let (holds, text) = self.in_range(date, scope);
-        holds.ok_or_else(|| {
-            let cause = text
-                .map_or_else(|failure| failure.detail.to_owned(), |text| format!("it is {}", quoted(text)));
-            Diagnostic::error(
+/// Gives the records for which the cell fails.
+fn fill<'a>(
+    values: &mut Each<Value<'a>>,
+    bound: &'a Bound<'_>,
+    chunk: &'a Chunk<'a>,
+    wanted: Selection,
+    setbacks: &mut Setbacks<'a>,
+) -> Selection {
+    let (failures, blanks) = bound.evaluate(chunk, wanted, values);
+    let mut failed = failures.records;
+    bound.report(failures, Consequence::EmptyCell, setbacks);
+    for (place, _) in blanks.iter().filter(|(_, blank)| blank.kind == ErrorKind::InvalidDate) {
+        let text = values[place].to_text(chunk.arena);
+        let is_empty = text.trim_ascii().is_empty();
+        let consequence = if is_empty { Consequence::EmptyCell } else { Consequence::PartlyEmptyCell };
+        bound.report(blanks.among(Selection::only(place)), consequence, setbacks);
+        failed |= Selection::only_if(place, text.is_empty());
+    }
+    failed
+}
+
+/// The wanted records whose date is in the range. One that has no ISO date ends the conversion.
+fn within<'a>(
+    range: &DateRange,
+    date: &'a Bound<'_>,
+    chunk: &'a Chunk<'a>,
+    wanted: Selection,
+    setbacks: &mut Setbacks<'a>,
+) -> Selection {
+    let mut texts = [""; CHUNK];
+    let (failures, blanks) = date.evaluate(chunk, wanted, &mut texts);
+    wanted.filter(|place| {
+        let holds = range.holds(texts[place]).filter(|_| !failures.records.contains(place));
+        holds.unwrap_or_else(|| {
+            let failure = blanks.get(place).or(failures.get(place));
+            let cause =
+                failure.map_or_else(|| format!("it is {}", quoted(texts[place])), |it| it.detail.to_owned());
+            let fault = Diagnostic::error(
                 Code::RowsDateNotIso,
                 format!("the date filter needs $date to begin with YYYY-MM-DD, but {cause}"),
             )
-            .with_hint("convert the date with DATE_CONVERT or PARSE_DATE, or skip such rows by a rule")
+            .with_hint("convert the date with DATE_CONVERT or PARSE_DATE, or skip such records by a rule")
             .at_path(date.formula.iter().flat_map(|formula| &formula.path))
-            .on_line(scope.record.line)
-            .into()
+            .on_line(chunk.records.line(place));
+            setbacks.push(place, Setback::Fault(fault.into()));
+            false
         })
-    }
-}
-
-impl Bound<'_> {
-    /// `None` if it fails.
-    #[inline(always)]
-    fn evaluate<'a>(&'a self, tidies: bool, scope: &Scope<'a>, tally: &mut Tally) -> Option<Output<'a>> {
-        match self.node.output(scope, tidies) {
-            Ok(output) if !scope.has_blank() => Some(output),
-            Ok(output) => self.is_usable(output, scope, tally).then_some(output),
-            Err(failure) => {
-                scope.take_blank();
-                self.report(failure, Consequence::EmptyCell, scope, tally);
-                None
-            }
-        }
-    }
-
-    /// Deals with the blank in a result.
-    #[inline(never)]
-    fn is_usable<'a>(&self, output: Output<'a>, scope: &Scope<'a>, tally: &mut Tally) -> bool {
-        let Some(blank) = scope.take_blank().filter(|blank| blank.kind == ErrorKind::InvalidDate) else {
-            return true;
-        };
-        let text = output.to_text(scope.arena);
-        let is_empty = text.trim_ascii().is_empty();
-        let consequence = if is_empty { Consequence::EmptyCell } else { Consequence::PartlyEmptyCell };
-        self.report(blank, consequence, scope, tally);
-        !text.is_empty()
-    }
-
-    #[cold]
-    fn report(&self, failure: &Failure<'_>, consequence: Consequence, scope: &Scope<'_>, tally: &mut Tally) {
-        self.formula.inspect(|formula| tally.failure(formula, failure, consequence, scope.record.line));
-    }
-}
-
-#[cold]
-fn too_much_output(line: u64) -> Box<Diagnostic> {
-    let message = format!(
-        "a short stretch of input makes more than {} MiB of output",
-        limits::BLOCK_OUTPUT_BYTES >> 20
-    );
-    Diagnostic::error(Code::OutputTooLarge, message)
-        .with_hint("look for an expression that repeats text")
-        .on_line(line)
-        .into()
-}
-
-fn joins<'t>(frame: &'t Frame, columns: &Columns) -> Vec<(Prefetcher<'t>, usize)> {
-    let Environment { tables, default_table, .. } = &frame.environment;
-    let calls = frame.template.formulas().flat_map(|formula| formula.expression.calls());
-    let joins: IndexSet<_> = (calls.filter(|(call, _)| call.builtin.needs == Needs::PrePass))
-        .filter_map(|(call, _)| {
-            let name =
-                call.literal_for(ParamKind::TableName).map(|(name, _)| name).or(default_table.as_deref())?;
-            let table = tables.iter().position(|table| table.name == name && table.is_large())?;
-            let ExprKind::Column(key) = &call.argument_for(ParamKind::Text)?.kind else { return None };
-            Some((table, columns.index(key)?))
-        })
-        .collect();
-    joins.into_iter().map(|(table, column)| (Prefetcher::new(&tables[table]), column)).collect()
-}
-
-fn raise_warning<'a>(warn: &'a Node, formula: &Formula, rule: usize, scope: &Scope<'a>, tally: &mut Tally) {
-    match scope.isolate(|| warn.text(scope)).0 {
-        Ok("") => {}
-        Ok(text) => {
-            let describe = || Diagnostic::warning(Code::RowsRuleWarning, text).at_path(&formula.path);
-            tally.note(Topic::RuleWarning(rule), scope.record.line, describe);
-        }
-        Err(failure) => tally.failure(formula, failure, Consequence::NoWarning, scope.record.line),
-    }
+    })
 }

@@ -1,18 +1,21 @@
 //! Builds a file's lookup tables and forms its groups, from all of its records.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use bumpalo::Bump;
+use bxp_values::Records;
 
 use super::Control;
+use super::row_variables::Bound;
+use super::setbacks::Setbacks;
 use super::tally::{Consequence, Tally, Topic};
-use crate::config::{Formula, GROUP_FIELDS, Group, Keep, PrePass, Template};
+use crate::config::{Group, Keep, PrePass, Template};
 use crate::diagnostic::{Code, Diagnostic, Fallible, quoted};
 use crate::expression::catalog::ParamKind;
-use crate::expression::{Binder, ErrorKind, Evaluated, Node, Scope, Value};
-use crate::frame::{Batch, Columns, Frame, Pace, PerSection, Record};
-use crate::table::{Candidate, Clash, Members, Pending, Position, Table};
+use crate::expression::{Binder, CHUNK, Chunk, Cuts, Each, ErrorKind, NO_VALUES, Selection, Value};
+use crate::frame::{Batch, Columns, Frame, Pace, PerSection};
+use crate::number::Decimal;
+use crate::table::{self, Clash, Kept, Members, Pending, Position, Table};
 
 /// A pre-pass, or a group with its own.
 #[derive(Clone, Copy)]
@@ -42,14 +45,13 @@ pub fn passes(template: &Template) -> Vec<Vec<Block<'_>>> {
 impl Block<'_> {
     fn empty_table(self) -> Table {
         let newest_first = self.group.is_some_and(|group| group.newest_first);
-        let own = self.table.fields.iter().map(|field| (field.name.as_str(), field.keep));
-        let fields = own.chain(self.group.iter().flat_map(|_| GROUP_FIELDS)).map(|(name, keep)| {
-            let keep = match keep {
+        let fields = self.table.fields.iter().map(|field| {
+            let keep = match field.keep {
                 Keep::First if newest_first => Keep::LastFilled,
                 Keep::LastFilled if newest_first => Keep::First,
                 keep => keep,
             };
-            (name.to_owned(), keep)
+            (field.name.clone(), keep)
         });
         let mut table = Table::new(self.table.name.clone(), fields.collect());
         table.members =
@@ -58,106 +60,118 @@ impl Block<'_> {
     }
 }
 
-type Bound<'t> = (Node, &'t Formula);
-
 struct BoundBlock<'t> {
-    block: Block<'t>,
-    when: Node,
-    key: Node,
-    values: Vec<Node>,
+    is_group: bool,
+    when: Bound<'t>,
+    key: Bound<'t>,
     lead: Option<Bound<'t>>,
-    previous: Vec<Bound<'t>>,
+    /// The fields and then those under `previous`, each with whether it is a sum.
+    values: Vec<(Bound<'t>, bool)>,
+}
+
+/// What a chunk holds for one block.
+struct Found<'a> {
+    records: Selection,
+    keys: Each<Value<'a>>,
+    may_lead: Selection,
+    values: Vec<&'a Each<Kept<'a>>>,
 }
 
 impl<'t> BoundBlock<'t> {
-    fn new(block: Block<'t>, binder: &mut Binder<'_>) -> Self {
-        let mut bind = |formula: &'t Formula| (binder.formula(formula), formula);
+    fn new(Block { table, group }: Block<'t>, binder: &mut Binder<'_>) -> Self {
+        let fields = table.fields.iter().map(|field| (&field.formula, field.keep == Keep::Sum));
+        let previous = group.iter().flat_map(|group| group.previous.values()).map(|formula| (formula, false));
         Self {
-            block,
-            when: bind(&block.table.when).0,
-            key: bind(&block.table.key).0,
-            values: block.table.fields.iter().map(|field| bind(&field.formula).0).collect(),
-            lead: block.group.and_then(|group| group.lead.as_ref()).map(&mut bind),
-            previous: block.group.iter().flat_map(|group| group.previous.values()).map(bind).collect(),
+            is_group: group.is_some(),
+            when: Bound::formula(&table.when, binder),
+            key: Bound::formula(&table.key, binder),
+            lead: group.and_then(|group| group.lead.as_ref()).map(|lead| Bound::formula(lead, binder)),
+            values: fields
+                .chain(previous)
+                .map(|(formula, is_sum)| (Bound::formula(formula, binder), is_sum))
+                .collect(),
         }
     }
 
-    #[inline]
-    fn gather<'a>(
-        &'a self,
-        scope: &Scope<'a>,
-        table: &Table,
-        found: &mut Found,
-        tally: &mut Tally,
-    ) -> Option<()> {
-        let (Record { number, line, .. }, block) = (scope.record, self.block.table);
-        reported(self.when.truth(scope), &block.when, line, tally).filter(|holds| *holds)?;
-        let key =
-            reported(self.key.final_text(scope), &block.key, line, tally).filter(|key| !key.is_empty())?;
-        let mut group_fields = [None; GROUP_FIELDS.len()];
-        if self.block.group.is_some() {
-            let may_lead = (self.lead.as_ref()).is_none_or(|(lead, formula)| {
-                reported(lead.truth(scope), formula, line, tally) == Some(true)
-            });
-            let handed = self.previous.iter().map(|(node, it)| self.kept(node, it, scope, tally).into());
-            let (position, handed) = (Position { number, line }, handed.collect());
-            let start = found.keys.len();
-            found.keys.push_str(key);
-            found.members.push((start..found.keys.len(), Candidate { position, may_lead, handed }));
-            group_fields = [Some(Value::from(1)), may_lead.then(|| Value::from(line as i64))];
-        }
-        let values = self.values.iter().zip(&block.fields).map(|(node, field)| match field.keep {
-            Keep::Sum => reported(node.operand(scope).map(Value::Number), &field.formula, line, tally),
-            _ => self.kept(node, &field.formula, scope, tally),
+    fn evaluate<'a>(&'a self, chunk: &'a Chunk<'a>, setbacks: &mut Setbacks<'a>) -> Found<'a> {
+        let holding = |condition: &'a Bound<'t>, wanted, setbacks: &mut Setbacks<'a>| {
+            let (holding, failures) = condition.node.holds(chunk, wanted);
+            condition.report(failures, Consequence::NotStored, setbacks);
+            holding
+        };
+        let (wanted, mut keys) = (holding(&self.when, chunk.all(), setbacks), NO_VALUES);
+        let (failures, _) = self.key.evaluate(chunk, wanted, &mut keys);
+        self.key.report(failures, Consequence::NotStored, setbacks);
+        let records = (wanted - failures.records).filter(|place| !keys[place].is_empty());
+        let may_lead = self.lead.as_ref().map_or(records, |lead| holding(lead, records, setbacks));
+        let values = self.values.iter().map(|(value, is_sum)| {
+            let kept = chunk.arena.alloc_with(|| [Kept::Absent; CHUNK]);
+            if *is_sum {
+                addends(value, chunk, records, kept, setbacks);
+            } else {
+                self.keep(value, chunk, records, kept, setbacks);
+            }
+            &*kept
         });
-        table.prepare(&mut found.entries, key, line, values.chain(group_fields));
-        Some(())
+        Found { records, keys, may_lead, values: values.collect() }
     }
 
     /// A pre-pass keeps text. A group keeps a number as one.
-    #[inline]
-    fn kept<'a>(
+    fn keep<'a>(
         &self,
-        node: &'a Node,
-        formula: &Formula,
-        scope: &Scope<'a>,
-        tally: &mut Tally,
-    ) -> Option<Value<'a>> {
-        let evaluate = || match self.block.group {
-            None => node.final_text(scope).map(Value::Text),
-            Some(_) => node.value(scope).map(|value| match value {
-                Value::Number(_) => value,
-                Value::Bool(truth) => i64::from(truth).into(),
-                other => Value::Text(other.to_final_text(scope.arena)),
-            }),
-        };
-        let (value, blank) = scope.isolate(evaluate);
-        if let (Ok(Value::Text("")), Some(blank)) = (value, blank)
-            && blank.kind == ErrorKind::InvalidDate
-        {
-            tally.failure(formula, blank, Consequence::EmptyCell, scope.record.line);
+        bound: &'a Bound<'t>,
+        chunk: &'a Chunk<'a>,
+        wanted: Selection,
+        kept: &mut Each<Kept<'a>>,
+        setbacks: &mut Setbacks<'a>,
+    ) {
+        let mut values = NO_VALUES;
+        let (failures, blanks) = bound.evaluate(chunk, wanted, &mut values);
+        for place in wanted - failures.records {
+            kept[place] = match values[place] {
+                Value::Number(number) if self.is_group => Kept::Number(number),
+                Value::Bool(truth) if self.is_group => Kept::Number(i64::from(truth).into()),
+                other => Kept::Text(other.to_final_text(chunk.arena)),
+            };
         }
-        reported(value, formula, scope.record.line, tally)
+        let is_lost_date = |place: usize| {
+            values[place].is_empty()
+                && blanks.get(place).is_some_and(|blank| blank.kind == ErrorKind::InvalidDate)
+        };
+        bound.report(blanks.among(blanks.records.filter(is_lost_date)), Consequence::EmptyCell, setbacks);
+        bound.report(failures, Consequence::NotStored, setbacks);
     }
 }
 
-#[inline]
-fn reported<T>(outcome: Evaluated<'_, T>, formula: &Formula, line: u64, tally: &mut Tally) -> Option<T> {
-    outcome.inspect_err(|failure| tally.failure(formula, failure, Consequence::NotStored, line)).ok()
+fn addends<'a>(
+    bound: &'a Bound<'_>,
+    chunk: &'a Chunk<'a>,
+    wanted: Selection,
+    kept: &mut Each<Kept<'a>>,
+    setbacks: &mut Setbacks<'a>,
+) {
+    let mut numbers = [Decimal::ZERO; CHUNK];
+    let (failures, _) = bound.evaluate(chunk, wanted, &mut numbers);
+    (wanted - failures.records).into_iter().for_each(|place| kept[place] = Kept::Number(numbers[place]));
+    bound.report(failures, Consequence::NotStored, setbacks);
 }
 
-/// What a batch holds for one block.
-#[derive(Default)]
-struct Found {
-    entries: Pending,
-    /// Each with the place of its key in `keys`.
-    members: Vec<(Range<usize>, Candidate)>,
-    keys: String,
+impl<'a> Found<'a> {
+    fn prepare(&self, chunk: &Chunk<'a>, table: &Table, pending: &mut Pending) {
+        for place in self.records {
+            let (number, line) = (chunk.records.number(place), chunk.records.line(place));
+            let (key, may_lead) =
+                (self.keys[place].to_final_text(chunk.arena), self.may_lead.contains(place));
+            let values = self.values.iter().map(|values| values[place]);
+            table.prepare(pending, key, Position { number, line }, may_lead, values);
+        }
+    }
 }
 
 #[derive(Default)]
 struct Gathered {
-    found: Vec<Found>,
+    /// One for each block.
+    pending: Vec<Pending>,
     tally: Tally,
     bytes: usize,
 }
@@ -173,6 +187,7 @@ pub fn build(
     let empty_tables: Vec<_> = blocks.iter().map(|block| block.empty_table()).collect();
     let mut tables = empty_tables.clone();
     let are_groups = blocks.iter().all(|block| block.group.is_some());
+    let earlier_tables = frame.environment.tables.len();
     let bind = |columns: &Columns| {
         let mut binder = Binder::new(&frame.environment, columns, &frame.template.variables);
         let bound: Vec<_> = blocks.iter().map(|block| BoundBlock::new(*block, &mut binder)).collect();
@@ -181,41 +196,45 @@ pub fn build(
     let worker = || {
         let (mut bound, mut arena, empty_tables) = (PerSection::default(), Bump::new(), &empty_tables);
         move |batch: &Batch<'_>, gathered: &mut Gathered| {
-            gathered.found.resize_with(blocks.len(), Found::default);
+            gathered.pending.resize_with(blocks.len(), Pending::default);
             gathered.bytes = batch.bytes();
             for (columns, records) in batch.sections() {
                 let (blocks, scopes) = bound.get(columns, bind);
-                for index in records {
+                let all = Records {
+                    first_number: if are_groups { batch.records().first_number } else { 0 },
+                    ..batch.records()
+                };
+                let mut cuts = Cuts::new(records);
+                while let Some(cut) = cuts.next() {
                     arena.reset();
-                    let mut record: Record<'_> = batch.record(index);
-                    if !are_groups {
-                        record.number = 0;
+                    let (chunk, mut setbacks) = (scopes.chunk(all.part(cut), &arena), Setbacks::default());
+                    let found: Vec<_> =
+                        blocks.iter().map(|block| block.evaluate(chunk, &mut setbacks)).collect();
+                    if cuts.takes_back(chunk) {
+                        continue;
                     }
-                    gathered.tally.start_record();
-                    let scope = scopes.scope(record, &arena);
-                    for ((block, table), found) in blocks.iter().zip(empty_tables).zip(&mut gathered.found) {
-                        block.gather(&scope, table, found, &mut gathered.tally);
+                    let mut teller = setbacks.into_teller(chunk, 1 + earlier_tables);
+                    for place in teller.records {
+                        teller.tell(chunk.scope(place), &mut gathered.tally)?;
                     }
-                    gathered.tally.missing_columns(&scope, 1 + frame.environment.tables.len());
+                    for ((found, table), pending) in found.iter().zip(empty_tables).zip(&mut gathered.pending)
+                    {
+                        found.prepare(chunk, table, pending);
+                    }
                 }
             }
             Ok(())
         }
     };
-    let earlier_tables = frame.environment.tables.len();
     frame.sweep(pace, worker, |gathered: &mut Gathered| {
         tally.append(&mut gathered.tally);
         control.advance(gathered.bytes, 0, 0);
-        for (index, (table, found)) in tables.iter_mut().zip(&mut gathered.found).enumerate() {
-            table.add(&mut found.entries, |clash, key, line| {
+        for (index, (table, pending)) in tables.iter_mut().zip(&mut gathered.pending).enumerate() {
+            table.add(pending, |clash, key, line| {
                 tally.note(Topic::Clash(earlier_tables + index, clash), line, || {
                     describe(clash, key).at_path(&blocks[index].table.key.path)
                 });
             });
-            if let Some(members) = &mut table.members {
-                found.members.drain(..).for_each(|(key, member)| members.add(&found.keys[key], member));
-                found.keys.clear();
-            }
         }
         Ok(())
     })?;
@@ -234,7 +253,10 @@ fn describe(clash: Clash, key: &str) -> Diagnostic {
             Code::Expr(ErrorKind::NumberOverflow),
             format!("the pre-pass sum for {key} is too large for a number"),
         ),
-        Clash::TableFull => Diagnostic::error(Code::PrePassTooLarge, "the pre-pass stores more than 16 GiB")
-            .with_hint("narrow its `when`, or split the file"),
+        Clash::TableFull => Diagnostic::error(
+            Code::PrePassTooLarge,
+            format!("the pre-pass stores more than {} GiB", table::MOST_BYTES >> 30),
+        )
+        .with_hint("narrow its `when`, or split the file"),
     }
 }

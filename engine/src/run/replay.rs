@@ -192,7 +192,7 @@ impl Replay {
                 line: record.line,
                 matched_rule: viewer.convert(batch, at).0,
                 inputs: named.iter().map(cell).collect(),
-                evaluation: Evaluation::of(node, &scopes.scope(record, &arena).tracing(&calls)),
+                evaluation: Evaluation::of(node, scopes.scope(record, &arena).tracing(&calls)),
             });
             Ok(())
         })?;
@@ -283,9 +283,9 @@ impl Viewer<'_> {
     /// The rule that took the record, and its rows. The one that stopped the run has neither.
     fn convert(&mut self, batch: &Batch<'_>, at: usize) -> (Option<usize>, Vec<Vec<String>>) {
         let plan = self.plans.get(batch.columns(at), |columns| Plan::bind(self.conversion, columns));
-        self.arena.reset();
-        let (scope, mut outputs) = (plan.scopes.scope(batch.record(at), &self.arena), Vec::new());
-        let decision = plan.convert(&scope, (batch, at), &self.cells, &mut outputs, &mut self.tally);
+        let mut outputs = Vec::new();
+        let decision =
+            plan.convert_one((batch, at), &mut self.arena, (&self.cells, &mut outputs), &mut self.tally);
         decision.map(|decision| (decision.rule, outputs)).unwrap_or_default()
     }
 }

@@ -95,6 +95,21 @@ fn is_zero(count: &u64) -> bool {
     *count == 0
 }
 
+impl Counts {
+    pub(super) fn add_records(&mut self, verdict: Verdict, count: u64) {
+        self.records += count;
+        *match verdict {
+            Verdict::Written | Verdict::WrittenSeveral => &mut self.written,
+            Verdict::Refused => &mut self.refused,
+            Verdict::Merged => &mut self.merged,
+            Verdict::OutsideDates => &mut self.outside_dates,
+            Verdict::Skipped => &mut self.skipped,
+            // A record that fails is never counted.
+            Verdict::Unmatched | Verdict::Failed => &mut self.unmatched,
+        } += count;
+    }
+}
+
 impl std::ops::AddAssign for Counts {
     fn add_assign(&mut self, other: Self) {
         self.records += other.records;

@@ -32,13 +32,13 @@ impl Statement {
     /// `is_odd` says that the record has a warning, or that no rule took it.
     pub fn check(
         &self,
-        scope: &Scope<'_>,
+        scope: Scope<'_>,
         (batch, index): (&Batch<'_>, usize),
         is_odd: bool,
         tally: &mut Tally,
     ) -> Fallible<()> {
-        let Scope { record, arena, .. } = *scope;
-        if is_odd && let Some(header) = second_header(record, batch.columns(index), arena)? {
+        let record = scope.record();
+        if is_odd && let Some(header) = second_header(record, batch.columns(index), scope.arena)? {
             tally.irregular(header, record.line);
         }
         if self.has_sections

@@ -4,13 +4,13 @@ use std::hash::BuildHasher;
 
 use indexmap::IndexMap;
 
-use super::merges::Merges;
+use super::arrivals::Arrivals;
 use super::missing_columns;
 use super::unmatched::Groups;
 use super::{Counts, RowFailure};
 use crate::config::Formula;
 use crate::diagnostic::{Code, Diagnostic, Lines, Severity};
-use crate::expression::{ErrorKind, Failure, MissingColumn, Scope};
+use crate::expression::{ErrorKind, Failure, MissingColumn};
 use crate::frame::Irregularity;
 use crate::table::Clash;
 
@@ -45,7 +45,7 @@ pub struct Tally {
     pub counts: Counts,
     pub taken_by_rule: Vec<u64>,
     pub unmatched: Groups,
-    pub merges: Merges,
+    pub merges: Arrivals,
     /// How many warnings there were, repeats included.
     pub warnings: u64,
     /// Each failure, when they are asked for.
@@ -109,17 +109,9 @@ impl Tally {
         }
     }
 
-    /// Reports the columns that the record's expressions have read although the file lacks them. `pass` tells
-    /// the passes over the file apart, so that no finding counts a record twice.
-    #[inline(always)]
-    pub fn missing_columns(&mut self, scope: &Scope<'_>, pass: usize) {
-        for column in scope.missing_columns() {
-            self.missing_column(column, pass, scope.record.line);
-        }
-    }
-
-    #[cold]
-    fn missing_column(&mut self, column: &MissingColumn, pass: usize, line: u64) {
+    /// Reports a column that the record's expressions have read although the file lacks it. `pass` tells the
+    /// passes over the file apart, so that no finding counts a record twice.
+    pub fn missing_column(&mut self, column: &MissingColumn, pass: usize, line: u64) {
         let topic =
             Topic::MissingColumn(foldhash::quality::FixedState::default().hash_one((&column.name, pass)));
         if !self.failed.contains(&topic) {

@@ -86,11 +86,10 @@ impl Salvaged {
     ) {
         self.block = Some((batch.start.clone(), batch.bytes()));
         self.tally.taken_by_rule = vec![0; conversion.frame.template.rules.len()];
+        let (mut arena, cells) = (Bump::new(), Cells::default());
         for index in known.saturating_sub(batch.start.records as usize)..batch.len() {
-            let (plan, arena) =
-                (plans.get(batch.columns(index), |columns| Plan::bind(conversion, columns)), Bump::new());
-            let scope = plan.scopes.scope(batch.record(index), &arena);
-            match plan.convert(&scope, (batch, index), &Cells::default(), &mut Vec::new(), &mut self.tally) {
+            let plan = plans.get(batch.columns(index), |columns| Plan::bind(conversion, columns));
+            match plan.convert_one((batch, index), &mut arena, (&cells, &mut Vec::new()), &mut self.tally) {
                 Ok(decision) => self.statuses.push(decision.status),
                 Err(_) => return self.statuses.push(RowStatus { verdict: Verdict::Failed, warned: false }),
             }

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::config::{Formula, KIND, Template};
 use crate::diagnostic::{Code, Diagnostic, Lines, Remedy, Severity, quoted};
-use crate::expression::{Expr, ExprKind, Expression, Node, Scope, lexer};
+use crate::expression::{Expr, ExprKind, Expression, lexer};
 
 const KEPT_GROUPS: usize = 50;
 const SHOWN_GROUPS: usize = 8;
@@ -125,17 +125,17 @@ pub struct Groups {
 }
 
 impl Groups {
-    pub fn add<'a>(&mut self, subjects: &'a [Node], scope: &Scope<'a>) {
+    /// With the record's text for each subject.
+    pub fn add<'a>(&mut self, texts: impl Iterator<Item = &'a str>, line: u64) {
         self.key.clear();
-        for subject in subjects {
-            let text = scope.isolate(|| subject.text(scope)).0.unwrap_or_default();
+        for text in texts {
             self.key.extend(text[..text.floor_char_boundary(512)].split(SEPARATOR));
             self.key.push(SEPARATOR);
         }
-        self.lines.push(scope.record.line);
+        self.lines.push(line);
         match self.groups.get_mut(&self.key) {
-            Some(lines) => lines.push(scope.record.line),
-            None => self.groups.entry(self.key.clone()).or_default().push(scope.record.line),
+            Some(lines) => lines.push(line),
+            None => self.groups.entry(self.key.clone()).or_default().push(line),
         }
     }
 

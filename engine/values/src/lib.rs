@@ -7,7 +7,12 @@ pub mod limits;
 pub mod map;
 pub mod number;
 mod record;
+mod records;
+mod selection;
+pub mod short_text;
 mod value;
 
 pub use record::{NO_QUOTE, Record, RecordBuf};
-pub use value::{Output, Typed, Value, tidy};
+pub use records::{Records, RowSpan};
+pub use selection::{CHUNK, Each, Selection};
+pub use value::{Value, tidy};

@@ -1,5 +1,4 @@
 use bumpalo::Bump;
-use wide::u8x32;
 
 /// Stands for "fields are never quoted": no UTF-8 text holds this byte.
 pub const NO_QUOTE: u8 = 0xFF;
@@ -43,26 +42,6 @@ impl<'a> Record<'a> {
         match self.text.as_bytes().get(before.wrapping_add(1) as usize..end as usize).unwrap_or_default() {
             [first, inner @ .., last] if *first == self.quote && *last == self.quote => inner,
             raw => raw,
-        }
-    }
-
-    /// The `N` bytes from `before` ahead of `part` on, if `part` is in the text that the record was read
-    /// with, and not at its edge. Words of a fixed size can be loaded from them, whatever its length.
-    #[inline(always)]
-    pub fn around<const N: usize>(&self, part: &[u8], before: usize) -> Option<&'a [u8; N]> {
-        let offset = part.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr()).wrapping_sub(before);
-        self.text.as_bytes().get(offset..)?.first_chunk()
-    }
-
-    /// The offset of the first `byte` in `text`, which is found quickest in a short part of a field.
-    #[inline(always)]
-    pub fn find(&self, byte: u8, text: &[u8]) -> Option<usize> {
-        match self.around::<32>(text, 0) {
-            Some(window) if text.len() <= window.len() => {
-                let found = u8x32::from_array(*window).simd_eq(u8x32::splat(byte)).to_bitmask();
-                Some(found.trailing_zeros() as usize).filter(|at| *at < text.len())
-            }
-            _ => memchr::memchr(byte, text),
         }
     }
 

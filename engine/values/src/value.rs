@@ -9,12 +9,12 @@ use crate::number::{self, Decimal, DecimalMark, NumberError, Numeral, Plain};
 // A tag of a whole word is copied in one piece.
 #[repr(u64)]
 pub enum Value<'a> {
+    Number(Decimal),
     Text(&'a str),
     /// Text that was formatted on purpose, and is written without being [tidied](tidy).
     Verbatim(&'a str),
     /// Text too, which is a number only by its file's decimal mark.
     Numeral(Numeral<'a>),
-    Number(Decimal),
     Date(DateValue),
     Bool(bool),
 }
@@ -49,16 +49,6 @@ impl<'a> Value<'a> {
         match self {
             Self::Text(_) | Self::Numeral(_) => tidy(self.to_text(arena), arena),
             other => other.to_text(arena),
-        }
-    }
-
-    #[inline(always)]
-    pub fn to_output(self, tidies: bool, arena: &'a Bump) -> Output<'a> {
-        match self {
-            Self::Number(number) => Output::Typed(arena.alloc(Typed::Number(number))),
-            Self::Date(date) => Output::Typed(arena.alloc(Typed::Date(date))),
-            other if tidies => Output::Text(other.to_final_text(arena)),
-            other => Output::Text(other.to_text(arena)),
         }
     }
 
@@ -110,33 +100,6 @@ impl<'a> Value<'a> {
     #[inline]
     pub fn plain(self) -> Self {
         self.as_text().map_or(self, Self::Text)
-    }
-}
-
-/// The result of a whole expression, small enough to be passed in registers.
-#[derive(Clone, Copy, Debug)]
-pub enum Output<'a> {
-    Text(&'a str),
-    Typed(&'a Typed),
-}
-
-/// What is left for its writer to print, or to use as it is.
-#[derive(Clone, Copy, Debug)]
-pub enum Typed {
-    Number(Decimal),
-    Date(DateValue),
-}
-
-impl<'a> Output<'a> {
-    pub const EMPTY: Self = Self::Text("");
-
-    #[inline(always)]
-    pub fn to_text(self, arena: &'a Bump) -> &'a str {
-        match self {
-            Self::Text(text) => text,
-            Self::Typed(Typed::Number(number)) => number.print_in(arena),
-            Self::Typed(Typed::Date(date)) => date.print_in(arena),
-        }
     }
 }
 

@@ -72,59 +72,57 @@ impl Buffer {
         self.length += bytes.len();
     }
 
-    /// Appends `bytes` and then `end`, unless `find_special` flags one of `bytes`.
-    /// They are moved in pieces that overlap as the length requires. So one path serves many lengths,
-    /// and there are few branches to mispredict.
+    /// All the room that there is for now, which [`Self::advance`] then keeps.
     #[inline(always)]
-    pub fn extend_if_plain(&mut self, bytes: &[u8], end: u8, find_special: impl Fn(u8x16) -> u8x16) -> bool {
-        let length = bytes.len();
-        let special = if length > 16 {
-            let room = self.room(length + 1);
-            room[length] = end;
-            let mut piece = |start: usize| find_special(u8x16::from_array(copy(bytes, room, start)));
-            let (mut special, mut start) = (piece(0) | piece(length - 16), 16);
-            while start + 16 < length {
-                (special, start) = (special | piece(start), start + 16);
-            }
-            special
-        } else if let (Some(&first), Some(&last)) = (bytes.first_chunk::<4>(), bytes.last_chunk::<4>()) {
-            let room = self.fixed_room::<20>();
-            room[length] = end;
-            let inner = length / 8 * 4;
-            let (second, third) = (
-                bytes[inner..].first_chunk().unwrap_or(&last),
-                bytes[..length - inner].last_chunk().unwrap_or(&first),
-            );
-            for (start, piece) in
-                [(0, &first), (inner, second), (length - inner - 4, third), (length - 4, &last)]
-            {
-                room[start % 16..][..4].copy_from_slice(piece);
-            }
-            find_special(bytemuck::cast([first, *second, *third, last].map(u32::from_le_bytes)))
-        } else if let [first, .., last] | [first @ last] = *bytes {
-            let piece = [first, bytes[length / 2], last, last];
-            let room = self.fixed_room();
-            *room = piece;
-            room[length] = end;
-            find_special(bytemuck::cast([u32::from_le_bytes(piece); 4]))
-        } else {
-            self.push(end);
-            return true;
-        };
-        // Advancing first keeps the next cell's address from waiting for this test.
-        self.length += length + 1;
-        if special.to_bitmask() != 0 {
-            self.take_back(length + 1);
-            return false;
-        }
-        true
+    pub fn spare(&mut self) -> &mut [u8] {
+        &mut self.bytes[self.length..]
     }
 
-    #[cold]
-    #[inline(never)]
-    fn take_back(&mut self, count: usize) {
-        self.length -= count;
+    /// Appends `bytes` and then `end`, unless `find_special` flags one of `bytes`.
+    #[inline(always)]
+    pub fn extend_if_plain(&mut self, bytes: &[u8], end: u8, find_special: impl Fn(u8x16) -> u8x16) -> bool {
+        let room = self.room(bytes.len() + OVERRUN);
+        let is_plain = copy_if_plain(bytes, room, find_special);
+        room[bytes.len()] = end;
+        self.length += if is_plain { bytes.len() + 1 } else { 0 };
+        is_plain
     }
+}
+
+/// How much more room [`copy_if_plain`] needs than it fills.
+pub const OVERRUN: usize = 20;
+
+/// Copies `bytes`, and gives whether `find_special` flags none of them. They are moved in pieces that overlap as
+/// the length requires. So one path serves many lengths, and there are few branches to mispredict.
+#[inline(always)]
+pub fn copy_if_plain(bytes: &[u8], room: &mut [u8], find_special: impl Fn(u8x16) -> u8x16) -> bool {
+    let length = bytes.len();
+    let special = if length > 16 {
+        let mut piece = |start: usize| find_special(u8x16::from_array(copy(bytes, room, start)));
+        let (mut special, mut start) = (piece(0) | piece(length - 16), 16);
+        while start + 16 < length {
+            (special, start) = (special | piece(start), start + 16);
+        }
+        special
+    } else if let (Some(&first), Some(&last)) = (bytes.first_chunk::<4>(), bytes.last_chunk::<4>()) {
+        let (room, inner) = (&mut room[..OVERRUN], length / 8 * 4);
+        let (second, third) = (
+            bytes[inner..].first_chunk().unwrap_or(&last),
+            bytes[..length - inner].last_chunk().unwrap_or(&first),
+        );
+        for (start, piece) in [(0, &first), (inner, second), (length - inner - 4, third), (length - 4, &last)]
+        {
+            room[start % 16..][..4].copy_from_slice(piece);
+        }
+        find_special(bytemuck::cast([first, *second, *third, last].map(u32::from_le_bytes)))
+    } else if let [first, .., last] | [first @ last] = *bytes {
+        let piece = [first, bytes[length / 2], last, last];
+        room[..4].copy_from_slice(&piece);
+        find_special(bytemuck::cast([u32::from_le_bytes(piece); 4]))
+    } else {
+        return true;
+    };
+    special.to_bitmask() == 0
 }
 
 #[inline(always)]

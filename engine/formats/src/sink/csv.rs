@@ -1,11 +1,12 @@
 //! Writes CSV in UTF-8: decimal mark, formula guard and quotes.
 
+use bumpalo::Bump;
 use bxp_values::date::DateValue;
-use bxp_values::number::{Decimal, DecimalMark, PRINTED_BYTES};
-use bxp_values::{Output, Typed};
-use wide::u8x16;
+use bxp_values::number::{Decimal, DecimalMark, Narrow, NarrowText, PRINTED_BYTES};
+use bxp_values::{CHUNK, Each, Value, tidy};
 
-use super::Buffer;
+use super::copier::{Copier, Marks, Room};
+use super::{Buffer, Column, RowTier};
 use crate::{OutputFormat, Quoting};
 
 /// Each cell is written with the delimiter after it.
@@ -18,20 +19,13 @@ pub struct CsvWriter {
     dates_are_plain: bool,
     quoting: Quoting,
     quote: u8,
-    delimiters: u8x16,
-    quotes: u8x16,
 }
 
-/// By a cell's first byte, the highest byte that calls for a closer look: always the controls, and after
-/// a sign also `!` and `(`, which make a formula of it. A branch on the sign would be mispredicted.
-static SUSPECT_UP_TO: [u8x16; 256] = {
-    let mut all = [u8x16::from_array([b'\r'; 16]); 256];
-    all[b'=' as usize] = u8x16::from_array([u8::MAX; 16]);
-    all[b'+' as usize] = u8x16::from_array([b'('; 16]);
-    all[b'-' as usize] = all[b'+' as usize];
-    all[b'@' as usize] = all[b'+' as usize];
-    all
-};
+/// A column whose usual numbers are printed.
+pub(super) struct Prepared<'a> {
+    values: &'a Each<Value<'a>>,
+    printed: &'a Each<NarrowText>,
+}
 
 impl CsvWriter {
     pub fn new(format: &OutputFormat) -> Self {
@@ -45,8 +39,6 @@ impl CsvWriter {
             dates_are_plain: !b"-: 0123456789".iter().copied().any(is_special),
             quoting,
             quote,
-            delimiters: u8x16::splat(delimiter),
-            quotes: u8x16::splat(quote),
         }
     }
 
@@ -57,22 +49,107 @@ impl CsvWriter {
         end_line(out, start);
     }
 
-    /// A whole line of results. Text that is a number gets the output's decimal mark too.
-    #[inline(always)]
-    pub fn row<'a>(&self, out: &mut Buffer, cells: impl Iterator<Item = Option<Output<'a>>>) {
-        let start = out.len();
-        for cell in cells {
-            match cell {
-                Some(Output::Typed(Typed::Number(number))) => self.number(out, *number),
-                Some(Output::Typed(Typed::Date(date))) => self.date(out, *date),
-                Some(Output::Text(text)) if self.decimal_mark == DecimalMark::POINT => {
-                    self.bytes(out, text.as_bytes())
-                }
-                Some(Output::Text(text)) => self.localised(out, text),
-                None => out.push(self.delimiter),
+    /// Prints the numbers of each column, which is quicker for many together than one by one.
+    pub(super) fn prepare<'a>(
+        &self,
+        RowTier { records, columns }: RowTier<'a>,
+        arena: &'a Bump,
+    ) -> &'a [Prepared<'a>] {
+        static NO_NUMBERS: Each<NarrowText> = [NarrowText::NONE; CHUNK];
+        arena.alloc_slice_fill_iter(columns.iter().map(|&Column { values, .. }| {
+            let number = |place: usize| {
+                if let Value::Number(number) = values[place] { Narrow::of(number) } else { Narrow::NONE }
+            };
+            let has_numbers = records.into_iter().take(8).any(|place| number(place).get().is_some());
+            if !(has_numbers && self.numbers_are_plain) {
+                return Prepared { values, printed: &NO_NUMBERS };
             }
+            let (numbers, mark): (Each<_>, _) = (std::array::from_fn(number), self.decimal_mark);
+            Prepared {
+                values,
+                printed: arena.alloc_with(|| {
+                    records.map(
+                        #[inline(always)]
+                        |place| numbers[place].print(mark),
+                    )
+                }),
+            }
+        }))
+    }
+
+    /// The whole line of the record at `place`. Text that is a number gets the output's decimal mark too.
+    #[inline(always)]
+    pub(super) fn row<'a>(
+        &self,
+        out: &mut Buffer,
+        columns: &[Prepared<'a>],
+        place: usize,
+        arena: &'a Bump,
+        copier: impl Copier,
+    ) {
+        let (start, mut columns, place) = (out.len(), columns.iter(), place % CHUNK);
+        loop {
+            // The usual cells are written without a look at the buffer in between.
+            let (spare, mut used, mut unusual) = (out.spare(), 0, None);
+            for column in &mut columns {
+                let room = spare.get_mut(used..).and_then(|rest| rest.first_chunk_mut());
+                let Some(length) = room.and_then(
+                    #[inline(always)]
+                    |room| self.usual(column, place, room, arena, copier),
+                ) else {
+                    unusual = Some(&column.values[place]);
+                    break;
+                };
+                used += length;
+            }
+            out.advance(used);
+            let Some(cell) = unusual else { return end_line(out, start) };
+            self.any(out, cell, arena);
         }
-        end_line(out, start);
+    }
+
+    /// Gives the length of the cell and its delimiter.
+    #[inline(always)]
+    fn usual<'a>(
+        &self,
+        column: &Prepared<'a>,
+        place: usize,
+        room: &mut Room,
+        arena: &'a Bump,
+        copier: impl Copier,
+    ) -> Option<usize> {
+        let length = match column.values[place] {
+            Value::Number(_) => column.printed[place].write(room.first_chunk_mut()?)?,
+            Value::Date(date) if self.dates_are_plain => date.print(room.first_chunk_mut()?).len(),
+            _ if self.decimal_mark != DecimalMark::POINT => return None,
+            other => {
+                let text = match other {
+                    Value::Text(text) => tidy(text, arena),
+                    Value::Verbatim(text) => text,
+                    Value::Bool(_) => other.to_text(arena),
+                    _ => return None,
+                };
+                copier.copy(text.as_bytes(), room, self.marks())?
+            }
+        };
+        *room.get_mut(length)? = self.delimiter;
+        Some(length + 1)
+    }
+
+    #[inline(never)]
+    fn any<'a>(&self, out: &mut Buffer, cell: &Value<'a>, arena: &'a Bump) {
+        out.room(size_of::<Room>());
+        match *cell {
+            Value::Number(number) => self.number(out, number),
+            Value::Date(date) => self.date(out, date),
+            other if self.decimal_mark == DecimalMark::POINT => self.text(out, other.to_final_text(arena)),
+            other => self.localised(out, other.to_final_text(arena)),
+        }
+    }
+
+    #[inline(always)]
+    fn marks(&self) -> Marks {
+        Marks { delimiter: self.delimiter, quote: self.quote }
     }
 
     #[inline(never)]
@@ -128,12 +205,7 @@ impl CsvWriter {
 
     #[inline(always)]
     fn bytes(&self, out: &mut Buffer, cell: &[u8]) {
-        let Some(&first) = cell.first() else { return out.push(self.delimiter) };
-        let suspect = SUSPECT_UP_TO[usize::from(first)];
-        let find_special = |bytes: u8x16| {
-            bytes.min(suspect).simd_eq(bytes) | bytes.simd_eq(self.delimiters) | bytes.simd_eq(self.quotes)
-        };
-        if !out.extend_if_plain(cell, self.delimiter, find_special) {
+        if !out.extend_if_plain(cell, self.delimiter, self.marks().finder(cell)) {
             self.special(out, cell);
         }
     }
@@ -199,4 +271,36 @@ fn calls_something(text: &[u8]) -> bool {
         .windows(2)
         .any(|pair| pair[1] == b'(' && (pair[0].is_ascii_alphanumeric() || b"_.".contains(&pair[0])));
     has_call || memchr::memchr(b'|', text).is_some_and(|pipe| text[pipe..].contains(&b'!'))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::sink::copier::Portable;
+
+    fn check(copier: impl Copier, writer: &CsvWriter, cell: &str) {
+        let (mut room, mut careful) = ([0; size_of::<Room>()], Buffer::default());
+        writer.special(&mut careful, cell.as_bytes());
+        if let Some(length) = copier.copy(cell.as_bytes(), &mut room, writer.marks()) {
+            assert_eq!(room[..length], careful.as_bytes()[..careful.len() - 1], "{cell:?}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig::with_cases(5_000))]
+
+        #[test]
+        fn every_copier_writes_what_the_careful_writer_does(
+            cell in "[-+@=\t$a]?[a1é ]{0,40}[,;\t\n\"'(|!=]{0,2}[a!]{0,30}",
+            delimiter in prop::sample::select(b",;\t |".to_vec()),
+            quoting in prop::sample::select(vec![Quoting::None, Quoting::Single, Quoting::Double]),
+        ) {
+            let writer = CsvWriter::new(&OutputFormat { delimiter, quoting, ..OutputFormat::default() });
+            check(Portable, &writer, &cell);
+            #[cfg(target_arch = "x86_64")]
+            bxp_values::cpu::Avx512::detect().inspect(|cpu| check(*cpu, &writer, &cell));
+        }
+    }
 }

@@ -1,11 +1,12 @@
 //! Rows as the bytes of a CSV or JSON file.
 
 use bumpalo::Bump;
-use bxp_values::Output;
 use bxp_values::diagnostic::Lines;
+use bxp_values::{CHUNK, Selection, Value};
 use encoding_rs::{EncoderResult, Encoding, UTF_8};
 
-use super::{Buffer, CsvWriter, json};
+use super::copier::{Copier, Portable};
+use super::{Buffer, ChunkRows, Column, CsvWriter, RowPlace, RowTier, json};
 use crate::{FileType, OutputFormat};
 
 pub struct TextEncoder {
@@ -70,32 +71,77 @@ impl TextEncoder {
         }
     }
 
-    /// `line` is that of the input, for the report of a character that the encoding lacks.
-    #[inline(always)]
-    pub fn write_row<'a>(
+    /// `line` gives that of the record at a place. It fails with the line whose row makes the bytes more than `limit`.
+    pub fn write_rows<'a>(
         &self,
-        rows: &mut TextRows,
-        cells: impl Iterator<Item = Option<Output<'a>>>,
+        out: &mut TextRows,
+        rows: &ChunkRows<'a>,
         arena: &'a Bump,
-        line: u64,
-    ) {
-        let out = &mut rows.bytes;
-        let start = out.len();
+        line: &dyn Fn(usize) -> u64,
+        limit: usize,
+    ) -> Result<(), u64> {
+        let finish = |out: &mut TextRows, start: usize, row: RowPlace| {
+            if self.encoding != UTF_8 && !out.transcode(start, self.encoding) {
+                out.lossy.push(line(row.place));
+            }
+            if out.bytes.len() > limit { Err(line(row.place)) } else { Ok(()) }
+        };
         match &self.syntax {
-            Syntax::Csv(writer) => writer.row(out, cells),
-            Syntax::Json(keys) => {
-                for (cell, key) in cells.zip(keys) {
-                    out.extend(key);
-                    let text = cell.map_or("", |cell| cell.to_text(arena));
-                    json::write_string(out, text);
+            Syntax::Json(keys) => rows.order.iter().try_for_each(|&row| {
+                let start = out.bytes.len();
+                write_object(&mut out.bytes, keys, rows.values(row), arena);
+                finish(out, start, row)
+            }),
+            Syntax::Csv(writer) => {
+                #[cfg(target_arch = "x86_64")]
+                if let Some(cpu) = bxp_values::cpu::Avx512::detect() {
+                    return cpu.run(
+                        #[inline(always)]
+                        || write_lines(*writer, cpu, out, rows, arena, finish),
+                    );
                 }
-                out.push(b'}');
+                write_lines(*writer, Portable, out, rows, arena, finish)
             }
         }
-        if self.encoding != UTF_8 && !rows.transcode(start, self.encoding) {
-            rows.lossy.push(line);
-        }
     }
+
+    /// A row of one cell.
+    pub fn write_cell<'a>(&self, out: &mut TextRows, cell: Value<'a>, arena: &'a Bump) {
+        let columns = arena.alloc([Column { values: arena.alloc([cell; CHUNK]), failed: Selection::NONE }]);
+        let rows = ChunkRows::new(vec![RowTier { records: Selection::only(0), columns }]);
+        self.write_rows(out, &rows, arena, &|_| 0, usize::MAX).expect("there is no limit");
+    }
+}
+
+#[inline(always)]
+fn write_lines<'a>(
+    writer: CsvWriter,
+    copier: impl Copier,
+    out: &mut TextRows,
+    rows: &ChunkRows<'a>,
+    arena: &'a Bump,
+    finish: impl Fn(&mut TextRows, usize, RowPlace) -> Result<(), u64>,
+) -> Result<(), u64> {
+    let tiers: Vec<_> = rows.tiers.iter().map(|tier| writer.prepare(*tier, arena)).collect();
+    for &row in &rows.order {
+        let start = out.bytes.len();
+        writer.row(&mut out.bytes, tiers[row.tier], row.place, arena, copier);
+        finish(out, start, row)?;
+    }
+    Ok(())
+}
+
+fn write_object<'a>(
+    out: &mut Buffer,
+    keys: &[Vec<u8>],
+    cells: impl Iterator<Item = &'a Value<'a>>,
+    arena: &'a Bump,
+) {
+    for (cell, key) in cells.zip(keys) {
+        out.extend(key);
+        json::write_string(out, cell.to_final_text(arena));
+    }
+    out.push(b'}');
 }
 
 impl TextRows {

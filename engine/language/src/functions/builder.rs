@@ -6,14 +6,14 @@ use bumpalo::collections::String as ArenaString;
 
 use crate::{Evaluated, Scope};
 
-pub struct Builder<'s, 'a> {
-    scope: &'s Scope<'a>,
+pub struct Builder<'a> {
+    scope: Scope<'a>,
     text: ArenaString<'a>,
 }
 
-impl<'s, 'a> Builder<'s, 'a> {
+impl<'a> Builder<'a> {
     #[inline]
-    pub fn new(scope: &'s Scope<'a>, expected_bytes: usize) -> Evaluated<'a, Self> {
+    pub fn new(scope: Scope<'a>, expected_bytes: usize) -> Evaluated<'a, Self> {
         Ok(Self { scope, text: scope.buffer(expected_bytes)? })
     }
 
@@ -51,23 +51,23 @@ impl<'s, 'a> Builder<'s, 'a> {
 }
 
 /// A text in which parts are replaced from left to right. Nothing is copied until one is.
-pub struct Splicer<'s, 'a> {
-    scope: &'s Scope<'a>,
+pub struct Splicer<'a> {
+    scope: Scope<'a>,
     text: &'a str,
-    built: Option<Builder<'s, 'a>>,
+    built: Option<Builder<'a>>,
     /// Where the last part that was cut out ended.
     pub position: usize,
 }
 
-impl<'s, 'a> Splicer<'s, 'a> {
+impl<'a> Splicer<'a> {
     #[inline]
-    pub fn new(text: &'a str, scope: &'s Scope<'a>) -> Self {
+    pub fn new(text: &'a str, scope: Scope<'a>) -> Self {
         Self { scope, text, built: None, position: 0 }
     }
 
     /// Cuts a part out. What is pushed next takes its place.
     #[inline(always)]
-    pub fn cut(&mut self, part: Range<usize>) -> Evaluated<'a, &mut Builder<'s, 'a>> {
+    pub fn cut(&mut self, part: Range<usize>) -> Evaluated<'a, &mut Builder<'a>> {
         const USUAL_GROWTH: usize = 16;
         let built = match &mut self.built {
             Some(built) => built,

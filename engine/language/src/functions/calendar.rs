@@ -1,5 +1,5 @@
-use bxp_values::date::Moment;
 use bxp_values::date::calendar::{self, Period};
+use bxp_values::date::{DateValue, Moment};
 use bxp_values::diagnostic::quoted;
 use jiff::civil::{Date, DateTime};
 
@@ -10,6 +10,8 @@ use crate::{ErrorKind, Evaluated, Node, Scope, Value};
 
 /// Ten thousand years.
 const MAX_DAYS: i64 = 3_652_500;
+
+const BEFORE_YEAR_0: &str = "the result is before year 0";
 
 pub const FUNCTIONS: &[Builtin] = &[
     Builtin {
@@ -132,13 +134,17 @@ pub const FUNCTIONS: &[Builtin] = &[
         needs: Needs::Nothing,
         examples: &[("DATEDIFF([Date], '2024-01-01')", "74")],
         bind: |mut args| {
-            Node::new(args.take(), |[end, start], scope| match (end.value(scope)?, start.value(scope)?) {
-                (end, start) if end.is_empty() || start.is_empty() => Ok(Value::EMPTY),
-                (end, start) => {
-                    let (end, start) = (read(end, scope)?, read(start, scope)?);
-                    Ok(calendar::days_between(start.date(), end.date()).into())
-                }
-            })
+            Node::new(
+                (args.value(), args.value()),
+                #[inline(always)]
+                |dates, scope| match dates {
+                    (end, start) if end.is_empty() || start.is_empty() => Ok(Value::EMPTY),
+                    (end, start) => {
+                        let (end, start) = (read(end, scope)?, read(start, scope)?);
+                        Ok(calendar::days_between(start.date(), end.date()).into())
+                    }
+                },
+            )
         },
     },
     Builtin {
@@ -150,9 +156,11 @@ pub const FUNCTIONS: &[Builtin] = &[
         needs: Needs::Nothing,
         examples: &[("EOMONTH([Date])", "2024-03-31")],
         bind: |mut args| {
-            Node::new(args.take(), |[date], scope| {
-                derive(date.value(scope)?, scope, |date| date.last_of_month().into())
-            })
+            Node::new(
+                args.value(),
+                #[inline(always)]
+                |date, scope| derive(date, scope, |date| date.last_of_month().into()),
+            )
         },
     },
     Builtin {
@@ -166,11 +174,11 @@ pub const FUNCTIONS: &[Builtin] = &[
         bind: |mut args| {
             const PERIODS: &[Period] =
                 &[Period::Day, Period::Week, Period::Month, Period::Quarter, Period::Year];
-            let [unit, date] = args.take();
-            Node::new((Choice::new(unit, DATE_UNITS, PERIODS, None), date), |(unit, date), scope| {
-                let period = unit.get(scope)?;
-                derive(date.value(scope)?, scope, |date| period.start(date))
-            })
+            Node::new(
+                (Choice::new(args.node(), DATE_UNITS, PERIODS, None), args.value()),
+                #[inline(always)]
+                |(period, date), scope| derive(date, scope, |date| period.start(date)),
+            )
         },
     },
     Builtin {
@@ -194,23 +202,29 @@ pub fn not_iso(text: &str) -> impl std::fmt::Display {
 }
 
 #[inline(always)]
-fn read<'a>(date: Value<'a>, scope: &Scope<'a>) -> Evaluated<'a, DateTime> {
+fn read<'a>(date: Value<'a>, scope: Scope<'a>) -> Evaluated<'a, DateTime> {
     date.to_datetime().ok_or_else(|| scope.fail(ErrorKind::InvalidDate, not_iso(date.to_text(scope.arena))))
 }
 
 /// A function's result. After the year 9999 it is only text.
 #[inline(always)]
-pub fn date_value<'a>(moment: Moment, shows_time: bool, scope: &Scope<'a>) -> Evaluated<'a, Value<'a>> {
+pub fn date_value<'a>(moment: Moment, shows_time: bool, scope: Scope<'a>) -> Evaluated<'a, Value<'a>> {
     match moment.to_value(shows_time) {
         Some(date) => Ok(Value::Date(date)),
         None => distant_date(moment, shows_time, scope).map(Value::Text),
     }
 }
 
+/// For a date that was read from text, whose year has four digits at most. A week of the year 0 may start before it.
+#[inline(always)]
+pub fn written_date<'a>(at: DateTime, shows_time: bool, scope: Scope<'a>) -> Evaluated<'a, DateValue> {
+    DateValue::new(at, shows_time).ok_or_else(|| scope.fail(ErrorKind::InvalidDate, BEFORE_YEAR_0))
+}
+
 #[cold]
-fn distant_date<'a>(moment: Moment, shows_time: bool, scope: &Scope<'a>) -> Evaluated<'a, &'a str> {
+fn distant_date<'a>(moment: Moment, shows_time: bool, scope: Scope<'a>) -> Evaluated<'a, &'a str> {
     if moment.year() < 0 {
-        return Err(scope.fail(ErrorKind::InvalidDate, "the result is before year 0"));
+        return Err(scope.fail(ErrorKind::InvalidDate, BEFORE_YEAR_0));
     }
     let text = scope.format(moment);
     Ok(if shows_time { text } else { &text[..text.len() - " hh:mm:ss".len()] })
@@ -218,15 +232,15 @@ fn distant_date<'a>(moment: Moment, shows_time: bool, scope: &Scope<'a>) -> Eval
 
 /// The day that `find` gives for a date. `''` stays.
 #[inline(always)]
-fn derive<'a>(date: Value<'a>, scope: &Scope<'a>, find: impl Fn(Date) -> Moment) -> Evaluated<'a, Value<'a>> {
+fn derive<'a>(date: Value<'a>, scope: Scope<'a>, find: impl Fn(Date) -> Moment) -> Evaluated<'a, Value<'a>> {
     if date.is_empty() { Ok(Value::EMPTY) } else { date_value(find(read(date, scope)?.date()), false, scope) }
 }
 
 fn part<N: Into<i64>>(mut args: Arguments<'_>, of: impl Fn(DateTime) -> N + 'static) -> Node {
     Node::new(
-        args.take(),
+        args.value(),
         #[inline(always)]
-        move |[date], scope| match date.value(scope)? {
+        move |date, scope| match date {
             date if date.is_empty() => Ok(Value::EMPTY),
             date => Ok(Value::from(of(read(date, scope)?).into())),
         },
@@ -235,28 +249,29 @@ fn part<N: Into<i64>>(mut args: Arguments<'_>, of: impl Fn(DateTime) -> N + 'sta
 
 fn later(mut args: Arguments<'_>, days: impl Fn(Date, i32) -> i32 + 'static) -> Node {
     Node::new(
-        args.take(),
+        (args.value(), args.integer()),
         #[inline(always)]
-        move |[date, count], scope| {
-            let (date, count) = (date.value(scope)?, count.integer(scope)?);
+        move |(date, count), scope| {
             if !(-MAX_DAYS..=MAX_DAYS).contains(&count) && !date.is_empty() {
                 return Ok(scope
                     .blank(ErrorKind::NoResult, format_args!("a date can move by {MAX_DAYS} days at most")));
             }
-            derive(date, scope, |date| Moment::after_days(date, days(date, count as i32)))
+            derive(date, scope, |date| Moment::after_days(date, days(date, count as i32).into()))
         },
     )
 }
 
 fn nth_weekday(mut args: Arguments<'_>) -> Node {
-    Node::new(args.take(), |[year, month, weekday, nth], scope| {
-        let (year, month) = (year.integer(scope)?, month.integer(scope)?);
-        let (weekday, nth) = (weekday.integer(scope)?, nth.integer(scope)?);
-        let small = |number: i64| i8::try_from(number).ok();
-        let find = || Moment::nth_weekday(year.try_into().ok()?, small(month)?, small(weekday)?, small(nth)?);
-        find().map_or_else(
-            || Ok(scope.blank(ErrorKind::NoResult, "there is no such day")),
-            |found| date_value(found, false, scope),
-        )
-    })
+    Node::new(
+        (args.integer(), args.integer(), args.integer(), args.integer()),
+        |(year, month, weekday, nth), scope| {
+            let small = |number: i64| i8::try_from(number).ok();
+            let find =
+                || Moment::nth_weekday(year.try_into().ok()?, small(month)?, small(weekday)?, small(nth)?);
+            find().map_or_else(
+                || Ok(scope.blank(ErrorKind::NoResult, "there is no such day")),
+                |found| date_value(found, false, scope),
+            )
+        },
+    )
 }

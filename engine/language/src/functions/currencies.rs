@@ -2,6 +2,7 @@ use bxp_values::number::currency;
 
 use super::prices::price_currency;
 use crate::Node;
+use crate::argument::Settled;
 use crate::catalog::ParamKind::{Any, Text};
 use crate::catalog::{Arguments, Arity, Builtin, Needs};
 
@@ -27,9 +28,7 @@ pub const FUNCTIONS: &[Builtin] = &[
         arity: Arity::Exactly(1),
         needs: Needs::Nothing,
         examples: &[("IS_MONEY('EUR')", "true"), ("IS_MONEY('USDT')", "false")],
-        bind: |mut args| {
-            Node::test(args.take(), |[code], scope| Ok(currency::is_money_asset(code.text(scope)?)))
-        },
+        bind: |mut args| Node::test(args.text(), |code, _| Ok(currency::is_money_asset(code))),
     },
 ];
 
@@ -45,8 +44,8 @@ fn currency_of(args: Arguments<'_>) -> Node {
     let in_header = words.rfind(|word| is_code(word)).map(str::to_owned);
     let is_unnamed = |column: &usize| headers.get(*column).is_some_and(|header| header.trim().is_empty());
     let beside: Vec<_> = [index + 1, index.wrapping_sub(1)].into_iter().filter(is_unnamed).collect();
-    Node::new((in_header, beside), move |(in_header, beside), scope| {
-        let cell = |column: usize| scope.record.field(column, scope.arena);
+    Node::new(Settled(in_header), move |in_header, scope| {
+        let cell = |column: usize| scope.field(column);
         let in_cell = Some(price_currency(cell(index))).filter(|unit| currency::is_known(unit));
         let beside = || beside.iter().map(|column| cell(*column)).find(|cell| is_code(cell));
         Ok(in_cell.or(in_header.as_deref()).or_else(beside).unwrap_or_default().into())

@@ -1,12 +1,13 @@
-use bxp_values::date::{self, Format, Moment, Order, Rearrangement, ShortMonths, Stated};
+use bxp_values::date::{self, DateValue, Format, Moment, Order, ShortMonths, Stated};
 use bxp_values::diagnostic::quoted;
 use jiff::civil::DateTime;
 use jiff::tz::Offset;
 
-use super::calendar::date_value;
+use super::calendar::{date_value, written_date};
 use super::prepared::{Choice, Prepared};
 use crate::catalog::ParamKind::{self, Any, DateFormat, Text};
 use crate::catalog::{Arguments, Arity, Builtin, Needs};
+use crate::memo::Memo;
 use crate::{ErrorKind, Evaluated, Node, Scope, Value};
 
 pub const FUNCTIONS: &[Builtin] = &[
@@ -82,20 +83,28 @@ pub const FUNCTIONS: &[Builtin] = &[
 
 fn parse_date(mut args: Arguments<'_>) -> Node {
     const ORDERS: &[Option<Order>] = &[Some(Order::ALL[0]), Some(Order::ALL[1]), Some(Order::ALL[2])];
-    let ([text], of_file) = (args.take(), args.environment.date_order);
+    let (text, of_file) = (args.value(), args.environment.date_order);
     let order = Choice::new(args.optional(""), &Order::NAMES, ORDERS, Some(None));
-    Node::new((text, order), move |(text, order), scope| {
-        let at = match (text.value(scope)?, order.get(scope)?) {
-            (Value::Date(date), _) => Some(date.datetime()),
-            (other, order) => read_date(other.to_text(scope.arena), of_file.or(order), scope)?,
-        };
-        at.map_or(Ok(Value::EMPTY), |at| date_value(at.into(), true, scope))
-    })
+    let (memo, order_varies) = (Memo::new(), !order.is_settled());
+    Node::new(
+        (text, order),
+        #[inline(always)]
+        move |(text, order), scope| {
+            let text = match text {
+                Value::Date(date) => return Ok(Value::Date(date.with_time())),
+                other => scope.text(other),
+            };
+            let read = || {
+                read_date(text, of_file.or(order), scope)?.map(|at| written_date(at, true, scope)).transpose()
+            };
+            Ok(if order_varies { read() } else { memo.get(text, read) }?.map_or(Value::EMPTY, Value::Date))
+        },
+    )
 }
 
 /// A date in any ordinary spelling. `None` for blank text.
-#[inline]
-pub fn read_date<'a>(text: &str, order: Option<Order>, scope: &Scope<'a>) -> Evaluated<'a, Option<DateTime>> {
+#[inline(never)]
+pub fn read_date<'a>(text: &str, order: Option<Order>, scope: Scope<'a>) -> Evaluated<'a, Option<DateTime>> {
     match date::read_any(text, order) {
         Ok(stated) => Ok(Some(stated.datetime)),
         Err(_) if text.trim().is_empty() => Ok(None),
@@ -105,20 +114,21 @@ pub fn read_date<'a>(text: &str, order: Option<Order>, scope: &Scope<'a>) -> Eva
     }
 }
 
+/// Leaves a blank, unless the text is one.
 #[cold]
-fn misfit<'a>(text: &str, format: &Format, scope: &Scope<'a>) -> Value<'a> {
+fn misfit(text: &str, format: &Format, scope: Scope<'_>) -> &'static str {
     let detail = format_args!("{} is not a date in the format {}", quoted(text), quoted(format.source()));
-    if text.trim().is_empty() { Value::EMPTY } else { scope.blank(ErrorKind::InvalidDate, detail) }
+    if !text.trim().is_empty() {
+        scope.blank(ErrorKind::InvalidDate, detail);
+    }
+    ""
 }
 
 /// The date as `to` prints it. In ISO form it stays a date.
-#[inline]
-fn printed<'a>(stated: Stated, to: &Format, scope: &Scope<'a>) -> Evaluated<'a, Value<'a>> {
-    match to.source() {
-        "YYYY-MM-DD" if stated.datetime.year() >= 0 => date_value(stated.datetime.into(), false, scope),
-        "YYYY-MM-DD hh:mm:ss" if stated.datetime.year() >= 0 => {
-            date_value(stated.datetime.into(), true, scope)
-        }
+#[inline(always)]
+fn printed<'a>(stated: Stated, to: &Format, scope: Scope<'a>) -> Evaluated<'a, Value<'a>> {
+    match to.iso_shows_time().and_then(|shows_time| DateValue::new(stated.datetime, shows_time)) {
+        Some(date) => Ok(Value::Date(date)),
         _ if to.is_too_long() => {
             let detail = format_args!("a date format may have at most {} tokens", date::MAX_TOKENS);
             Err(scope.fail(ErrorKind::TooManyTokens, detail))
@@ -130,58 +140,41 @@ fn printed<'a>(stated: Stated, to: &Format, scope: &Scope<'a>) -> Evaluated<'a, 
     }
 }
 
-#[inline]
-fn converted<'a>(text: &str, from: &Format, to: &Format, scope: &Scope<'a>) -> Evaluated<'a, Value<'a>> {
-    match from.parse(text, ShortMonths::UpToFourLetters) {
-        Some(parsed) => printed(parsed.stated, to, scope),
-        None => Ok(misfit(text, from, scope)),
-    }
-}
-
 fn convert(mut args: Arguments<'_>) -> Node {
-    let [text, from, to] = args.take();
-    let formats = [from, to].map(|format| Prepared::new(format, Format::new));
-    if let [Prepared::Constant(from), Prepared::Constant(to)] = &formats
-        && let Some((old, new)) = from.layout().zip(to.layout())
-    {
-        return Node::printing(
-            (text, Rearrangement::new(old, new), from.clone(), to.clone()),
-            |(text, _, from, to), scope| converted(text.text(scope)?, from, to, scope),
-            #[inline(always)]
-            |(text, rearrangement, from, to), scope| {
-                let text = text.text(scope)?;
-                match rearrangement.apply(text, scope.arena) {
-                    Some(moved) => Ok(moved),
-                    None => Ok(converted(text, from, to, scope)?.to_text(scope.arena)),
-                }
-            },
-        );
-    }
-    Node::new((text, formats), |(text, [from, to]), scope| {
-        let (text, from, to) = (text.text(scope)?, from.get(scope)?, to.get(scope)?);
-        converted(text, &from, &to, scope)
-    })
+    let arguments =
+        (args.text(), Prepared::new(args.node(), Format::new), Prepared::new(args.node(), Format::new));
+    Node::new(
+        arguments,
+        #[inline(always)]
+        |(text, from, to), scope| match from.parse(text, ShortMonths::UpToFourLetters) {
+            Some(parsed) => printed(parsed.stated, &to, scope),
+            None => Ok(misfit(text, &from, scope).into()),
+        },
+    )
 }
 
 fn to_utc(mut args: Arguments<'_>) -> Node {
-    let [text, format] = args.take();
-    Node::new((text, Prepared::new(format, Format::new)), |(text, format), scope| {
-        let (text, format) = (text.text(scope)?, format.get(scope)?);
-        let Some(parsed) = format.parse(text, ShortMonths::ThreeLetters) else {
-            return Ok(misfit(text, &format, scope));
-        };
-        let offset = format.any_offset(&parsed).unwrap_or(Offset::UTC);
-        date_value(Moment::after_seconds(parsed.stated.datetime, (-offset.seconds()).into()), true, scope)
-    })
+    Node::new(
+        (args.text(), Prepared::new(args.node(), Format::new)),
+        #[inline(always)]
+        |(text, format), scope| {
+            let Some(parsed) = format.parse(text, ShortMonths::ThreeLetters) else {
+                return Ok(misfit(text, &format, scope).into());
+            };
+            let offset = format.any_offset(&parsed).unwrap_or(Offset::UTC);
+            date_value(Moment::after_seconds(parsed.stated.datetime, (-offset.seconds()).into()), true, scope)
+        },
+    )
 }
 
 fn is_date(mut args: Arguments<'_>) -> Node {
-    let ([value], format) = (args.take(), args.nodes.pop().map(|format| Prepared::new(format, Format::new)));
-    Node::test((value, format), |(value, format), scope| {
-        let value = value.value(scope)?;
-        let Some(format) = format else { return Ok(value.to_datetime().is_some()) };
+    let value = args.value();
+    let Some(format) = args.nodes.pop() else {
+        return Node::test(value, |value, _| Ok(value.to_datetime().is_some()));
+    };
+    Node::test((value, Prepared::new(format, Format::new)), |(value, format), scope| {
         let text =
             if let Value::Number(_) | Value::Bool(_) = value { "" } else { value.to_text(scope.arena) };
-        Ok(format.get(scope)?.parse(text, ShortMonths::UpToFourLetters).is_some())
+        Ok(format.parse(text, ShortMonths::UpToFourLetters).is_some())
     })
 }

@@ -1,5 +1,6 @@
 use std::sync::LazyLock;
 
+use bxp_values::short_text::{Case, ascii_in_case};
 use unicode_normalization::char::{decompose_canonical, decompose_compatible, is_combining_mark};
 
 use super::builder::Builder;
@@ -18,9 +19,9 @@ pub const FUNCTIONS: &[Builtin] = &[
         examples: &[("UPPER('Straße')", "STRASSE")],
         bind: |mut args| {
             Node::new(
-                args.take(),
+                args.text(),
                 #[inline(always)]
-                |[text], scope| Ok(upper(text.text(scope)?, scope)?.into()),
+                |text, scope| Ok(upper(text, scope)?.into()),
             )
         },
     },
@@ -32,7 +33,13 @@ pub const FUNCTIONS: &[Builtin] = &[
         arity: Arity::Exactly(1),
         needs: Needs::Nothing,
         examples: &[("LOWER([Ticker])", "acme")],
-        bind: |mut args| Node::new(args.take(), |[text], scope| Ok(lower(text.text(scope)?, scope)?.into())),
+        bind: |mut args| {
+            Node::new(
+                args.text(),
+                #[inline(always)]
+                |text, scope| Ok(lower(text, scope)?.into()),
+            )
+        },
     },
     Builtin {
         name: "PROPER",
@@ -42,7 +49,13 @@ pub const FUNCTIONS: &[Builtin] = &[
         arity: Arity::Exactly(1),
         needs: Needs::Nothing,
         examples: &[("PROPER('NORD-SÜD bank')", "Nord-Süd Bank")],
-        bind: |mut args| Node::new(args.take(), |[text], scope| Ok(proper(text.text(scope)?, scope)?.into())),
+        bind: |mut args| {
+            Node::new(
+                args.text(),
+                #[inline(always)]
+                |text, scope| Ok(proper(text, scope)?.into()),
+            )
+        },
     },
     Builtin {
         name: "UNACCENT",
@@ -54,7 +67,11 @@ pub const FUNCTIONS: &[Builtin] = &[
         needs: Needs::Nothing,
         examples: &[("UNACCENT('Plzeň Łódź Weiß')", "Plzen Lodz Weiss")],
         bind: |mut args| {
-            Node::new(args.take(), |[text], scope| Ok(unaccent(text.text(scope)?, scope)?.into()))
+            Node::new(
+                args.text(),
+                #[inline(always)]
+                |text, scope| Ok(unaccent(text, scope)?.into()),
+            )
         },
     },
 ];
@@ -75,7 +92,7 @@ fn change_case<'a, I: Iterator<Item = char>>(
     text: &str,
     table: &CaseTable,
     change: fn(char) -> I,
-    scope: &Scope<'a>,
+    scope: Scope<'a>,
 ) -> Evaluated<'a, &'a str> {
     let mut changed = Builder::new(scope, text.len())?;
     for character in text.chars() {
@@ -87,37 +104,28 @@ fn change_case<'a, I: Iterator<Item = char>>(
     Ok(changed.finish())
 }
 
-#[inline]
-fn change_ascii<'a>(text: &str, change: impl Fn(&mut str), scope: &Scope<'a>) -> Evaluated<'a, &'a str> {
+#[inline(never)]
+fn upper<'a>(text: &'a str, scope: Scope<'a>) -> Evaluated<'a, &'a str> {
     scope.spend(text.len())?;
-    let copy = scope.arena.alloc_str(text);
-    change(copy);
-    Ok(copy)
+    ascii_in_case(text, Case::Upper, scope.arena)
+        .map_or_else(|| change_case(text, &CAPITALS, char::to_uppercase, scope), Ok)
 }
 
-#[inline]
-fn upper<'a>(text: &'a str, scope: &Scope<'a>) -> Evaluated<'a, &'a str> {
-    if text.is_ascii() {
-        change_ascii(text, str::make_ascii_uppercase, scope)
-    } else {
-        change_case(text, &CAPITALS, char::to_uppercase, scope)
-    }
-}
-
-#[inline]
-fn lower<'a>(text: &'a str, scope: &Scope<'a>) -> Evaluated<'a, &'a str> {
-    if text.is_ascii() {
-        change_ascii(text, str::make_ascii_lowercase, scope)
-    } else if text.contains('Σ') {
+#[inline(never)]
+fn lower<'a>(text: &'a str, scope: Scope<'a>) -> Evaluated<'a, &'a str> {
+    const SIGMA_LEAD: u8 = "Σ".as_bytes()[0];
+    scope.spend(text.len())?;
+    if let Some(small) = ascii_in_case(text, Case::Lower, scope.arena) {
+        Ok(small)
+    } else if scope.records.find(SIGMA_LEAD, text.as_bytes()).is_some() && text.contains('Σ') {
         // Its small form depends on its place in the word, which only the whole-text mapping knows.
-        scope.spend(text.len())?;
-        scope.join(&[&text.to_lowercase()])
+        scope.join([text.to_lowercase().as_str()])
     } else {
         change_case(text, &SMALL_LETTERS, char::to_lowercase, scope)
     }
 }
 
-fn proper<'a>(text: &'a str, scope: &Scope<'a>) -> Evaluated<'a, &'a str> {
+fn proper<'a>(text: &'a str, scope: Scope<'a>) -> Evaluated<'a, &'a str> {
     let (mut proper, mut in_word) = (Builder::new(scope, text.len())?, false);
     for character in lower(text, scope)?.chars() {
         let capital = CAPITALS.get(character as usize).copied().flatten();
@@ -132,7 +140,7 @@ fn proper<'a>(text: &'a str, scope: &Scope<'a>) -> Evaluated<'a, &'a str> {
     Ok(proper.finish())
 }
 
-fn unaccent<'a>(text: &'a str, scope: &Scope<'a>) -> Evaluated<'a, &'a str> {
+fn unaccent<'a>(text: &'a str, scope: Scope<'a>) -> Evaluated<'a, &'a str> {
     if text.is_ascii() {
         return Ok(text);
     }

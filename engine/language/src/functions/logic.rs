@@ -1,5 +1,10 @@
+use bxp_values::short_text::same;
+
+use super::branches::{Case, If, IfError};
+use crate::argument::{Apart, AsValue};
 use crate::catalog::{Arguments, Arity, Builtin, Needs, ParamKind::Any};
-use crate::operators::{equal, same, word};
+use crate::operators::equal;
+use crate::words::{OneOf, word};
 use crate::{Node, Value};
 
 pub const FUNCTIONS: &[Builtin] = &[
@@ -11,15 +16,7 @@ pub const FUNCTIONS: &[Builtin] = &[
         arity: Arity::Exactly(3),
         needs: Needs::Nothing,
         examples: &[("IF([Amount] < 0, 'out', 'in')", "out")],
-        bind: |mut args| {
-            Node::new(
-                args.take(),
-                #[inline(always)]
-                |[condition, then, otherwise], scope| {
-                    if condition.truth(scope)? { then } else { otherwise }.value(scope)
-                },
-            )
-        },
+        bind: |mut args| Node::of(If { condition: args.node(), then: args.node(), otherwise: args.node() }),
     },
     Builtin {
         name: "CASE",
@@ -40,13 +37,7 @@ pub const FUNCTIONS: &[Builtin] = &[
         arity: Arity::Exactly(2),
         needs: Needs::Nothing,
         examples: &[("IFERROR([Ticker] * 2, 0)", "0"), ("IFERROR(1 / 0, 'none')", "none")],
-        bind: |mut args| {
-            Node::new(args.take(), |[value, fallback], scope| match scope.isolate(|| value.value(scope)) {
-                (Err(failure), _) if !failure.kind.is_data() => Err(failure),
-                (Ok(value), None) => Ok(value),
-                _ => fallback.value(scope),
-            })
-        },
+        bind: |mut args| Node::of(IfError { value: args.node(), fallback: args.node() }),
     },
     Builtin {
         name: "COALESCE",
@@ -66,12 +57,7 @@ pub const FUNCTIONS: &[Builtin] = &[
         arity: Arity::Exactly(2),
         needs: Needs::Nothing,
         examples: &[("NULLIF([Ticker], 'n/a')", "ACME"), ("NULLIF('0.00', 0)", "")],
-        bind: |mut args| {
-            Node::new(args.take(), |[value, unwanted], scope| {
-                let (value, unwanted) = (value.value(scope)?, scope.isolate(|| unwanted.value(scope)).0?);
-                Ok(if equal(value, unwanted, scope) { Value::EMPTY } else { value.plain() })
-            })
-        },
+        bind: null_if,
     },
     Builtin {
         name: "IN",
@@ -91,7 +77,7 @@ pub const FUNCTIONS: &[Builtin] = &[
         arity: Arity::Exactly(1),
         needs: Needs::Nothing,
         examples: &[("ISEMPTY([Note])", "true"), ("ISEMPTY(0)", "false")],
-        bind: |mut args| Node::test(args.take(), |[value], scope| Ok(value.value(scope)?.is_blank())),
+        bind: |mut args| Node::test(args.value(), |value, _| Ok(value.is_blank())),
     },
     Builtin {
         name: "IS_NUMERIC",
@@ -102,8 +88,8 @@ pub const FUNCTIONS: &[Builtin] = &[
         needs: Needs::Nothing,
         examples: &[("IS_NUMERIC([Amount])", "true"), ("IS_NUMERIC('n/a')", "false")],
         bind: |mut args| {
-            Node::test(args.take(), |[value], scope| {
-                Ok(match value.value(scope)?.plain() {
+            Node::test(args.value(), |value, scope| {
+                Ok(match value.plain() {
                     Value::Bool(_) | Value::Text("") => false,
                     value => value.to_number(scope.decimal_mark).is_ok(),
                 })
@@ -113,57 +99,57 @@ pub const FUNCTIONS: &[Builtin] = &[
 ];
 
 fn case(mut args: Arguments<'_>) -> Node {
-    let [subject] = args.take();
-    let mark = args.environment.decimal_mark;
-    let plain_word =
-        |[candidate, _]: &[Node; 2]| word(candidate, mark).filter(|it| it.is_ascii()).map(str::to_owned);
-    let words: Option<Vec<_>> = args.nodes.as_chunks().0.iter().map(plain_word).collect();
-    Node::new((subject, args.nodes, words), |(subject, arms, words), scope| {
-        let examine = |node| scope.isolate(|| Node::value(node, scope)).0;
-        let subject = examine(subject)?;
-        let (pairs, default) = arms.as_chunks();
-        let words = words.as_ref().map(|words| (words, subject.to_text(scope.arena)));
-        for (index, [candidate, result]) in pairs.iter().enumerate() {
-            let matches = match words {
-                Some((words, text)) => scope.finds_in(text, |text| same(text, &words[index])),
-                None => equal(subject, examine(candidate)?, scope),
-            };
-            if matches {
-                return result.value(scope);
-            }
-        }
-        default.first().map_or(Ok(Value::EMPTY), |default| default.value(scope))
-    })
+    let (subject, arms, mark) = (args.node(), args.pairs(), args.environment.decimal_mark);
+    let has_only_words = arms.iter().all(|(candidate, _)| word(candidate, mark).is_some_and(str::is_ascii));
+    Node::of(Case { subject, arms, has_only_words, default: args.optional("") })
 }
 
 /// Every argument is evaluated, so a failure in a later one is not hidden by an earlier one.
-fn coalesce(args: Arguments<'_>) -> Node {
-    Node::new(args.nodes, |candidates, scope| {
-        let mut chosen = (Value::EMPTY, None);
-        for candidate in candidates {
-            let (value, blank) = scope.isolate(|| candidate.value(scope));
-            let value = value?;
-            if chosen.0.is_blank() {
-                chosen = (value, blank);
+fn coalesce(mut args: Arguments<'_>) -> Node {
+    Node::new(
+        args.rest(|candidate| Apart(AsValue(candidate))),
+        #[inline(always)]
+        |candidates, scope| {
+            let mut chosen = (Value::EMPTY, None);
+            for candidate in candidates.iter() {
+                chosen = candidate;
+                if !chosen.0.is_blank() {
+                    break;
+                }
             }
-        }
-        scope.pass_on(chosen.1);
-        Ok(chosen.0)
-    })
+            scope.leave_blank(chosen.1);
+            Ok(chosen.0)
+        },
+    )
 }
 
 fn is_in(mut args: Arguments<'_>) -> Node {
-    let [subject] = args.take();
-    let mark = args.environment.decimal_mark;
+    let (subject, mark) = (args.node(), args.environment.decimal_mark);
     let words: Option<Vec<String>> =
         args.nodes.iter().map(|option| word(option, mark).map(str::to_owned)).collect();
     if let Some(words) = words {
-        return Node::one_of(subject, words);
+        return Node::of_test(OneOf { subject, words });
     }
-    Node::test((subject, args.nodes), |(subject, options), scope| {
-        let subject = subject.value(scope)?;
-        options
-            .iter()
-            .try_fold(false, |found, option| Ok(equal(subject, option.value(scope)?, scope) || found))
+    Node::test((AsValue(subject), args.rest(AsValue)), |(subject, options), scope| {
+        Ok(options.iter().any(|option| equal(subject, option, scope)))
+    })
+}
+
+fn null_if(mut args: Arguments<'_>) -> Node {
+    let (value, unwanted) = (args.value(), args.node());
+    if let Some(word) =
+        word(&unwanted, args.environment.decimal_mark).filter(|word| word.is_ascii()).map(str::to_owned)
+    {
+        return Node::new(
+            value,
+            #[inline(always)]
+            move |value, scope| {
+                let is_unwanted = scope.finds_in(scope.text(value), |text| same(text, &word));
+                Ok(if is_unwanted { Value::EMPTY } else { value.plain() })
+            },
+        );
+    }
+    Node::new((value, Apart(AsValue(unwanted))), |(value, (unwanted, _)), scope| {
+        Ok(if equal(value, unwanted, scope) { Value::EMPTY } else { value.plain() })
     })
 }

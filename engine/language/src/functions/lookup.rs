@@ -1,11 +1,14 @@
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use super::prepared::Choice;
+use crate::argument::{Argument, AsText, Settled};
 use crate::catalog::ParamKind::{self, TableField, TableName, Text};
 use crate::catalog::{Arguments, Arity, Builtin, Needs};
-use crate::kinds::Extent;
-use crate::table::{Stored, Table};
-use crate::{ErrorKind, Node, Scope, Value, tidy};
+use crate::kinds::{Extent, Kinds};
+use crate::results::{Compute, Results};
+use crate::table::{Field, Table};
+use crate::{CHUNK, Chunk, Each, ErrorKind, Failures, Node, Selection, Value, tidy};
 
 const EXTENTS: &[&str] = &["whole", "start", "anywhere"];
 
@@ -21,12 +24,14 @@ pub const FUNCTIONS: &[Builtin] = &[
         needs: Needs::Nothing,
         examples: &[("KIND([Note], 'start')", "")],
         bind: |mut args| {
-            let ([text], kinds) = (args.take(), Arc::clone(&args.environment.kinds));
-            let extents = &[Extent::Whole, Extent::Start, Extent::Anywhere];
-            let extent = Choice::new(args.optional("whole"), EXTENTS, extents, None);
-            Node::new((kinds, text, extent), |(kinds, text, extent), scope| {
-                Ok(kinds.of(text.text(scope)?, extent.get(scope)?, scope.arena).unwrap_or_default().into())
-            })
+            let (text, kinds) = (args.text(), Arc::clone(&args.environment.kinds));
+            let extent = Choice::new(
+                args.optional("whole"),
+                EXTENTS,
+                &[Extent::Whole, Extent::Start, Extent::Anywhere],
+                None,
+            );
+            Node::new(Classified { arguments: (text, extent), kinds }, |kind, _| Ok(kind.into()))
         },
     },
     Builtin {
@@ -50,10 +55,8 @@ pub const FUNCTIONS: &[Builtin] = &[
         needs: Needs::PrePass,
         examples: &[("GROUP('order', 'count')", "")],
         bind: |args| {
-            let field = |table: &Table, name: &str| table.field(name);
-            of_group(args, field, |tables, place, scope| {
-                let (key, _) = tables[place.0].members.as_ref()?.event(scope.record.number)?;
-                Some(read(tables, place, key, scope))
+            of_group(args, Table::field, |table, field, number| {
+                Some(table.value(table.members.as_ref()?.row(number)?, field))
             })
         },
     },
@@ -70,9 +73,7 @@ pub const FUNCTIONS: &[Builtin] = &[
             let field = |table: &Table, name: &str| {
                 table.members.as_ref()?.fields().iter().position(|field| field == name)
             };
-            of_group(args, field, |tables, (table, field), scope| {
-                tables[table].members.as_ref()?.previous(scope.record.number, field)
-            })
+            of_group(args, field, |table, field, number| table.members.as_ref()?.previous(number, field))
         },
     },
     Builtin {
@@ -83,46 +84,88 @@ pub const FUNCTIONS: &[Builtin] = &[
         arity: Arity::Exactly(1),
         needs: Needs::PrePass,
         examples: &[("IS_LEAD('order')", "false")],
-        bind: |mut args| {
-            Node::test((args.environment.tables.clone(), args.take()), |(tables, [name]), scope| {
-                let (name, number) = (name.text(scope)?, scope.record.number);
-                let members = tables.iter().find(|it| it.name == name).and_then(|it| it.members.as_ref());
-                let lead = members.and_then(|members| members.event(number)?.1.lead);
-                Ok(lead.is_some_and(|lead| lead.number == number))
-            })
-        },
+        bind: is_lead,
     },
 ];
 
-/// The index of a table, and of a field in it.
-type Place = (usize, usize);
+/// The kind of a text.
+struct Classified {
+    arguments: (AsText, Choice<Extent>),
+    kinds: Arc<Kinds>,
+}
 
-/// A call that names a group and a field, which `field` finds and `get` reads.
-fn of_group(
+impl Argument for Classified {
+    type Item<'a> = &'a str;
+    type Known<'a> = (Each<&'a str>, Each<Extent>);
+
+    fn room(&self) -> Self::Known<'_> {
+        self.arguments.room()
+    }
+
+    fn evaluate<'a>(
+        &'a self,
+        chunk: &'a Chunk<'a>,
+        wanted: Selection,
+        known: &mut Self::Known<'a>,
+    ) -> Failures<'a> {
+        let failures = self.arguments.evaluate(chunk, wanted, known);
+        let mut open = wanted - failures.records;
+        while let Some(extent) = open.into_iter().next().map(|place| known.1[place]) {
+            let alike = open.filter(|place| known.1[place] == extent);
+            self.kinds.classify(&mut known.0, alike, extent, chunk.arena);
+            open -= alike;
+        }
+        failures
+    }
+
+    fn get<'a>(&'a self, known: &Self::Known<'a>, place: usize) -> &'a str {
+        known.0[place]
+    }
+}
+
+fn named<'t>(tables: &'t [Arc<Table>], name: &str) -> Option<&'t Arc<Table>> {
+    tables.iter().find(|table| table.name == name)
+}
+
+fn is_lead(mut args: Arguments<'_>) -> Node {
+    fn leads(table: Option<&Arc<Table>>, number: u64) -> bool {
+        let event = table.and_then(|table| table.members.as_ref()?.event(number));
+        event.and_then(|event| event.lead()).is_some_and(|lead| lead.number == number)
+    }
+    let (name, tables) = (args.text(), args.environment.tables.clone());
+    match name.0.constant_text().map(|name| named(&tables, name).cloned()) {
+        Some(table) => Node::test((), move |(), scope| Ok(leads(table.as_ref(), scope.record_number()))),
+        None => Node::test(name, move |name, scope| Ok(leads(named(&tables, name), scope.record_number()))),
+    }
+}
+
+/// A call that names a group and a field, which `field` finds and `get` reads for the record with a number.
+fn of_group<F: Copy + 'static>(
     mut args: Arguments<'_>,
-    field: fn(&Table, &str) -> Option<usize>,
-    get: for<'a> fn(&'a [Arc<Table>], Place, &Scope<'a>) -> Option<Value<'a>>,
+    field: fn(&Table, &str) -> Option<F>,
+    get: impl Fn(&Table, F, u64) -> Option<Value<'_>> + 'static,
 ) -> Node {
-    let (tables, names) = (args.environment.tables.clone(), args.take::<2>());
-    let place = move |tables: &[Arc<Table>], group: &str, name: &str| {
-        let table = tables.iter().position(|table| table.name == group)?;
-        Some((table, field(&tables[table], name)?))
-    };
-    let constant = names[0].constant_text().zip(names[1].constant_text());
-    let settled = constant.map(|(group, name)| place(&tables, group, name));
-    Node::new((tables, names), move |(tables, [group, name]), scope| {
-        let place = match settled {
-            Some(place) => place,
-            None => place(tables, group.text(scope)?, name.text(scope)?),
-        };
-        Ok(place.and_then(|place| get(tables, place, scope)).unwrap_or(Value::EMPTY))
+    let (group, name, tables) = (args.text(), args.text(), args.environment.tables.clone());
+    if let Some((group, name)) = group.0.constant_text().zip(name.0.constant_text()) {
+        let found = named(&tables, group).and_then(|table| Some((Arc::clone(table), field(table, name)?)));
+        let Some((table, field)) = found else { return Node::constant("") };
+        return Node::new(
+            Settled(table),
+            #[inline(always)]
+            move |table, scope| Ok(get(table, field, scope.record_number()).unwrap_or(Value::EMPTY)),
+        );
+    }
+    Node::new((Settled(tables), group, name), move |(tables, group, name), scope| {
+        let value =
+            named(tables, group).and_then(|table| get(table, field(table, name)?, scope.record_number()));
+        Ok(value.unwrap_or(Value::EMPTY))
     })
 }
 
 fn lookup(mut args: Arguments<'_>) -> Node {
     let tables = args.environment.tables.clone();
     let name = match (args.nodes.len(), &args.environment.default_table) {
-        (3, _) => args.nodes.remove(0),
+        (3, _) => args.node(),
         (_, Some(name)) => Node::constant(name.as_str()),
         _ if tables.is_empty() => Node::constant(""),
         _ => {
@@ -130,50 +173,79 @@ fn lookup(mut args: Arguments<'_>) -> Node {
             return Node::failing(ErrorKind::LookupRequiresName, detail.to_owned());
         }
     };
-    let [key, field] = args.take();
-    match name
-        .constant_text()
-        .zip(field.constant_text())
-        .and_then(|(name, field)| place(&tables, name, field))
+    let (key, field) = (args.node(), args.node());
+    if let Some(table) = name.constant_text().and_then(|name| named(&tables, name))
+        && let Some(field) = field.constant_text().and_then(|field| table.field(field))
     {
-        Some(place) => Node::new(
-            (tables, key),
-            #[inline(always)]
-            move |(tables, key), scope| Ok(read(tables, place, key.text(scope)?, scope)),
-        ),
-        None => Node::new((tables, name, key, field), |(tables, name, key, field), scope| {
-            let (name, key, field) = (name.text(scope)?, key.text(scope)?, field.text(scope)?);
-            Ok(place(tables, name, field).map_or(Value::EMPTY, |place| read(tables, place, key, scope)))
-        }),
+        return Node::of(Join { table: Arc::clone(table), key, field });
+    }
+    Node::new(
+        (Settled(tables), AsText(name), AsText(key), AsText(field)),
+        |(tables, name, key, field), scope| {
+            let read = |table: &'_ Arc<Table>| {
+                table.row(key).or_else(|| tidied_row(table, key, &scope)).zip(table.field(field))
+            };
+            let value =
+                named(tables, name).and_then(|table| read(table).map(|(row, field)| table.value(row, field)));
+            Ok(value.unwrap_or(Value::EMPTY))
+        },
+    )
+}
+
+/// Stored keys are tidied, so `1.50` must find what was stored for the same cell.
+fn tidied_row(table: &Table, key: &str, chunk: &Chunk<'_>) -> Option<u32> {
+    table.row(Some(tidy(key, chunk.arena)).filter(|tidied| *tidied != key)?)
+}
+
+/// A `LOOKUP` whose table and field are constant.
+struct Join {
+    table: Arc<Table>,
+    key: Node,
+    field: Field,
+}
+
+/// The rows that were last found for a chunk, since a record usually reads several fields of one.
+pub struct LookedUp<'a> {
+    table: &'a Table,
+    known: Selection,
+    keys: Each<&'a str>,
+    rows: Each<Option<u32>>,
+}
+
+impl Compute for Join {
+    fn compute<'a>(
+        &'a self,
+        chunk: &'a Chunk<'a>,
+        wanted: Selection,
+        out: &mut impl Results<'a>,
+    ) -> Failures<'a> {
+        let (rows, failures) = self.rows(chunk, wanted);
+        let own = out.put_each(chunk, wanted - failures.records, |scope| {
+            Ok(rows[scope.place].map_or(Value::EMPTY, |row| self.table.value(row, self.field)))
+        });
+        failures.and(own, chunk.arena)
     }
 }
 
-fn place(tables: &[Arc<Table>], name: &str, field: &str) -> Option<Place> {
-    let table = tables.iter().position(|table| table.name == name)?;
-    Some((table, tables[table].field(field)?))
-}
+impl Join {
+    fn rows<'a>(&'a self, chunk: &'a Chunk<'a>, wanted: Selection) -> (Each<Option<u32>>, Failures<'a>) {
+        let (table, mut keys) = (&*self.table, [""; CHUNK]);
+        let failures = self.key.evaluate(chunk, wanted, &mut keys);
+        let nothing = || RefCell::new(LookedUp { table, known: Selection::NONE, keys, rows: [None; CHUNK] });
+        let last = chunk.looked_up.get().filter(|last| std::ptr::eq(last.borrow().table, table));
+        let last = last.unwrap_or_else(|| chunk.arena.alloc_with(nothing));
+        chunk.looked_up.set(Some(last));
 
-#[inline(always)]
-fn read<'a>(tables: &'a [Arc<Table>], (index, field): Place, key: &'a str, scope: &Scope<'a>) -> Value<'a> {
-    let row = match scope.looked_up.get() {
-        Some((last_table, last_key, row))
-            if last_table == index && (std::ptr::eq(last_key, key) || last_key == key) =>
-        {
-            row
+        let last = &mut *last.borrow_mut();
+        let is_same =
+            |place: usize| std::ptr::eq(last.keys[place], keys[place]) || last.keys[place] == keys[place];
+        let new = wanted - failures.records - (wanted & last.known).filter(is_same);
+        table.rows(&keys, new, &mut last.rows);
+        for place in new {
+            last.keys[place] = keys[place];
+            last.rows[place] = last.rows[place].or_else(|| tidied_row(table, keys[place], chunk));
         }
-        _ => find(&tables[index], index, key, scope),
-    };
-    match row {
-        Some(row) => row.value(field),
-        None => Value::EMPTY,
+        last.known |= new;
+        (last.rows, failures)
     }
-}
-
-#[inline(never)]
-fn find<'a>(table: &'a Table, index: usize, key: &'a str, scope: &Scope<'a>) -> Option<Stored<'a>> {
-    // Stored keys are tidied, so `1.50` must find what was stored for the same cell.
-    let tidied = || Some(tidy(key, scope.arena)).filter(|tidied| *tidied != key);
-    let row = table.row(key).or_else(|| table.row(tidied()?));
-    scope.looked_up.set(Some((index, key, row)));
-    row
 }

@@ -6,6 +6,7 @@ use bxp_values::map::Map;
 use super::builder::Splicer;
 use super::needle::Needle;
 use super::prepared::Prepared;
+use crate::argument::{Apart, AsText, Settled};
 use crate::catalog::ParamKind::{MapName, Text};
 use crate::catalog::{Arguments, Arity, Builtin, Needs};
 use crate::recent::RecentCache;
@@ -37,15 +38,18 @@ pub const FUNCTIONS: &[Builtin] = &[
 ];
 
 /// The map that a call names, or that its constant pairs make, after `prepare`. Computed pairs come back.
-fn settle<T: 'static>(mut args: Arguments<'_>, prepare: fn(Arc<Map>) -> T) -> Result<Prepared<T>, Vec<Node>> {
+fn settle<T: 'static>(
+    mut args: Arguments<'_>,
+    prepare: fn(Arc<Map>) -> T,
+) -> Result<Prepared<T>, Vec<(Node, Node)>> {
     if args.nodes.len() == 1 {
-        let ([name], maps) = (args.take(), args.environment.maps.clone());
+        let (name, maps) = (args.node(), args.environment.maps.clone());
         return Ok(Prepared::new(name, move |name| prepare(maps.get(name).cloned().unwrap_or_default())));
     }
     let mut map = Map::default();
     for [key, value] in args.nodes.as_chunks().0 {
         let Some((key, value)) = key.constant_text().zip(value.constant_text()) else {
-            return Err(args.nodes);
+            return Err(args.pairs());
         };
         map.entry(key.to_owned()).or_insert_with(|| value.to_owned());
     }
@@ -53,59 +57,52 @@ fn settle<T: 'static>(mut args: Arguments<'_>, prepare: fn(Arc<Map>) -> T) -> Re
 }
 
 fn remap(mut args: Arguments<'_>) -> Node {
-    let [text] = args.take();
+    let text = args.text();
     match settle(args, |map| map) {
         Ok(Prepared::Constant(map)) => Node::new(
-            (text, Arc::clone(&map)),
+            (text, Settled(Arc::clone(&map))),
             #[inline(always)]
             |(text, map), scope| {
-                let text = scope.searchable(text.text(scope)?, |text| map.contains_key(text));
+                let text = scope.searchable(text, |text| map.contains_key(text));
                 Ok(map.get(text).map_or(text, String::as_str).into())
             },
         ),
         Ok(map) => Node::new((text, map), |(text, map), scope| {
-            let (text, map) = (text.text(scope)?, map.get(scope)?);
             let text = scope.searchable(text, |text| map.contains_key(text));
-            Ok(map.get(text).map_or(Ok(text), |value| scope.join(&[value]))?.into())
+            Ok(map.get(text).map_or(Ok(text), |value| scope.join([value.as_str()]))?.into())
         }),
-        Err(pairs) => Node::new((text, pairs), |(text, pairs), scope| {
-            let (text, mut chosen) = (text.text(scope)?, None);
-            for [key, value] in pairs.as_chunks().0 {
-                let (key, (value, blank)) = (key.text(scope)?, scope.isolate(|| value.text(scope)));
-                let value = value?;
-                if chosen.is_none() && scope.finds_in(text, |text| key == text) {
-                    chosen = Some(value);
-                    scope.pass_on(blank);
-                }
-            }
-            Ok(chosen.unwrap_or(text).into())
-        }),
+        Err(pairs) => {
+            let pairs: Vec<_> =
+                pairs.into_iter().map(|(key, value)| (AsText(key), Apart(AsText(value)))).collect();
+            Node::new((text, pairs), |(text, pairs), scope| {
+                let chosen = pairs.iter().find(|(key, _)| scope.finds_in(text, |text| *key == text));
+                let (value, blank) = chosen.map_or((text, None), |(_, value)| value);
+                scope.leave_blank(blank);
+                Ok(value.into())
+            })
+        }
     }
 }
 
 fn replace(mut args: Arguments<'_>) -> Node {
-    let [text] = args.take();
+    let text = args.text();
     if args.nodes.len() == 2 {
-        return replace_one(text, args.take());
+        return replace_one(text, Needle::new(args.node()), args.text());
     }
     match settle(args, Replacer::shared) {
-        Ok(replacer) => Node::new((text, replacer), |(text, replacer), scope| {
-            let text = text.text(scope)?;
-            match &*replacer.get(scope)? {
-                Ok(replacer) => Ok(replacer.apply(text, scope)?.into()),
-                Err(_) => Err(scope.fail(ErrorKind::TextTooLong, "the map is too large for REPLACE")),
-            }
+        Ok(replacer) => Node::new((text, replacer), |(text, replacer), scope| match &*replacer {
+            Ok(replacer) => Ok(replacer.apply(text, scope)?.into()),
+            Err(_) => Err(scope.fail(ErrorKind::TextTooLong, "the map is too large for REPLACE")),
         }),
         Err(pairs) => replace_computed(text, pairs),
     }
 }
 
-fn replace_one(text: Node, [from, to]: [Node; 2]) -> Node {
+fn replace_one(text: AsText, from: Needle, to: AsText) -> Node {
     Node::new(
-        (text, Needle::new(from), to),
+        (text, from, to),
         #[inline(always)]
         |(text, from, to), scope| {
-            let (text, from, to) = (text.text(scope)?, from.get(scope)?, to.text(scope)?);
             let text = from.searchable(text, scope);
             let mut spliced = Splicer::new(text, scope);
             while let Some(found) =
@@ -119,16 +116,14 @@ fn replace_one(text: Node, [from, to]: [Node; 2]) -> Node {
     )
 }
 
-fn replace_computed(text: Node, nodes: Vec<Node>) -> Node {
-    let mut nodes = nodes.into_iter();
-    let pairs: Vec<_> = std::iter::from_fn(|| Some((Needle::new(nodes.next()?), nodes.next()?))).collect();
+fn replace_computed(text: AsText, pairs: Vec<(Node, Node)>) -> Node {
+    let pairs: Vec<_> = pairs.into_iter().map(|(from, to)| (Needle::new(from), AsText(to))).collect();
     Node::new((text, pairs), |(text, pairs), scope| {
-        let text = text.text(scope)?;
         // Each pair keeps the place where it next fits, so that no text is searched twice for it.
-        let pairs = scope.arena.alloc_slice_try_fill_iter(pairs.iter().map(|(from, to)| {
-            let from = from.get(scope)?;
-            Ok((from.find(text, scope).filter(|_| !from.text.is_empty()), from, to.text(scope)?))
-        }))?;
+        let pairs = pairs
+            .iter()
+            .map(|(from, to)| (from.find(text, scope).filter(|_| !from.text.is_empty()), from, to));
+        let pairs = scope.arena.alloc_slice_fill_iter(pairs);
         let mut spliced = Splicer::new(text, scope);
         while let Some((start, from, to)) =
             pairs.iter().filter_map(|&(next, from, to)| Some((next?, from, to))).min_by_key(|pair| pair.0)
@@ -169,7 +164,7 @@ impl Replacer {
         })
     }
 
-    fn apply<'a>(&self, text: &'a str, scope: &Scope<'a>) -> Evaluated<'a, &'a str> {
+    fn apply<'a>(&self, text: &'a str, scope: Scope<'a>) -> Evaluated<'a, &'a str> {
         // A single word may well be found where the phrase that holds it is not.
         let has_phrase =
             |text: &str| self.automaton.find_iter(text).any(|found| text[found.range()].contains(' '));

@@ -1,5 +1,6 @@
 //! The built-in functions, by family.
 
+mod branches;
 mod builder;
 mod calendar;
 mod currencies;
@@ -18,8 +19,9 @@ mod source;
 mod text;
 mod zones;
 
-pub use calendar::date_value;
+pub use calendar::written_date;
 pub use dates::read_date;
+pub use lookup::LookedUp;
 pub use prices::read_money;
 
 use super::catalog::Family;

@@ -1,7 +1,8 @@
 use std::hash::BuildHasher;
 
-use bxp_values::number::{Decimal, Printed, Rounding};
+use bxp_values::number::{Decimal, Rounder, Rounding};
 
+use crate::argument::AsOperand;
 use crate::catalog::ParamKind::{Bounded, Number};
 use crate::catalog::{Arguments, Arity, Builtin, Needs};
 use crate::{ErrorKind, Node, Value};
@@ -21,9 +22,9 @@ pub const FUNCTIONS: &[Builtin] = &[
         examples: &[("ABS([Amount])", "1250.5")],
         bind: |mut args| {
             Node::new(
-                args.take(),
+                args.number(),
                 #[inline(always)]
-                |[number], scope| Ok(scope.in_range(number.number(scope)?.checked_abs())?.into()),
+                |number, scope| Ok(scope.in_range(number.checked_abs())?.into()),
             )
         },
     },
@@ -35,11 +36,7 @@ pub const FUNCTIONS: &[Builtin] = &[
         arity: Arity::Exactly(1),
         needs: Needs::Nothing,
         examples: &[("SIGN([Amount])", "-1")],
-        bind: |mut args| {
-            Node::new(args.take(), |[number], scope| {
-                Ok((number.number(scope)?.units().signum() as i64).into())
-            })
-        },
+        bind: |mut args| Node::new(args.number(), |number, _| Ok((number.units().signum() as i64).into())),
     },
     Builtin {
         name: "ROUND",
@@ -101,13 +98,11 @@ pub const FUNCTIONS: &[Builtin] = &[
         needs: Needs::Nothing,
         examples: &[("MROUND(7.13, 0.05)", "7.15")],
         bind: |mut args| {
-            Node::new(args.take(), |[number, step], scope| {
-                Ok(match (number.number(scope)?, step.number(scope)?.units().unsigned_abs()) {
-                    (_, 0) => Decimal::ZERO.into(),
-                    (number, step) => {
-                        scope.in_range(number.round_to_step(step, Rounding::HalfAwayFromZero))?.into()
-                    }
-                })
+            Node::new((args.number(), args.number()), |(number, step), scope| {
+                let rounder = Rounder::to_step(step, Rounding::HalfAwayFromZero);
+                Ok(scope
+                    .in_range(rounder.map_or(Some(Decimal::ZERO), |rounder| rounder.apply(number)))?
+                    .into())
             })
         },
     },
@@ -120,12 +115,16 @@ pub const FUNCTIONS: &[Builtin] = &[
         needs: Needs::Nothing,
         examples: &[("MOD(11, 4)", "3")],
         bind: |mut args| {
-            Node::new(args.take(), |[number, divisor], scope| {
-                Ok(match (number.number(scope)?.units(), divisor.number(scope)?.units()) {
-                    (_, 0) => scope.blank(ErrorKind::NoResult, "division by zero"),
-                    (number, divisor) => Decimal::from_units(number.wrapping_rem(divisor)).into(),
-                })
-            })
+            Node::new(
+                (args.number(), args.number()),
+                #[inline(always)]
+                |(number, divisor), scope| {
+                    Ok(match number.checked_rem(divisor) {
+                        Some(rest) => rest.into(),
+                        None => scope.blank(ErrorKind::NoResult, "division by zero"),
+                    })
+                },
+            )
         },
     },
     Builtin {
@@ -147,13 +146,16 @@ pub const FUNCTIONS: &[Builtin] = &[
         needs: Needs::Nothing,
         examples: &[("SQRT(2)", "1.414213562373")],
         bind: |mut args| {
-            Node::new(args.take(), |[number], scope| {
-                let root = number.number(scope)?.sqrt();
-                Ok(root.map_or_else(
-                    || scope.blank(ErrorKind::NoResult, "a negative number has no root"),
-                    Value::from,
-                ))
-            })
+            Node::new(
+                args.number(),
+                #[inline(always)]
+                |number, scope| {
+                    Ok(match number.sqrt() {
+                        Some(root) => root.into(),
+                        None => scope.blank(ErrorKind::NoResult, "a negative number has no root"),
+                    })
+                },
+            )
         },
     },
     Builtin {
@@ -190,50 +192,47 @@ pub const FUNCTIONS: &[Builtin] = &[
 ];
 
 #[inline]
-fn places(number: Decimal) -> i32 {
-    number.to_integer().clamp(-MAX_PLACES, MAX_PLACES) as i32
+fn places(count: Decimal) -> i32 {
+    count.to_integer().clamp(-MAX_PLACES, MAX_PLACES) as i32
 }
 
 /// A number that would round out of range stays as it is.
 fn rounded(mut args: Arguments<'_>, rounding: Rounding) -> Node {
-    let ([number], decimals) = (args.take(), args.optional(0));
-    let round = move |number: Decimal, places| Value::from(number.round(places, rounding).unwrap_or(number));
+    let (number, decimals) = (args.number(), args.optional(0));
+    let rounder = move |decimals: Decimal| Rounder::to_places(places(decimals), rounding);
     if let Some(Value::Number(decimals)) = decimals.as_constant() {
-        let places = places(decimals);
+        let rounder = rounder(decimals);
         return Node::new(
             number,
             #[inline(always)]
-            move |number, scope| Ok(round(number.number(scope)?, places)),
+            move |number, _| Ok(rounder.apply(number).unwrap_or(number).into()),
         );
     }
-    Node::new([number, decimals], move |[number, decimals], scope| {
-        Ok(round(number.number(scope)?, places(decimals.operand(scope)?)))
+    Node::new((number, AsOperand(decimals)), move |(number, decimals), _| {
+        Ok(rounder(decimals).apply(number).unwrap_or(number).into())
     })
 }
 
 fn fixed(mut args: Arguments<'_>) -> Node {
-    const ZEROS: &str = "000000000000000000000000000000";
-    Node::new(args.take(), |[value, decimals], scope| {
-        let (value, places) = (value.value(scope)?, places(decimals.operand(scope)?));
-        if value.is_blank() {
-            return Ok(Value::EMPTY);
-        }
-        let printed =
-            Printed::new(scope.in_range(scope.number(value)?.round(places, Rounding::HalfAwayFromZero))?);
-        let text = printed.as_str();
-        let (point, zeros) = match text.bytes().rev().position(|byte| byte == b'.') {
-            Some(printed_places) => ("", places as usize - printed_places),
-            None if places > 0 => (".", places as usize),
-            None => ("", 0),
-        };
-        Ok(Value::Verbatim(scope.join(&[text, point, &ZEROS[..zeros]])?))
-    })
+    Node::new(
+        (args.value(), AsOperand(args.node())),
+        #[inline(always)]
+        |(value, decimals), scope| {
+            if value.is_blank() {
+                return Ok(Value::EMPTY);
+            }
+            let rounded =
+                scope.in_range(scope.number(value)?.round(places(decimals), Rounding::HalfAwayFromZero))?;
+            Ok(Value::Verbatim(rounded.print_padded_in(places(decimals).max(0) as usize, scope.arena)))
+        },
+    )
 }
 
 fn power(mut args: Arguments<'_>) -> Node {
-    Node::new(args.take(), |[base, exponent], scope| {
-        let (base, exponent) = (base.number(scope)?, exponent.number(scope)?);
-        match u16::try_from(exponent.to_integer()) {
+    Node::new(
+        (args.number(), args.number()),
+        #[inline(always)]
+        |(base, exponent), scope| match u16::try_from(exponent.to_integer()) {
             Ok(whole @ ..=MAX_EXPONENT) if exponent == i64::from(whole).into() => {
                 Ok(scope.in_range(base.checked_pow(whole))?.into())
             }
@@ -242,24 +241,25 @@ fn power(mut args: Arguments<'_>) -> Node {
                     format_args!("the exponent {exponent} is not a whole number from 0 to {MAX_EXPONENT}");
                 Ok(scope.blank(ErrorKind::NoResult, detail))
             }
-        }
-    })
+        },
+    )
 }
 
 fn extreme(mut args: Arguments<'_>, pick: impl Fn(Decimal, Decimal) -> Decimal + 'static) -> Node {
-    Node::new((args.take(), args.nodes), move |([first], others), scope| {
-        let first = first.number(scope)?;
-        others.iter().try_fold(first, |best, other| Ok(pick(best, other.operand(scope)?))).map(Value::from)
-    })
+    Node::new(
+        (args.number(), args.rest(AsOperand)),
+        #[inline(always)]
+        move |(first, others), _| Ok(others.iter().fold(first, &pick).into()),
+    )
 }
 
 /// The digits follow from the record's place, so that replaying a row shows what was written for it.
 fn random(mut args: Arguments<'_>) -> Node {
     let seeds = foldhash::quality::FixedState::with_seed(args.seed);
-    Node::new(args.take(), move |[count], scope| {
-        let count = count.integer(scope)?.clamp(1, MAX_RANDOM_DIGITS) as usize;
+    Node::new(args.integer(), move |count, scope| {
+        let count = count.clamp(1, MAX_RANDOM_DIGITS) as usize;
         // The records of a JSON file may all share one line.
-        let mut random = fastrand::Rng::with_seed(seeds.hash_one((scope.record.line, scope.record.number)));
+        let mut random = fastrand::Rng::with_seed(seeds.hash_one((scope.line(), scope.record_number())));
         let mut digits = scope.buffer(count)?;
         digits.extend((0..count).map(|place| char::from(random.u8(b'0' + u8::from(place == 0)..=b'9'))));
         Ok(digits.into_bump_str().into())

@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use crate::{ErrorKind, Evaluated, Node, Scope, catalog};
+use crate::argument::Argument;
+use crate::{CHUNK, Chunk, Each, ErrorKind, Failures, Node, Selection, catalog};
 
 const REMEMBERED: usize = 64;
 
@@ -24,12 +25,34 @@ impl<T> Prepared<T> {
             }
         }
     }
+}
+
+impl<T: 'static> Argument for Prepared<T> {
+    type Item<'a> = Rc<T>;
+    type Known<'a> = Each<&'a str>;
 
     #[inline(always)]
-    pub fn get<'a>(&'a self, scope: &Scope<'a>) -> Evaluated<'a, Rc<T>> {
+    fn room(&self) -> Self::Known<'_> {
+        [""; CHUNK]
+    }
+
+    fn evaluate<'a>(
+        &'a self,
+        chunk: &'a Chunk<'a>,
+        wanted: Selection,
+        known: &mut Self::Known<'a>,
+    ) -> Failures<'a> {
         match self {
-            Self::Constant(prepared) => Ok(prepared.clone()),
-            Self::Computed { node, prepare, recent } => Ok(recall(node.text(scope)?, prepare, recent)),
+            Self::Constant(_) => Failures::NONE,
+            Self::Computed { node, .. } => node.evaluate(chunk, wanted, known),
+        }
+    }
+
+    #[inline(always)]
+    fn get<'a>(&'a self, known: &Self::Known<'a>, place: usize) -> Rc<T> {
+        match self {
+            Self::Constant(prepared) => prepared.clone(),
+            Self::Computed { prepare, recent, .. } => recall(known[place], prepare, recent),
         }
     }
 }
@@ -48,22 +71,59 @@ fn recall<T>(text: &str, prepare: &dyn Fn(&str) -> T, recent: &RefCell<HashMap<S
 }
 
 /// An argument that is one of a few words, each of which stands for a `T`.
-pub struct Choice<T>(Prepared<Result<T, (ErrorKind, String)>>);
+pub struct Choice<T: 'static> {
+    word: Node,
+    words: &'static [&'static str],
+    meanings: &'static [T],
+    empty: Option<T>,
+    /// The meaning of a constant word that has one.
+    settled: Option<T>,
+}
 
-impl<T: Copy + 'static> Choice<T> {
+impl<T: Copy> Choice<T> {
     /// `empty` is what `''` stands for, if it is allowed.
-    pub fn new(node: Node, words: &'static [&str], meanings: &'static [T], empty: Option<T>) -> Self {
-        Self(Prepared::new(node, move |word| match empty {
-            Some(meaning) if word.is_empty() => Ok(meaning),
-            _ => catalog::choose(words, word).map(|index| meanings[index]),
-        }))
+    pub fn new(word: Node, words: &'static [&str], meanings: &'static [T], empty: Option<T>) -> Self {
+        let choice = Self { word, words, meanings, empty, settled: None };
+        Self { settled: choice.word.constant_text().and_then(|word| choice.meaning(word).ok()), ..choice }
     }
 
-    #[inline]
-    pub fn get<'a>(&'a self, scope: &Scope<'a>) -> Evaluated<'a, T> {
-        match &*self.0.get(scope)? {
-            Ok(meaning) => Ok(*meaning),
-            Err((kind, detail)) => Err(scope.fail(*kind, detail)),
+    pub fn is_settled(&self) -> bool {
+        self.settled.is_some()
+    }
+
+    fn meaning(&self, word: &str) -> Result<T, (ErrorKind, String)> {
+        match self.empty {
+            Some(meaning) if word.is_empty() => Ok(meaning),
+            _ => catalog::choose(self.words, word).map(|index| self.meanings[index]),
         }
+    }
+}
+
+impl<T: Copy> Argument for Choice<T> {
+    type Item<'a> = T;
+    type Known<'a> = Each<T>;
+
+    #[inline(always)]
+    fn room(&self) -> Each<T> {
+        [self.settled.unwrap_or(self.meanings[0]); CHUNK]
+    }
+
+    fn evaluate<'a>(&'a self, chunk: &'a Chunk<'a>, wanted: Selection, known: &mut Each<T>) -> Failures<'a> {
+        if self.is_settled() {
+            return Failures::NONE;
+        }
+        let mut words = [""; CHUNK];
+        let failures = self.word.evaluate(chunk, wanted, &mut words);
+        let unknown = chunk.each(wanted - failures.records, |scope| {
+            known[scope.place] =
+                self.meaning(words[scope.place]).map_err(|(kind, detail)| scope.fail(kind, detail))?;
+            Ok(())
+        });
+        failures.and(unknown, chunk.arena)
+    }
+
+    #[inline(always)]
+    fn get(&self, known: &Each<T>, place: usize) -> T {
+        known[place]
     }
 }

@@ -1,6 +1,6 @@
 use bxp_values::diagnostic::quoted;
 use bxp_values::number::money::{self, Amount, GROUP_SPACES};
-use bxp_values::number::{DecimalMark, currency};
+use bxp_values::number::{Decimal, DecimalMark, currency};
 
 use super::prepared::Choice;
 use crate::catalog::ParamKind::{self, Text};
@@ -38,7 +38,11 @@ pub const FUNCTIONS: &[Builtin] = &[
         needs: Needs::Nothing,
         examples: &[("PRICE_VALUE('12 500 CZK')", "12500"), ("PRICE_VALUE('-$5')", "-5")],
         bind: |mut args| {
-            Node::new(args.take(), |[text], scope| Ok(price_value(text.text(scope)?, scope)?.into()))
+            Node::new(
+                args.text(),
+                #[inline(always)]
+                |text, scope| Ok(price_value(text, scope)?.into()),
+            )
         },
     },
     Builtin {
@@ -50,27 +54,50 @@ pub const FUNCTIONS: &[Builtin] = &[
         arity: Arity::Exactly(1),
         needs: Needs::Nothing,
         examples: &[("PRICE_CURRENCY('€50')", "EUR"), ("PRICE_CURRENCY('$5 CAD')", "CAD")],
-        bind: |mut args| Node::new(args.take(), |[text], scope| Ok(price_currency(text.text(scope)?).into())),
+        bind: |mut args| {
+            Node::new(
+                args.text(),
+                #[inline(always)]
+                |text, scope| {
+                    let usual = money::read_usual(text, DecimalMark::POINT, &scope.records);
+                    Ok(usual
+                        .map_or_else(
+                            || price_currency(text),
+                            |(_, symbol)| currency::code_of(symbol).unwrap_or_default(),
+                        )
+                        .into())
+                },
+            )
+        },
     },
 ];
 
 /// The binder sees to it that cells reach the argument as the file has them.
 fn bind_money(mut args: Arguments<'_>) -> Node {
-    let ([amount], usual) = (args.take(), args.environment.decimal_mark);
+    let (amount, usual) = (args.value(), args.environment.decimal_mark);
     let mark = Choice::new(args.optional(""), MARKS, &[DecimalMark::POINT, DecimalMark::COMMA], Some(usual));
-    Node::new((amount, mark), |(amount, mark), scope| match (amount.value(scope)?, mark.get(scope)?) {
-        (number @ Value::Number(_), _) => Ok(number),
-        (other, mark) => read_money(other.to_text(scope.arena), mark, scope),
-    })
+    Node::new(
+        (amount, mark),
+        #[inline(always)]
+        |(amount, mark), scope| match amount {
+            Value::Number(number) => Ok(number.into()),
+            other => read_money(scope.text(other), mark, scope),
+        },
+    )
 }
 
-#[inline]
-pub fn read_money<'a>(text: &str, mark: DecimalMark, scope: &Scope<'a>) -> Evaluated<'a, Value<'a>> {
-    match money::read(text, mark) {
-        Ok(number) => Ok(number.map_or(Value::EMPTY, Value::Number)),
-        Err(_) => {
-            Err(scope.fail(ErrorKind::NotANumber, format_args!("not one amount of money: {}", quoted(text))))
-        }
+#[inline(always)]
+pub fn read_money<'a>(text: &str, mark: DecimalMark, scope: Scope<'a>) -> Evaluated<'a, Value<'a>> {
+    #[inline(never)]
+    fn in_any_form<'a>(text: &str, mark: DecimalMark, scope: Scope<'a>) -> Evaluated<'a, Option<Decimal>> {
+        money::read(text, mark).map_err(|_| {
+            scope.fail(ErrorKind::NotANumber, format_args!("not one amount of money: {}", quoted(text)))
+        })
+    }
+    match money::read_usual(text, mark, &scope.records) {
+        Some((number, _)) => Ok(number.into()),
+        None if text.is_empty() => Ok(Value::EMPTY),
+        None => Ok(in_any_form(text, mark, scope)?.map_or(Value::EMPTY, Value::Number)),
     }
 }
 
@@ -98,7 +125,7 @@ fn halves(text: &str) -> (&str, &str) {
     (value, code.unwrap_or(after))
 }
 
-fn price_value<'a>(text: &'a str, scope: &Scope<'a>) -> Evaluated<'a, &'a str> {
+fn price_value<'a>(text: &'a str, scope: Scope<'a>) -> Evaluated<'a, &'a str> {
     let Some(Amount { sign, digits, .. }) = price(text) else { return Ok(halves(text).0) };
     if sign.is_empty() && !digits.contains(GROUP_SPACES) {
         return Ok(digits);

@@ -1,5 +1,6 @@
 use super::builder::Splicer;
 use super::prepared::Prepared;
+use crate::argument::AsText;
 use crate::catalog::ParamKind::{Pattern, Text};
 use crate::catalog::{Arguments, Arity, Builtin, Needs};
 use crate::pattern::Matcher;
@@ -16,7 +17,6 @@ pub const FUNCTIONS: &[Builtin] = &[
         examples: &[("REGEX_MATCH([Ticker], '^[A-Z]+$')", "true")],
         bind: |mut args| {
             Node::test(text_and_pattern(&mut args), |(text, pattern), scope| {
-                let (text, pattern) = (text.text(scope)?, pattern.get(scope)?);
                 let pattern = valid(&pattern, scope)?;
                 Ok(scope.finds_in(text, |text| pattern.is_match(text)))
             })
@@ -36,7 +36,6 @@ pub const FUNCTIONS: &[Builtin] = &[
                 text_and_pattern(&mut args),
                 #[inline(always)]
                 |(text, pattern), scope| {
-                    let (text, pattern) = (text.text(scope)?, pattern.get(scope)?);
                     let pattern = valid(&pattern, scope)?;
                     let text = scope.searchable(text, |text| pattern.is_match(text));
                     Ok(pattern.extract(text).unwrap_or("").into())
@@ -59,19 +58,17 @@ pub const FUNCTIONS: &[Builtin] = &[
 
 type Compiled = Result<Matcher, String>;
 
-fn text_and_pattern(args: &mut Arguments<'_>) -> (Node, Prepared<Compiled>) {
-    let [text, pattern] = args.take();
-    (text, Prepared::new(pattern, Matcher::new))
+fn text_and_pattern(args: &mut Arguments<'_>) -> (AsText, Prepared<Compiled>) {
+    (args.text(), Prepared::new(args.node(), Matcher::new))
 }
 
 #[inline]
-fn valid<'m, 'a>(compiled: &'m Compiled, scope: &Scope<'a>) -> Evaluated<'a, &'m Matcher> {
+fn valid<'m, 'a>(compiled: &'m Compiled, scope: Scope<'a>) -> Evaluated<'a, &'m Matcher> {
     compiled.as_ref().map_err(|detail| scope.fail(ErrorKind::BadRegexPattern, detail))
 }
 
 fn replace(mut args: Arguments<'_>) -> Node {
-    Node::new((text_and_pattern(&mut args), args.take()), |((text, pattern), [replacement]), scope| {
-        let (text, pattern, replacement) = (text.text(scope)?, pattern.get(scope)?, replacement.text(scope)?);
+    Node::new((text_and_pattern(&mut args), args.text()), |((text, pattern), replacement), scope| {
         let pattern = valid(&pattern, scope)?;
         let text = scope.searchable(text, |text| pattern.is_match(text));
         let mut spliced = Splicer::new(text, scope);

@@ -1,5 +1,6 @@
 use super::needle::{Needle, NeedleText};
 use super::text::length;
+use crate::argument::index;
 use crate::catalog::ParamKind::{Position, Text};
 use crate::catalog::{Arity, Builtin, Needs};
 use crate::{Node, Scope};
@@ -14,9 +15,7 @@ pub const FUNCTIONS: &[Builtin] = &[
         needs: Needs::Nothing,
         examples: &[("CONTAINS([Ticker], 'CM')", "true")],
         bind: |mut args| {
-            let [text, part] = args.take();
-            Node::test((text, Needle::new(part)), |(text, part), scope| {
-                let (text, part) = (text.text(scope)?, part.get(scope)?);
+            Node::test((args.text(), Needle::new(args.node())), |(text, part), scope| {
                 Ok(part.find(part.searchable(text, scope), scope).is_some())
             })
         },
@@ -30,8 +29,7 @@ pub const FUNCTIONS: &[Builtin] = &[
         needs: Needs::Nothing,
         examples: &[("STARTS_WITH([Amount], '-')", "true")],
         bind: |mut args| {
-            Node::test(args.take(), |[text, part], scope| {
-                let (text, part) = (text.text(scope)?, part.text(scope)?);
+            Node::test((args.text(), args.text()), |(text, part), scope| {
                 Ok(scope.finds_in(text, |text| text.starts_with(part)))
             })
         },
@@ -45,8 +43,7 @@ pub const FUNCTIONS: &[Builtin] = &[
         needs: Needs::Nothing,
         examples: &[("ENDS_WITH('VWRL.L', '.L')", "true")],
         bind: |mut args| {
-            Node::test(args.take(), |[text, part], scope| {
-                let (text, part) = (text.text(scope)?, part.text(scope)?);
+            Node::test((args.text(), args.text()), |(text, part), scope| {
                 Ok(scope.finds_in(text, |text| text.ends_with(part)))
             })
         },
@@ -60,9 +57,7 @@ pub const FUNCTIONS: &[Builtin] = &[
         needs: Needs::Nothing,
         examples: &[("POSITION('-', [Date])", "5"), ("POSITION('x', [Date])", "0")],
         bind: |mut args| {
-            let [part, text] = args.take();
-            Node::new((Needle::new(part), text), |(part, text), scope| {
-                let (part, text) = (part.get(scope)?, text.text(scope)?);
+            Node::new((Needle::new(args.node()), args.text()), |(part, text), scope| {
                 let text = part.searchable(text, scope);
                 Ok(part.find(text, scope).map_or(0, |at| length(&text[..at]) as i64 + 1).into())
             })
@@ -78,17 +73,13 @@ pub const FUNCTIONS: &[Builtin] = &[
         needs: Needs::Nothing,
         examples: &[("SPLIT_PART('NKE/USD', '/', 2)", "USD")],
         bind: |mut args| {
-            let [text, separator, position] = args.take();
             Node::new(
-                (text, Needle::new(separator), position),
+                (args.text(), Needle::new(args.node()), args.integer()),
                 #[inline(always)]
                 |(text, separator, position), scope| {
-                    let (text, separator) = (text.text(scope)?, separator.get(scope)?);
-                    Ok(position
-                        .index(scope)?
-                        .and_then(|index| piece(separator.searchable(text, scope), separator, index, scope))
-                        .unwrap_or("")
-                        .into())
+                    let found = index(position)
+                        .and_then(|index| piece(separator.searchable(text, scope), separator, index, scope));
+                    Ok(found.unwrap_or("").into())
                 },
             )
         },
@@ -100,7 +91,7 @@ fn piece<'a>(
     mut text: &'a str,
     separator: NeedleText<'_>,
     index: usize,
-    scope: &Scope<'_>,
+    scope: Scope<'_>,
 ) -> Option<&'a str> {
     if separator.text.is_empty() {
         return None;

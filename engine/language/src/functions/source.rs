@@ -1,3 +1,4 @@
+use crate::argument::index;
 use crate::catalog::ParamKind::{Any, Position};
 use crate::catalog::{Arity, Builtin, Needs};
 use crate::{Node, column};
@@ -12,8 +13,8 @@ pub const FUNCTIONS: &[Builtin] = &[
         needs: Needs::Fields,
         examples: &[("FIELDS(2)", "ACME")],
         bind: |mut args| {
-            Node::new(args.take(), |[position], scope| {
-                Ok(position.index(scope)?.map_or("", |index| scope.record.field(index, scope.arena)).into())
+            Node::new(args.integer(), |position, scope| {
+                Ok(index(position).map_or("", |index| scope.field(index)).into())
             })
         },
     },
@@ -27,7 +28,7 @@ pub const FUNCTIONS: &[Builtin] = &[
         needs: Needs::Fields,
         examples: &[("'' & CELL([Amount])", "-1250.50")],
         bind: |mut args| {
-            let [argument] = args.take();
+            let argument = args.node();
             argument.field.map_or(argument, column::as_written)
         },
     },
@@ -84,7 +85,7 @@ pub const FUNCTIONS: &[Builtin] = &[
         arity: Arity::Exactly(0),
         needs: Needs::Source,
         examples: &[("RECORD_NUM()", "0")],
-        bind: |_| Node::new((), |(), scope| Ok((scope.record.number as i64).into())),
+        bind: |_| Node::new((), |(), scope| Ok((scope.record_number() as i64).into())),
     },
     Builtin {
         name: "LINE_NUM",
@@ -94,6 +95,6 @@ pub const FUNCTIONS: &[Builtin] = &[
         arity: Arity::Exactly(0),
         needs: Needs::Source,
         examples: &[("LINE_NUM()", "0")],
-        bind: |_| Node::new((), |(), scope| Ok((scope.record.line as i64).into())),
+        bind: |_| Node::new((), |(), scope| Ok((scope.line() as i64).into())),
     },
 ];

@@ -1,3 +1,4 @@
+use crate::argument::{as_argument_failure, index};
 use crate::catalog::ParamKind::{Any, Bounded, Integer, Position, Text};
 use crate::catalog::{Arguments, Arity, Builtin, Needs};
 use crate::{Node, Value};
@@ -15,10 +16,9 @@ pub const FUNCTIONS: &[Builtin] = &[
         examples: &[("TRIM('  a b ')", "a b")],
         bind: |mut args| {
             Node::new(
-                args.take(),
+                args.value(),
                 #[inline(always)]
-                |[value], scope| {
-                    let value = value.value(scope)?;
+                |value, _| {
                     Ok(value
                         .as_text()
                         .map_or(value, |text| text.trim_matches([' ', '\t', '\r', '\n']).into()))
@@ -34,9 +34,7 @@ pub const FUNCTIONS: &[Builtin] = &[
         arity: Arity::Exactly(1),
         needs: Needs::Nothing,
         examples: &[("LEN([Ticker])", "4"), ("LEN('čaj')", "3")],
-        bind: |mut args| {
-            Node::new(args.take(), |[text], scope| Ok((length(text.text(scope)?) as i64).into()))
-        },
+        bind: |mut args| Node::new(args.text(), |text, _| Ok((length(text) as i64).into())),
     },
     Builtin {
         name: "LEFT",
@@ -47,9 +45,11 @@ pub const FUNCTIONS: &[Builtin] = &[
         needs: Needs::Nothing,
         examples: &[("LEFT([Date], 4)", "2024")],
         bind: |mut args| {
-            Node::new(args.take(), |[text, count], scope| {
-                Ok(split(text.text(scope)?, at_least_zero(count.integer(scope)?)).0.into())
-            })
+            Node::new(
+                (args.text(), args.integer()),
+                #[inline(always)]
+                |(text, count), _| Ok(split(text, at_least_zero(count)).0.into()),
+            )
         },
     },
     Builtin {
@@ -61,10 +61,11 @@ pub const FUNCTIONS: &[Builtin] = &[
         needs: Needs::Nothing,
         examples: &[("RIGHT([Ticker], 2)", "ME")],
         bind: |mut args| {
-            Node::new(args.take(), |[text, count], scope| {
-                let (text, count) = (text.text(scope)?, at_least_zero(count.integer(scope)?));
-                Ok(split(text, length(text).saturating_sub(count)).1.into())
-            })
+            Node::new(
+                (args.text(), args.integer()),
+                #[inline(always)]
+                |(text, count), _| Ok(last(text, at_least_zero(count)).into()),
+            )
         },
     },
     Builtin {
@@ -75,15 +76,7 @@ pub const FUNCTIONS: &[Builtin] = &[
         arity: Arity::Exactly(3),
         needs: Needs::Nothing,
         examples: &[("SUBSTR([Ticker], 2, 2)", "CM")],
-        bind: |mut args| {
-            Node::new(args.take(), |[text, start, count], scope| {
-                let text = text.text(scope)?;
-                let Some(start) = start.index(scope)? else {
-                    return count.value(scope).map(|_| Value::EMPTY);
-                };
-                Ok(split(split(text, start).1, at_least_zero(count.integer(scope)?)).0.into())
-            })
-        },
+        bind: substring,
     },
     Builtin {
         name: "LPAD",
@@ -129,10 +122,31 @@ fn split(text: &str, count: usize) -> (&str, &str) {
     })
 }
 
+/// The last `count` characters.
+#[inline]
+fn last(text: &str, count: usize) -> &str {
+    match text.len().checked_sub(count) {
+        Some(start) if text.as_bytes()[start..].is_ascii() => &text[start..],
+        _ => split(text, length(text).saturating_sub(count)).1,
+    }
+}
+
+/// The count need be no number where the start is below 1.
+fn substring(mut args: Arguments<'_>) -> Node {
+    let span = args.nodes[2].span;
+    Node::new((args.text(), args.integer(), args.value()), move |(text, start, count), scope| {
+        let Some(start) = index(start) else { return Ok(Value::EMPTY) };
+        let count = scope
+            .number(count)
+            .map_err(|failure| &*scope.arena.alloc(as_argument_failure(*failure, span)))?;
+        Ok(split(split(text, start).1, at_least_zero(count.to_integer())).0.into())
+    })
+}
+
 fn padded(mut args: Arguments<'_>, on_left: bool) -> Node {
-    Node::new(args.take(), move |[text, width, pad], scope| {
-        let (text, width) = (text.text(scope)?, width.integer(scope)?.clamp(0, MAX_PADDED) as usize);
-        let (text, pad) = (split(text, width).0, pad.text(scope)?);
+    Node::new((args.text(), args.integer(), args.text()), move |(text, width, pad), scope| {
+        let width = width.clamp(0, MAX_PADDED) as usize;
+        let text = split(text, width).0;
         let gap = width - length(text);
         if gap == 0 || pad.is_empty() {
             return Ok(Value::Verbatim(text));

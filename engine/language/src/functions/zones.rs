@@ -5,6 +5,7 @@ use jiff::tz::TimeZone;
 
 use super::calendar::{date_value, not_iso};
 use super::prepared::Prepared;
+use crate::argument::AsValue;
 use crate::catalog::ParamKind::{Date, Zone, ZoneOrOffset};
 use crate::catalog::{Arguments, Arity, Builtin, Needs};
 use crate::{ErrorKind, Node, Scope, Value};
@@ -36,7 +37,6 @@ pub const FUNCTIONS: &[Builtin] = &[
         examples: &[("TZ_OFFSET([Date], 'Europe/Prague')", "+01:00")],
         bind: |mut args| {
             Node::new(time_and_zone(&mut args), |(time, zone), scope| {
-                let (time, zone) = (time.value(scope)?, zone.get(scope)?);
                 let offset = || Some((read(time, scope)?, known(&zone, scope)?));
                 Ok(offset()
                     .map_or("", |(time, zone)| scope.format(zone::printed(zone::offset(zone, time))))
@@ -53,9 +53,11 @@ pub const FUNCTIONS: &[Builtin] = &[
         needs: Needs::Nothing,
         examples: &[("IS_DST([Date], 'America/New_York')", "true")],
         bind: |mut args| {
-            Node::test(time_and_zone(&mut args), |(time, zone), scope| {
-                let (time, zone) = (time.value(scope)?.to_datetime(), zone.get(scope)?);
-                Ok(time.zip(Result::as_ref(&zone).ok()).is_some_and(|(time, zone)| zone::is_dst(zone, time)))
+            Node::test(time_and_zone(&mut args), |(time, zone), _| {
+                Ok(time
+                    .to_datetime()
+                    .zip(Result::as_ref(&zone).ok())
+                    .is_some_and(|(time, zone)| zone::is_dst(zone, time)))
             })
         },
     },
@@ -68,12 +70,12 @@ fn zone_argument(node: Node, find: fn(&str) -> Option<TimeZone>) -> Prepared<Zon
     Prepared::new(node, move |name| find(name).ok_or_else(|| name.to_owned()))
 }
 
-fn time_and_zone(args: &mut Arguments<'_>) -> (Node, Prepared<ZoneOrName>) {
-    let [time, zone] = args.take();
-    (time, zone_argument(zone, zone::named))
+fn time_and_zone(args: &mut Arguments<'_>) -> (AsValue, Prepared<ZoneOrName>) {
+    (args.value(), zone_argument(args.node(), zone::named))
 }
 
-fn read<'a>(value: Value<'a>, scope: &Scope<'a>) -> Option<DateTime> {
+#[inline(always)]
+fn read<'a>(value: Value<'a>, scope: Scope<'a>) -> Option<DateTime> {
     value.to_datetime().or_else(|| {
         let text = value.to_text(scope.arena);
         if !text.trim().is_empty() {
@@ -84,18 +86,21 @@ fn read<'a>(value: Value<'a>, scope: &Scope<'a>) -> Option<DateTime> {
 }
 
 /// A time that is lost for want of its zone is reported like an unreadable one.
-fn known<'z>(zone: &'z ZoneOrName, scope: &Scope<'_>) -> Option<&'z TimeZone> {
+fn known<'z>(zone: &'z ZoneOrName, scope: Scope<'_>) -> Option<&'z TimeZone> {
     let report =
         |name| scope.blank(ErrorKind::InvalidDate, format_args!("unknown time zone {}", quoted(name)));
     zone.as_ref().map_err(|name| report(name)).ok()
 }
 
 fn convert(mut args: Arguments<'_>) -> Node {
-    let [time, from, to] = args.take();
-    let zones = [from, to].map(|zone| zone_argument(zone, zone::named_or_fixed));
-    Node::new((time, zones), |(time, [from, to]), scope| {
-        let (time, from, to) = (time.value(scope)?, from.get(scope)?, to.get(scope)?);
-        let convert = || Some(zone::convert(read(time, scope)?, known(&from, scope)?, known(&to, scope)?));
-        convert().map_or(Ok(Value::EMPTY), |moment| date_value(moment, true, scope))
-    })
+    let zone = |name| zone_argument(name, zone::named_or_fixed);
+    Node::new(
+        (args.value(), zone(args.node()), zone(args.node())),
+        #[inline(always)]
+        |(time, from, to), scope| {
+            let convert =
+                || Some(zone::convert(read(time, scope)?, known(&from, scope)?, known(&to, scope)?));
+            convert().map_or(Ok(Value::EMPTY), |moment| date_value(moment, true, scope))
+        },
+    )
 }

@@ -29,8 +29,9 @@ pub struct Pattern {
     margins: Option<(usize, usize)>,
     /// The text with which every match starts.
     prefix: Option<Finder<'static>>,
-    /// Every match starts with one of these, if they are few and long enough to search for.
-    pub beginnings: Option<Vec<Vec<u8>>>,
+    /// Every match starts with one of these, if they are few and long enough to search for. Each comes with
+    /// whether it is a match by itself.
+    pub beginnings: Option<Vec<(Vec<u8>, bool)>>,
 }
 
 impl Pattern {
@@ -70,10 +71,17 @@ impl Pattern {
     }
 }
 
-fn beginnings(hir: &Hir) -> Option<Vec<Vec<u8>>> {
+fn beginnings(hir: &Hir) -> Option<Vec<(Vec<u8>, bool)>> {
     let found = Extractor::new().limit_total(32).extract(hir);
     let literals = found.literals().filter(|all| all.iter().all(|literal| literal.len() > 2))?;
-    Some(literals.iter().map(|literal| literal.as_bytes().to_vec()).collect())
+    Some(
+        literals
+            .iter()
+            .map(|literal| {
+                (literal.as_bytes().to_vec(), literal.is_exact() && hir.properties().look_set().is_empty())
+            })
+            .collect(),
+    )
 }
 
 fn prefix(hir: &Hir) -> Option<Finder<'static>> {

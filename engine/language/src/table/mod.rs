@@ -1,18 +1,18 @@
 //! What pre-passes and groups remember for `LOOKUP` and `GROUP`.
 
-mod entry;
 mod members;
 mod slots;
+mod store;
 
-use std::cell::Cell;
 use std::hash::BuildHasher;
 
-use bxp_values::cpu::prefetch;
+use bxp_values::short_text::same;
 
-use self::entry::{DISPUTED, Entry, NUMBER, Part, WORD, merge, sum_of, write_entry};
-pub use self::members::{Candidate, Event, Handed, Members, Position};
+pub use self::members::{Event, Members, Position};
 use self::slots::Slots;
-use crate::Value;
+pub use self::store::Kept;
+use self::store::Store;
+use crate::{CHUNK, Each, Selection, Value};
 
 /// What a pre-pass keeps of the records that share a key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,15 +29,38 @@ pub enum Keep {
     Shared,
 }
 
+/// The fields that every group has: how many records share the key, and the line of their lead.
+pub const GROUP_FIELDS: [(&str, Field); 2] = [("count", Field::Count), ("line", Field::Line)];
+
+#[derive(Clone, Copy, Debug)]
+pub enum Field {
+    /// The index of one that the template declares.
+    Own(usize),
+    Count,
+    Line,
+}
+
 /// How many keys before its turn a key's memory is asked for.
-pub const KEYS_AHEAD: usize = 16;
+const KEYS_AHEAD: usize = 16;
+
+/// Rows are counted in 32 bits, and each takes at least 8 bytes.
+pub const MOST_BYTES: u64 = 16 << 30;
 
 /// The entries of one batch, written by a worker and then added to the table in order.
 #[derive(Default)]
 pub struct Pending {
-    entries: Vec<u8>,
-    /// Each entry's hash and line.
-    origins: Vec<(u32, u64)>,
+    /// Each entry's key unless it repeats, its fields, and its values under `previous`.
+    store: Store,
+    entries: Vec<Entry>,
+    /// The index of the latest key in `store`.
+    latest_key: usize,
+}
+
+struct Entry {
+    /// `None` if the key is that of the entry before, as it mostly is within an event.
+    hash: Option<u32>,
+    position: Position,
+    may_lead: bool,
 }
 
 /// What adding an entry ran into.
@@ -49,17 +72,15 @@ pub enum Clash {
     TableFull,
 }
 
-/// One pre-pass block's values, by key and field.
+/// One pre-pass block's values, by key and field. Rows are numbered as their keys first come.
 #[derive(Clone, Debug, Default)]
 pub struct Table {
     pub name: String,
     /// For a group.
     pub members: Option<Members>,
     fields: Vec<(String, Keep)>,
-    entries: Vec<u8>,
-    /// The bytes of entries that newer ones have replaced.
-    garbage: usize,
-    /// Their rows are offsets in `entries`, in words.
+    /// Each row's key, and then its fields.
+    store: Store,
     slots: Slots,
     hasher: foldhash::fast::RandomState,
 }
@@ -78,160 +99,172 @@ impl Table {
         );
         let mut pending = Pending::default();
         for (key, field, value) in entries {
-            table.prepare(
-                &mut pending,
-                key,
-                0,
-                fields.iter().map(|it| (it == field).then_some(Value::Text(value))),
-            );
+            let values = fields.iter().map(|it| if it == field { Kept::Text(value) } else { Kept::Absent });
+            table.prepare(&mut pending, key, Position::default(), false, values);
         }
         table.add(&mut pending, |_, _, _| ());
         table
     }
 
-    /// Any clone of the table may prepare entries for it. A field that sums takes a number, and any other
-    /// text or a number. Anything else stores nothing.
+    /// Any clone of the table may prepare entries for it. `values` has one for each field, and in a group then one
+    /// for each under `previous`.
     #[inline]
     pub fn prepare<'a>(
         &self,
         pending: &mut Pending,
         key: &str,
-        line: u64,
-        values: impl Iterator<Item = Option<Value<'a>>>,
+        position: Position,
+        may_lead: bool,
+        values: impl Iterator<Item = Kept<'a>>,
     ) {
-        let parts = values.zip(&self.fields).map(|(value, (_, keep))| match (value?, keep) {
-            (Value::Number(sum), Keep::Sum) => Some(sum.into()),
-            (_, Keep::Sum) => None,
-            (Value::Number(number), _) => Some(Part::number(number)),
-            (value, _) => Some(Part::Text(value.as_text()?.as_bytes())),
-        });
-        write_entry(&mut pending.entries, self.fields.len() + 1, key.as_bytes(), parts);
-        pending.origins.push((self.hasher.hash_one(key) as u32, line));
+        let is_new = pending.entries.is_empty() || !same(pending.store.text(pending.latest_key), key);
+        if is_new {
+            pending.latest_key = pending.store.len();
+            pending.store.push(Kept::Text(key));
+        }
+        values.for_each(|value| pending.store.push(value));
+        pending.entries.push(Entry { hash: is_new.then(|| self.hash(key)), position, may_lead });
     }
 
     /// Empties `pending` into the table. `report` gets each clash with its key and line.
     pub fn add(&mut self, pending: &mut Pending, mut report: impl FnMut(Clash, &str, u64)) {
-        let parts = self.fields.len() + 1;
-        let (mut rest, mut merged) = (&pending.entries[..], Vec::new());
-        self.slots.reserve(pending.origins.len());
-        for (index, &(hash, line)) in pending.origins.iter().enumerate() {
-            pending.origins.get(index + KEYS_AHEAD).inspect(|(coming, _)| self.slots.prefetch(*coming));
-            let new = Entry { bytes: rest, parts };
-            rest = &rest[new.whole().len()..];
-            let mut report =
-                |clash| report(clash, &String::from_utf8_lossy(new.part(0).unwrap_or_default()), line);
-            let Some(next_row) = u32::try_from(self.entries.len() / WORD).ok().filter(|row| *row < u32::MAX)
-            else {
-                report(Clash::TableFull);
-                break;
-            };
-            let (slot, row) = self.slots.find(hash, |row| self.entry(row).part(0) == new.part(0));
-            let Some(row) = row else {
-                self.slots.set(slot, hash, next_row);
-                self.entries.extend_from_slice(new.whole());
-                continue;
-            };
-            merged.clear();
-            merge(self.entry(row), new, &self.fields, &mut merged).into_iter().for_each(&mut report);
-            let old_length = self.entry(row).whole().len();
-            if merged.len() <= old_length {
-                self.entries[row as usize * WORD..][..merged.len()].copy_from_slice(&merged);
-                self.garbage += old_length - merged.len();
-            } else {
-                self.slots.set(slot, hash, next_row);
-                self.entries.extend_from_slice(&merged);
-                self.garbage += old_length;
+        let Pending { store, entries, .. } = pending;
+        let (fields, handed) = (self.fields.len(), self.members.as_ref().map_or(0, |it| it.fields().len()));
+        if let Some(first) = entries.first().filter(|_| self.store.bytes() as u64 > MOST_BYTES) {
+            report(Clash::TableFull, store.text(0), first.position.line);
+            entries.clear();
+        }
+        self.slots.reserve(entries.iter().filter(|entry| entry.hash.is_some()).count());
+        let (mut next, mut row) = (0, 0);
+        for (index, entry) in entries.iter().enumerate() {
+            entries.get(index + KEYS_AHEAD).inspect(|coming| self.slots.prefetch(coming.hash.unwrap_or(0)));
+            let mut is_new = false;
+            if let Some(hash) = entry.hash {
+                (row, is_new) = self.find_or_add(store.text(next), hash);
+                next += 1;
+            }
+            let values = (next..next + fields).map(|at| store.get(at));
+            if is_new {
+                values.for_each(|value| self.store.push(value));
+            } else if let Some(clash) = self.merge(row, values) {
+                report(clash, self.key(row), entry.position.line);
+            }
+            next += fields + handed;
+            if let Some(members) = &mut self.members {
+                members.add(
+                    row,
+                    entry.position,
+                    entry.may_lead,
+                    (next - handed..next).map(|at| store.get(at)),
+                );
             }
         }
-        pending.origins.clear();
-        pending.entries.clear();
-        if self.garbage > (self.entries.len() / 2).max(1 << 16) {
-            self.compact();
-        }
+        store.clear();
+        entries.clear();
+        self.store.compact();
     }
 
-    fn compact(&mut self) {
-        let mut kept = Vec::with_capacity(self.entries.len() - self.garbage);
-        for offset in self.slots.rows_mut() {
-            let entry =
-                Entry { bytes: &self.entries[*offset as usize * WORD..], parts: self.fields.len() + 1 };
-            *offset = (kept.len() / WORD) as u32;
-            kept.extend_from_slice(entry.whole());
+    /// The key's row, and whether it is new. A new row still lacks its fields.
+    #[inline]
+    fn find_or_add(&mut self, key: &str, hash: u32) -> (u32, bool) {
+        let (slot, found) = self.slots.find(hash, |row| same(self.key(row), key));
+        let row = found.unwrap_or(self.slots.len() as u32);
+        if found.is_none() {
+            self.slots.set(slot, hash, row);
+            self.store.push(Kept::Text(key));
         }
-        (self.entries, self.garbage) = (kept, 0);
+        (row, found.is_none())
+    }
+
+    #[inline]
+    fn merge<'a>(&mut self, row: u32, values: impl Iterator<Item = Kept<'a>>) -> Option<Clash> {
+        let mut clash = None;
+        for ((new, (_, keep)), index) in values.zip(&self.fields).zip(self.start(row) + 1..) {
+            let merged = match (self.store.get(index), new, keep) {
+                (_, Kept::Absent, _) => continue,
+                (Kept::Absent, ..) => new,
+                (Kept::Number(old), Kept::Number(new), Keep::Sum) => old.checked_add(new).map_or_else(
+                    || {
+                        clash = Some(Clash::SumOverflow);
+                        Kept::Absent
+                    },
+                    Kept::Number,
+                ),
+                (old, ..) if old == new => continue,
+                (_, _, Keep::Last) => {
+                    clash.get_or_insert(Clash::Replaced);
+                    new
+                }
+                (Kept::Text(""), ..) => new,
+                (_, _, Keep::First) | (_, Kept::Text(""), _) => continue,
+                (_, _, Keep::Shared) => Kept::Disputed,
+                (_, _, Keep::LastFilled | Keep::Sum) => new,
+            };
+            self.store.set(index, merged);
+        }
+        clash
     }
 
     /// Keys times fields.
     pub fn values(&self) -> u64 {
-        (self.slots.len() * self.fields.len()) as u64
+        (self.slots.len() * (self.fields.len() + self.members.as_ref().map_or(0, |_| GROUP_FIELDS.len())))
+            as u64
     }
 
-    pub fn field(&self, name: &str) -> Option<usize> {
-        self.fields.iter().position(|(field, _)| field == name)
-    }
-
-    #[inline]
-    fn entry(&self, row: u32) -> Entry<'_> {
-        Entry { bytes: &self.entries[row as usize * WORD..], parts: self.fields.len() + 1 }
+    pub fn field(&self, name: &str) -> Option<Field> {
+        let of_group = || GROUP_FIELDS.into_iter().find(|(it, _)| self.members.is_some() && *it == name);
+        self.fields
+            .iter()
+            .position(|(field, _)| field == name)
+            .map(Field::Own)
+            .or_else(|| Some(of_group()?.1))
     }
 
     #[inline(always)]
-    pub fn row(&self, key: &str) -> Option<Stored<'_>> {
-        let is_wanted = |row| self.entry(row).part(0) == Some(key.as_bytes());
-        let row = self.slots.find(self.hasher.hash_one(key) as u32, is_wanted).1?;
-        Some(Stored { bytes: self.entry(row).bytes, fields: &self.fields })
+    fn hash(&self, key: &str) -> u32 {
+        self.hasher.hash_one(key) as u32
     }
 
-    /// Whether looking a key up usually has to wait for main memory.
-    pub fn is_large(&self) -> bool {
-        self.entries.len() > 1 << 20
-    }
-}
-
-/// Has a table's memory fetched for the keys that are about to be looked up, one after another.
-pub struct Prefetcher<'t> {
-    table: &'t Table,
-    /// Of the keys whose slots are on their way.
-    hashes: [Cell<u32>; KEYS_AHEAD / 2],
-}
-
-impl<'t> Prefetcher<'t> {
-    pub fn new(table: &'t Table) -> Self {
-        Self { table, hashes: Default::default() }
-    }
-
-    /// `number` counts the keys. This key's slot is fetched, and the entry of one whose slot has come.
+    /// The index of the row's key in the store.
     #[inline(always)]
-    pub fn announce(&self, number: usize, key: &str) {
-        const USUAL_ENTRY_BYTES: usize = 48;
-        let Table { slots, entries, hasher, .. } = self.table;
-        let hash = hasher.hash_one(key) as u32;
-        slots.prefetch(hash);
-        let start = slots.likely_row(self.hashes[number % self.hashes.len()].replace(hash)) as usize * WORD;
-        prefetch(entries, start);
-        prefetch(entries, start + USUAL_ENTRY_BYTES);
+    fn start(&self, row: u32) -> usize {
+        (row as usize).wrapping_mul(self.fields.len() + 1)
     }
-}
 
-/// What a table holds for one key.
-#[derive(Clone, Copy)]
-pub struct Stored<'a> {
-    bytes: &'a [u8],
-    fields: &'a Vec<(String, Keep)>,
-}
-
-impl<'a> Stored<'a> {
     #[inline(always)]
-    #[expect(unsafe_code, reason = "validating the text again takes longer than finding it")]
-    pub fn value(self, field: usize) -> Value<'a> {
-        let entry = Entry { bytes: self.bytes, parts: self.fields.len() + 1 };
-        match (self.fields[field].1, entry.part(field + 1)) {
-            (_, None) => Value::EMPTY,
-            (Keep::Sum, Some(units)) => sum_of(units).into(),
-            (_, Some([NUMBER, units @ ..])) => sum_of(units).into(),
-            (_, Some([DISPUTED])) => Value::EMPTY,
-            // SAFETY: all else that `prepare` stores in such a field is whole text, and `merge` chooses among that.
-            (_, Some(text)) => Value::Text(unsafe { str::from_utf8_unchecked(text) }),
+    pub fn key(&self, row: u32) -> &str {
+        self.store.text(self.start(row))
+    }
+
+    pub fn row(&self, key: &str) -> Option<u32> {
+        self.slots.find(self.hash(key), |row| same(self.key(row), key)).1
+    }
+
+    /// [`Self::row`] for many keys. Each step first asks for the memory that the next will need for all of them.
+    pub fn rows(&self, keys: &Each<&str>, wanted: Selection, rows: &mut Each<Option<u32>>) {
+        let (mut hashes, mut starts) = ([0; CHUNK], [0; CHUNK]);
+        for place in wanted {
+            hashes[place] = self.hash(keys[place]);
+            self.slots.prefetch(hashes[place]);
         }
+        for place in wanted {
+            starts[place] = self.start(self.slots.likely_row(hashes[place]));
+            self.store.prefetch_handle(starts[place]);
+        }
+        wanted.into_iter().for_each(|place| self.store.prefetch_text(starts[place]));
+        for place in wanted {
+            rows[place] = self.slots.find(hashes[place], |row| same(self.key(row), keys[place])).1;
+        }
+    }
+
+    #[inline(always)]
+    pub fn value(&self, row: u32, field: Field) -> Value<'_> {
+        let event = || self.members.as_ref().map(|members| members.event_of_row(row));
+        let number = match field {
+            Field::Own(index) => return self.store.get(self.start(row) + 1 + index).value(),
+            Field::Count => event().map(|event| event.records),
+            Field::Line => event().and_then(Event::lead).map(|lead| lead.line),
+        };
+        number.map_or(Value::EMPTY, |number| (number as i64).into())
     }
 }

@@ -70,8 +70,4 @@ impl Slots {
             }
         }
     }
-
-    pub fn rows_mut(&mut self) -> impl Iterator<Item = &mut u32> {
-        self.slots.iter_mut().filter(|slot| **slot != EMPTY).map(|(_, row)| row)
-    }
 }

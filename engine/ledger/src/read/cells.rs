@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use bumpalo::Bump;
+use bxp_values::Value;
 use bxp_values::diagnostic::{Code, Diagnostic, Remedy, Severity, quoted};
 use bxp_values::number::{self, DecimalMark};
-use bxp_values::{Output, Typed};
 
 use crate::activity::Security;
 use crate::currency::Unit;
@@ -16,7 +16,7 @@ use crate::{Field, Figure, Instrument, Kind, Moment};
 /// One row that a template yields.
 pub struct YieldedRow<'a> {
     /// The value of each [`Field`], or `None` where its expression failed.
-    pub cells: [Option<Output<'a>>; Field::COUNT],
+    pub cells: [Option<&'a Value<'a>>; Field::COUNT],
     pub arena: &'a Bump,
     /// Equal for the rows of one record, and rising through the file.
     pub record: u64,
@@ -110,7 +110,7 @@ impl<'a> Cells<'a> {
 
     pub fn moment(&self) -> Reading<Moment> {
         let moment = match self.row.cells[Field::Date as usize] {
-            Some(Output::Typed(Typed::Date(date))) => Moment::of(*date),
+            Some(Value::Date(date)) => Moment::of(*date),
             _ => Moment::read(self.text(Field::Date)?),
         };
         moment.ok_or_else(|| {
@@ -121,7 +121,7 @@ impl<'a> Cells<'a> {
 
     pub fn number(&self, field: Field) -> Reading<Option<Figure>> {
         let read = match self.row.cells[field as usize] {
-            Some(Output::Typed(Typed::Number(number))) => Ok(*number),
+            Some(Value::Number(number)) => Ok(*number),
             _ => match self.text(field)? {
                 "" => return Ok(None),
                 text => number::read(text, self.defaults.decimal_mark),

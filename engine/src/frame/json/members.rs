@@ -1,55 +1,132 @@
 //! Visits the members of a JSON object, as their raw text.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 use std::fmt;
 
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
-use wide::u8x16;
+use wide::{u8x16, u8x32};
+
+/// A key as it is usually written, with its quotes and the colon.
+pub struct Spelling {
+    bytes: u8x32,
+    /// A bit for each of them.
+    mask: u32,
+    length: usize,
+}
+
+impl Spelling {
+    /// `None` if the key is long, or needs escapes.
+    pub fn of(key: &str) -> Option<Self> {
+        let (spelt, mut bytes) = (format!("\"{key}\":"), [0; 32]);
+        bytes[..31].get_mut(..spelt.len())?.copy_from_slice(spelt.as_bytes());
+        let needs_escapes = key.bytes().any(|byte| matches!(byte, ..b' ' | b'"' | b'\\'));
+        (!needs_escapes).then(|| Self {
+            bytes: u8x32::from_array(bytes),
+            mask: (1 << spelt.len()) - 1,
+            length: spelt.len(),
+        })
+    }
+
+    #[inline(always)]
+    fn stands_at(&self, bytes: &[u8], at: usize) -> bool {
+        let piece = bytes.get(at..).and_then(|rest| rest.first_chunk());
+        piece
+            .is_some_and(|piece| !u8x32::from_array(*piece).simd_eq(self.bytes).to_bitmask() & self.mask == 0)
+    }
+}
+
+/// The text after an object.
+pub struct After<'a> {
+    pub text: &'a str,
+    /// Whether the object is known to hold no line end.
+    pub was_one_line: bool,
+}
 
 /// Visits the keys and raw values of the object with which `text` starts, and gives the text after it.
-#[inline]
-pub fn visit_object<'a>(text: &'a str, mut visit: impl FnMut(&str, &'a str)) -> serde_json::Result<&'a str> {
-    let mut visited = 0;
-    let after = scan(text, |key, value| {
-        visited += 1;
+pub fn visit_object<'a>(
+    text: &'a str,
+    mut visit: impl FnMut(&str, &'a str),
+) -> serde_json::Result<After<'a>> {
+    visit_expecting(text, &[], |key, _, value| {
         visit(key, value);
-    });
-    after.map_or_else(|| parse(text, visited, &mut visit), Ok)
+        0
+    })
+}
+
+/// The same, for an object that probably has the `expected` keys. `visit` also gets the key's index among them if it
+/// is the one that was expected, and gives the index of the one to expect next.
+#[inline]
+pub fn visit_expecting<'a>(
+    text: &'a str,
+    expected: &[Option<Spelling>],
+    mut visit: impl FnMut(&str, Option<usize>, &'a str) -> usize,
+) -> serde_json::Result<After<'a>> {
+    let mut visited = 0;
+    let after = scan(
+        text,
+        expected,
+        #[inline(always)]
+        |key, index, value| {
+            visited += 1;
+            visit(key, index, value)
+        },
+    );
+    if let Some(after) = after {
+        return Ok(after);
+    }
+    Ok(After {
+        text: parse(text, visited, &mut |key, value| _ = visit(key, None, value))?,
+        was_one_line: false,
+    })
 }
 
 /// The quick way, which leaves to `serde_json` every value but plain strings and short numbers.
 /// It gives up at a key with escapes, and at any fault.
 #[inline(always)]
-fn scan<'a>(text: &'a str, mut visit: impl FnMut(&'a str, &'a str)) -> Option<&'a str> {
-    let bytes = text.as_bytes();
-    let mut at = skip_spaces(bytes, 1);
+fn scan<'a>(
+    text: &'a str,
+    expected: &[Option<Spelling>],
+    mut visit: impl FnMut(&'a str, Option<usize>, &'a str) -> usize,
+) -> Option<After<'a>> {
+    let (bytes, was_one_line) = (text.as_bytes(), Cell::new(true));
+    let skip_spaces = |mut at: usize| {
+        while let Some(&byte @ (b' ' | b'\t' | b'\n' | b'\r')) = bytes.get(at).filter(|byte| **byte <= b' ') {
+            was_one_line.set(was_one_line.get() & (byte != b'\n'));
+            at += 1;
+        }
+        at
+    };
+    let (mut at, mut next) = (skip_spaces(1), 0);
     loop {
-        let key_end = plain_string_end(bytes, at)?;
-        let colon = skip_spaces(bytes, key_end);
-        let start = skip_spaces(bytes, Some(colon + 1).filter(|_| bytes.get(colon) == Some(&b':'))?);
+        let (index, key_end, colon) = match expected.get(next) {
+            Some(Some(key)) if key.stands_at(bytes, at) => {
+                (Some(next), at + key.length - 1, at + key.length - 1)
+            }
+            _ => {
+                let key_end = plain_string_end(bytes, at)?;
+                (None, key_end, Some(skip_spaces(key_end)).filter(|colon| bytes.get(*colon) == Some(&b':'))?)
+            }
+        };
+        let start = skip_spaces(colon + 1);
         let end = match bytes.get(start)? {
             b'"' => plain_string_end(bytes, start),
             b'n' if bytes[start..].starts_with(b"null") => Some(start + 4),
             _ => short_number_end(bytes, start),
         };
-        let end = end.or_else(|| any_value_end(text, start))?;
-        visit(text.get(at + 1..key_end - 1)?, text.get(start..end)?);
-        at = skip_spaces(bytes, end);
+        let end = end.or_else(|| {
+            was_one_line.set(false);
+            any_value_end(text, start)
+        })?;
+        next = visit(text.get(at + 1..key_end - 1)?, index, text.get(start..end)?);
+        at = skip_spaces(end);
         match bytes.get(at)? {
-            b',' => at = skip_spaces(bytes, at + 1),
-            b'}' => return text.get(at + 1..),
+            b',' => at = skip_spaces(at + 1),
+            b'}' => return Some(After { text: text.get(at + 1..)?, was_one_line: was_one_line.get() }),
             _ => return None,
         }
     }
-}
-
-#[inline(always)]
-fn skip_spaces(bytes: &[u8], mut at: usize) -> usize {
-    while bytes.get(at).is_some_and(|&byte| byte <= b' ' && matches!(byte, b' ' | b'\t' | b'\n' | b'\r')) {
-        at += 1;
-    }
-    at
 }
 
 #[inline(always)]
@@ -144,10 +221,10 @@ mod tests {
     const VALUE: &str = r#""[a-cé ]{0,20}(\\n|\\|\t|\\u00e9)?"|-?[0-9]{0,3}(\.[0-9]{0,15})?([eE][-+]?[0-9]?)?|null|nul|nulll|true|\[1, ?2\]|\{"a":1\}|[0-9]{15,18}"#;
 
     fn object() -> impl Strategy<Value = String> {
-        let member = (r#" ?"[a-c]{0,18}(\\n){0,1}"[ \n]?(:|:|:|: |:|;)"#, VALUE, "[ \r\x0c]?|||");
+        let member = (r#" ?"([ab]?|[a-c]{0,18})(\\n){0,1}"[ \n]?(:|:|:|: |:|;)"#, VALUE, "[ \r\x0c]?|||");
         let members =
             prop::collection::vec(member.prop_map(|(key, value, space)| key + &value + &space), 0..4);
-        (members, r"\}|\}|\}|,\}|", "\n {0,30}")
+        (members, r"\}|\}|\}|,\}|", "\n {0,60}")
             .prop_map(|(members, end, after)| format!("{{{}{end}{after}", members.join(",")))
     }
 
@@ -157,7 +234,16 @@ mod tests {
         #[test]
         fn the_quick_way_agrees_with_serde_json(text in object()) {
             let (mut quick, mut careful) = (Vec::new(), Vec::new());
-            let after = visit_object(&text, |key, value| quick.push((key.to_owned(), value)));
+            let keys = ["a", "b", "", "a\n"];
+            let after = visit_expecting(&text, &keys.map(Spelling::of), |key, index, value| {
+                assert!(index.is_none_or(|index| keys[index] == key));
+                quick.push((key.to_owned(), value));
+                quick.len()
+            });
+            if let Ok(After { text: rest, was_one_line: true }) = after {
+                prop_assert!(!text[..text.len() - rest.len()].contains('\n'));
+            }
+            let after = after.map(|after| after.text);
             let expected = parse(&text, 0, &mut |key, value| careful.push((key.to_owned(), value)));
             prop_assert_eq!(after.as_ref().ok(), expected.as_ref().ok());
             prop_assert!(after.is_err() || quick == careful);

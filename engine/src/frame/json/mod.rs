@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use serde::de::Deserialize;
 use serde_json::value::RawValue;
 
-use self::members::visit_object;
+use self::members::{After, Spelling, visit_expecting, visit_object};
 use super::json_list;
 use super::rows::{Doubt, End, Irregularity, Rows, count_lines};
 use crate::diagnostic::{Code, Diagnostic};
@@ -65,6 +65,7 @@ impl Shape {
     pub fn index(&self, text: &str, end: End, rows: &mut Rows) -> Result<(), (Box<Diagnostic>, u32)> {
         rows.start_building();
         let mut values = vec![""; self.keys.as_ref().map_or(0, Keys::len)];
+        let spellings: Vec<_> = self.keys.iter().flatten().map(|key| Spelling::of(key)).collect();
         let mut keys_met = Vec::new();
         let mut rest = text;
         loop {
@@ -87,8 +88,8 @@ impl Shape {
             let is_object = element.starts_with('{');
             let after = match &self.keys {
                 _ if !is_object => <&RawValue>::deserialize(&mut serde_json::Deserializer::from_str(element))
-                    .map(|value| &element[value.get().len()..]),
-                Some(keys) => self.gather_values(keys, element, &mut values),
+                    .map(|value| After { text: &element[value.get().len()..], was_one_line: false }),
+                Some(keys) => self.gather_values((keys, &spellings), element, &mut values),
                 None => self.gather_keys(element, &mut keys_met),
             };
             let fault = |at: &str, lines: usize, cause: &str| {
@@ -100,7 +101,9 @@ impl Shape {
                     before + lines as u32,
                 ))
             };
-            rest = match after {
+            let without_line_end =
+                after.as_ref().ok().filter(|it| it.was_one_line).map(|it| text.len() - it.text.len());
+            rest = match after.map(|after| after.text) {
                 Ok(after) if end == End::Open && !is_object && after.is_empty() => return Ok(()),
                 Ok(after) if !self.is_array => after,
                 Ok(after) => match (after.trim_ascii_start().split_at_checked(1), end) {
@@ -123,45 +126,48 @@ impl Shape {
             } else {
                 rows.note_next(Irregularity::NotAnObject);
             }
+            rows.consumed = without_line_end.unwrap_or(offset);
             advance(rows, text, text.len() - rest.len());
         }
     }
 
     fn gather_values<'a>(
         &self,
-        keys: &Keys,
+        (keys, spellings): (&Keys, &[Option<Spelling>]),
         object: &'a str,
         values: &mut [&'a str],
-    ) -> serde_json::Result<&'a str> {
+    ) -> serde_json::Result<After<'a>> {
         values.fill("");
-        let mut expected = 0;
-        visit_object(object, |key, value| {
-            // Objects nearly always list their keys in the same order.
-            let index = if keys.get_index(expected).is_some_and(|known| known == key) {
-                Some(expected)
-            } else {
-                keys.get_index_of(key)
-            };
-            if let Some(index) = index {
-                if values[index].is_empty() || !value.starts_with(['n', '{', '[']) {
-                    values[index] = value;
+        let mut next = 0;
+        // Objects nearly always list their keys in the same order.
+        visit_expecting(
+            object,
+            spellings,
+            #[inline(always)]
+            |key, expected, value| {
+                if let Some(index) = expected.or_else(|| keys.get_index_of(key)) {
+                    if values[index].is_empty() || !value.starts_with(['n', '{', '[']) {
+                        values[index] = value;
+                    }
+                    next = index + 1;
                 }
-                expected = index + 1;
-            }
-            if self.depth == 0 {
-                return;
-            }
-            visit_nested(key, value, self.depth, &mut |path, value| {
-                if let Some(slot) =
-                    keys.get_index_of(path).map(|index| &mut values[index]).filter(|slot| slot.is_empty())
-                {
-                    *slot = value;
+                if self.depth > 0 {
+                    visit_nested(key, value, self.depth, &mut |path, value| {
+                        if let Some(slot) = keys
+                            .get_index_of(path)
+                            .map(|index| &mut values[index])
+                            .filter(|slot| slot.is_empty())
+                        {
+                            *slot = value;
+                        }
+                    });
                 }
-            });
-        })
+                next
+            },
+        )
     }
 
-    fn gather_keys<'a>(&self, object: &'a str, keys: &mut Vec<String>) -> serde_json::Result<&'a str> {
+    fn gather_keys<'a>(&self, object: &'a str, keys: &mut Vec<String>) -> serde_json::Result<After<'a>> {
         let mut count = 0;
         let mut note = |parts: [&str; 2]| {
             keys.resize_with(keys.len().max(count + 1), String::new);
@@ -243,6 +249,7 @@ fn may_be_cut(error: &serde_json::Error, element: &str) -> bool {
 
 fn advance(rows: &mut Rows, text: &str, to: usize) {
     rows.lines += match text.as_bytes()[rows.consumed..to] {
+        [] | [b','] => 0,
         [b'\n'] => 1,
         ref passed => memchr::memchr_iter(b'\n', passed).count() as u32,
     };

@@ -1,7 +1,9 @@
 //! A list of conditions as a whole, against its conditions one by one.
 
 use bumpalo::Bump;
-use bxp_engine::expression::{Binder, Columns, Conditions, Environment, Expression, Formula, Formulas};
+use bxp_engine::expression::{
+    Binder, Columns, Conditions, Environment, Expression, Formula, Formulas, Value,
+};
 use bxp_values::RecordBuf;
 use indexmap::IndexMap;
 use proptest::prelude::*;
@@ -22,6 +24,8 @@ fn condition() -> impl Strategy<Value = String> {
         "ENDS_WITH(S, 'P')",
         "REGEX_MATCH(S, '(?i)abP|baQ$')",
         "REGEX_MATCH(S, '^P.Q')",
+        "REGEX_MATCH(S, 'aabP|\\bbbaQ')",
+        "REGEX_MATCH(S, 'aabP|bbaQ+1')",
     ];
     let subjects = ["[X]", "TRIM([X])", "([Y] * 1)", "[Z]"];
     (select(forms.to_vec()), select(subjects.to_vec()), "[ab1 ]{0,3}", "[ab]{1,3}").prop_map(
@@ -49,15 +53,22 @@ proptest! {
         let variables = Formulas::new();
         let mut binder = Binder::new(&environment, &columns, &variables);
         let conditions = Conditions::bind(&Vec::from_iter(&formulas), &mut binder);
+        let alone: Vec<_> = formulas.iter().map(|formula| binder.formula(formula)).collect();
         let scopes = binder.finish();
         for cells in records {
             let (record, arena) = (RecordBuf::from_iter(&cells), Bump::new());
             let scope = scopes.scope(record.record(), &arena);
-            let truths: Vec<_> = (0..formulas.len()).map(|index| conditions.truth(index, &scope).ok()).collect();
+            let truths: Vec<_> = alone.iter().map(|node| node.value(scope).0.ok().map(Value::is_truthy)).collect();
             for from in 0..formulas.len() {
                 let first = (from..formulas.len()).find(|&index| truths[index] == Some(true));
                 let any_failed = truths[..first.unwrap_or(truths.len())].contains(&None);
-                prop_assert_eq!(conditions.first(&scope, |index| index >= from), (first, any_failed), "{:?}", cells);
+                let mut found = (None, false);
+                conditions.sort(scope.chunk, scope.all(), |index, holding, failures| {
+                    let taken = holding.filter(|_| index >= from);
+                    found = ((!taken.is_empty()).then_some(index), found.1 || !failures.is_empty());
+                    taken
+                });
+                prop_assert_eq!(found, (first, any_failed), "{:?}", cells);
             }
         }
     }

@@ -35,9 +35,10 @@ fn export(file: &str, records: &str) -> (Export, Vec<Diagnostic>) {
                     None => texts[place] = word.to_owned(),
                 }
             }
-            let cells = texts
+            let values = texts
                 .each_ref()
-                .map(|text| (text != "!").then_some(bxp_engine::expression::Output::Text(text)));
+                .map(|text| (text != "!").then_some(bxp_engine::expression::Value::Text(text)));
+            let cells = values.each_ref().map(Option::as_ref);
             batch.read(&YieldedRow { cells, arena: &bumpalo::Bump::new(), record: line, line }, &defaults);
         }
         all.append(&mut batch);

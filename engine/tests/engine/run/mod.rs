@@ -1,6 +1,7 @@
 //! Whole conversions, in memory.
 
 mod additions;
+mod chunks;
 mod groups;
 mod misread;
 mod missing_columns;

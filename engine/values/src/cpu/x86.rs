@@ -1,5 +1,7 @@
 //! Proof that this processor has some vector instructions, and a way to have code compiled with them.
 
+use std::sync::LazyLock;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Avx2(());
 
@@ -15,10 +17,10 @@ impl Avx2 {
 
     /// Only what is inlined into `work` gains.
     #[inline(always)]
-    pub fn run(self, work: impl FnOnce()) {
+    pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-        fn compiled(work: impl FnOnce()) {
-            work();
+        fn compiled<T>(work: impl FnOnce() -> T) -> T {
+            work()
         }
         // SAFETY: `self` proves that the features are there.
         unsafe { compiled(work) }
@@ -29,17 +31,25 @@ impl Avx2 {
 pub struct Avx512(());
 
 impl Avx512 {
+    #[inline]
     pub fn detect() -> Option<Self> {
-        let present = is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vbmi2");
-        Avx2::detect().filter(|_| present).map(|_| Self(()))
+        static PRESENT: LazyLock<bool> = LazyLock::new(|| {
+            Avx2::detect().is_some()
+                && is_x86_feature_detected!("avx512bw")
+                && is_x86_feature_detected!("avx512cd")
+                && is_x86_feature_detected!("avx512dq")
+                && is_x86_feature_detected!("avx512vl")
+                && is_x86_feature_detected!("avx512vbmi2")
+        });
+        PRESENT.then_some(Self(()))
     }
 
     /// Only what is inlined into `work` gains.
     #[inline(always)]
-    pub fn run(self, work: impl FnOnce()) {
-        #[target_feature(enable = "avx512bw,avx512vbmi2,bmi1,bmi2,lzcnt,popcnt")]
-        fn compiled(work: impl FnOnce()) {
-            work();
+    pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        #[target_feature(enable = "avx512bw,avx512cd,avx512dq,avx512vl,avx512vbmi2,bmi1,bmi2,lzcnt,popcnt")]
+        fn compiled<T>(work: impl FnOnce() -> T) -> T {
+            work()
         }
         // SAFETY: `self` proves that the features are there.
         unsafe { compiled(work) }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use jiff::SignedDuration;
-use jiff::civil::{Date, DateTime, Weekday};
+use jiff::civil::{Date, DateTime, Time, Weekday};
 
 use super::DateValue;
 use crate::number::three_digits;
@@ -11,7 +11,7 @@ use crate::number::three_digits;
 const DAY: i64 = 24 * 60 * 60;
 /// The calendar repeats after this many years, weekdays included.
 pub(super) const CYCLE_YEARS: i16 = 400;
-const CYCLE_SECONDS: i64 = 146_097 * DAY;
+const CYCLE_DAYS: i64 = 146_097;
 
 /// A date and time in any year, where jiff's end at 9999.
 #[derive(Clone, Copy, Debug)]
@@ -35,6 +35,16 @@ impl From<Date> for Moment {
     }
 }
 
+#[inline(always)]
+pub(super) fn day(year: i16, month: i8, day: i8) -> Option<Date> {
+    Date::new(year, month, day).ok()
+}
+
+#[inline(always)]
+pub(super) fn clock(hour: i8, minute: i8, second: i8) -> Option<Time> {
+    Time::new(hour, minute, second, 0).ok()
+}
+
 /// The whole cycles in `year`, and the year that is left.
 fn split_year(year: i32) -> (i64, i16) {
     let cycle = i32::from(CYCLE_YEARS);
@@ -44,20 +54,36 @@ fn split_year(year: i32) -> (i64, i16) {
 impl Moment {
     #[inline]
     pub fn after_seconds(start: DateTime, seconds: i64) -> Self {
-        match start.checked_add(SignedDuration::from_secs(seconds)) {
-            Ok(near) => near.into(),
-            Err(_) => {
-                let (cycles, year) = split_year(start.year().into());
-                let near = start.with().year(year).build().expect("the calendar repeats");
-                let rest = SignedDuration::from_secs(seconds.rem_euclid(CYCLE_SECONDS));
-                Self { near: near.saturating_add(rest), cycles: cycles + seconds.div_euclid(CYCLE_SECONDS) }
-            }
-        }
+        let clock = (i64::from(start.hour()) * 60 + i64::from(start.minute())) * 60
+            + i64::from(start.second())
+            + seconds;
+        let (days, clock) = (clock.div_euclid(DAY), clock.rem_euclid(DAY) as u32);
+        let (hour, minute, second) = ((clock / 3600) as i8, (clock / 60 % 60) as i8, (clock % 60) as i8);
+        let time = Time::new(hour, minute, second, start.subsec_nanosecond()).unwrap_or_default();
+        let day = Self::after_days(start.date(), days);
+        Self { near: day.near.date().to_datetime(time), ..day }
     }
 
     #[inline]
-    pub fn after_days(start: Date, days: i32) -> Self {
-        Self::after_seconds(start.into(), i64::from(days) * DAY)
+    pub fn after_days(start: Date, days: i64) -> Self {
+        // A change of zone mostly stays within the month.
+        if let day @ 1..=28 = i64::from(start.day()) + days
+            && let Ok(near) = Date::new(start.year(), start.month(), day as i8)
+        {
+            return near.into();
+        }
+        match start.checked_add(SignedDuration::from_secs(days * DAY)) {
+            Ok(near) => near.into(),
+            Err(_) => Self::distant(start, days),
+        }
+    }
+
+    #[cold]
+    fn distant(start: Date, days: i64) -> Self {
+        let (cycles, year) = split_year(start.year().into());
+        let near = start.with().year(year).build().expect("the calendar repeats");
+        let rest = SignedDuration::from_secs(days.rem_euclid(CYCLE_DAYS) * DAY);
+        Self { near: near.saturating_add(rest).into(), cycles: cycles + days.div_euclid(CYCLE_DAYS) }
     }
 
     /// The `nth` such weekday of a month, from its end if `nth` is negative. Monday is 1.
@@ -74,13 +100,18 @@ impl Moment {
     }
 
     /// `None` unless the year is from 0 to 9999.
-    #[inline]
+    #[inline(always)]
     pub fn to_value(self, shows_time: bool) -> Option<DateValue> {
         let at = match self.cycles {
             0 => self.near,
-            _ => self.near.with().year(self.year().try_into().ok()?).build().ok()?,
+            _ => self.within_jiff()?,
         };
         DateValue::new(at, shows_time)
+    }
+
+    #[cold]
+    fn within_jiff(self) -> Option<DateTime> {
+        self.near.with().year(self.year().try_into().ok()?).build().ok()
     }
 }
 
@@ -127,6 +158,7 @@ pub fn days_to_workday(start: Date, count: i32) -> i32 {
     reached.div_euclid(5) * 7 + reached.rem_euclid(5) - weekday
 }
 
+#[inline]
 pub fn days_between(start: Date, end: Date) -> i64 {
     start.duration_until(end).as_secs() / DAY
 }
@@ -147,11 +179,12 @@ pub enum Period {
 
 impl Period {
     /// The first day of the period that holds `date`.
+    #[inline]
     pub fn start(self, date: Date) -> Moment {
         let first_of = |month| Date::new(date.year(), month, 1).unwrap_or(date).into();
         match self {
             Self::Day => date.into(),
-            Self::Week => Moment::after_days(date, -i32::from(date.weekday().to_monday_zero_offset())),
+            Self::Week => Moment::after_days(date, -i64::from(date.weekday().to_monday_zero_offset())),
             Self::Month => first_of(date.month()),
             Self::Quarter => first_of(quarter(date) * 3 - 2),
             Self::Year => first_of(1),

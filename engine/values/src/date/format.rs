@@ -107,6 +107,9 @@ pub struct Format {
     source: String,
     pub(super) tokens: Vec<Token>,
     pub(super) layout: Option<Layout>,
+    /// That of all tokens but a final `ZZ`.
+    pub(super) layout_before_offset: Option<Layout>,
+    iso_shows_time: Option<bool>,
     stray_letter: Option<(usize, char)>,
 }
 
@@ -139,7 +142,18 @@ impl Format {
             (rest, in_run) = (&rest[next.len_utf8()..], true);
         }
         let layout = Layout::of(&tokens).filter(|_| tokens.len() <= MAX_TOKENS);
-        Self { source: source.to_owned(), tokens, layout, stray_letter }
+        let before_offset =
+            tokens.strip_suffix(&[Token::Field(Field::Offset)]).filter(|_| tokens.len() <= MAX_TOKENS);
+        let layout_before_offset = before_offset.and_then(Layout::of);
+        let iso_shows_time =
+            matches!(source, "YYYY-MM-DD" | "YYYY-MM-DD hh:mm:ss").then(|| source.contains(':'));
+        Self { source: source.to_owned(), tokens, layout, layout_before_offset, iso_shows_time, stray_letter }
+    }
+
+    /// If it prints as a [`DateValue`](super::DateValue) does, whether that shows the time.
+    #[inline]
+    pub fn iso_shows_time(&self) -> Option<bool> {
+        self.iso_shows_time
     }
 
     pub fn source(&self) -> &str {
@@ -161,11 +175,6 @@ impl Format {
     /// Such a format reads nothing and must not be printed.
     pub fn is_too_long(&self) -> bool {
         self.tokens.len() > MAX_TOKENS
-    }
-
-    /// If every digit has a fixed place.
-    pub fn layout(&self) -> Option<&Layout> {
-        self.layout.as_ref()
     }
 
     /// The first letter, other than `T`, that is in no token and not in brackets, with its byte offset.

@@ -1,6 +1,9 @@
 use jiff::civil::DateTime;
 
+use super::calendar::{clock, day};
+
 /// Reads `YYYY-MM-DD`, perhaps with `hh:mm:ss`. A fraction of a second and an offset are ignored.
+#[inline]
 pub fn read_iso(text: &str) -> Option<DateTime> {
     let (date, rest) = text.as_bytes().split_first_chunk::<10>()?;
     let time = match rest {
@@ -12,9 +15,8 @@ pub fn read_iso(text: &str) -> Option<DateTime> {
         return None;
     }
     let year = i16::from(two_digits(&date[..2])?) * 100 + i16::from(two_digits(&date[2..])?);
-    let (month, day) = (two_digits(&date[5..])?, two_digits(&date[8..])?);
-    DateTime::new(year, month, day, two_digits(time)?, two_digits(&time[3..])?, two_digits(&time[6..])?, 0)
-        .ok()
+    let date = day(year, two_digits(&date[5..])?, two_digits(&date[8..])?)?;
+    Some(date.to_datetime(clock(two_digits(time)?, two_digits(&time[3..])?, two_digits(&time[6..])?)?))
 }
 
 #[inline]

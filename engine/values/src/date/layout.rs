@@ -1,9 +1,9 @@
 //! The quick path for formats in which every digit has a fixed place, as in `DD.MM.YYYY hh:mm`.
 
 use bumpalo::Bump;
-use jiff::civil::DateTime;
+use jiff::civil::{DateTime, Time};
 
-use super::calendar::{pairs, two_digits};
+use super::calendar::{clock, day, pairs, two_digits};
 use super::format::{Field, Part, Token};
 
 const WORD: usize = size_of::<u64>();
@@ -87,7 +87,9 @@ impl Layout {
             }
         };
         let year = i16::from(pair(0)) * 100 + i16::from(pair(1));
-        Some((DateTime::new(year, pair(2), pair(3), pair(4), pair(5), pair(6), 0).ok()?, rest))
+        let time =
+            if self.places[4..] != [ABSENT; 3] { clock(pair(4), pair(5), pair(6))? } else { Time::MIN };
+        Some((day(year, pair(2), pair(3))?.to_datetime(time), rest))
     }
 
     #[inline(always)]
@@ -99,56 +101,6 @@ impl Layout {
             text[at..at + 2].copy_from_slice(&two_digits(pair));
         }
         as_text(&text[..self.length])
-    }
-}
-
-/// Turns one layout into another by moving its digits, without making a date of them.
-pub struct Rearrangement {
-    from: Layout,
-    /// The new text, with what the old one lacks filled in.
-    template: [u8; LONGEST + WORD],
-    length: usize,
-    moves: Vec<Move>,
-}
-
-/// A pair of digits: where it is, where it goes, and the values that are right in any date.
-struct Move {
-    from: u8,
-    to: u8,
-    least: u16,
-    span: u16,
-}
-
-impl Rearrangement {
-    pub fn new(from: &Layout, to: &Layout) -> Self {
-        const ALWAYS_RIGHT: [(i8, i8); 7] = [(0, 99), (0, 99), (1, 12), (1, 28), (0, 23), (0, 59), (0, 59)];
-        let spelt = |number| u16::from_be_bytes(two_digits(number));
-        let moves = (from.places.into_iter().zip(to.places).zip(ALWAYS_RIGHT))
-            .filter(|((from, _), _)| *from != ABSENT)
-            .map(|((from, to), (least, most))| Move {
-                from,
-                to,
-                least: spelt(least),
-                span: spelt(most) - spelt(least),
-            });
-        let mut template = to.template;
-        template[..to.length].copy_from_slice(to.print(UNSTATED, &Bump::new()).as_bytes());
-        Self { from: from.clone(), template, length: to.length, moves: moves.collect() }
-    }
-
-    /// `None` also for the last days of a month, which only a calendar can check.
-    #[inline(always)]
-    pub fn apply<'a>(&self, text: &str, arena: &'a Bump) -> Option<&'a str> {
-        let (text, _) = self.from.split(text)?;
-        let moved = arena.alloc(self.template);
-        for &Move { from, to, least, span } in &self.moves {
-            let pair: [u8; 2] = text.get(usize::from(from)..usize::from(from) + 2)?.try_into().ok()?;
-            if u16::from_be_bytes(pair).wrapping_sub(least) > span {
-                return None;
-            }
-            moved.get_mut(usize::from(to)..usize::from(to) + 2)?.copy_from_slice(&pair);
-        }
-        Some(as_text(&moved[..self.length]))
     }
 }
 

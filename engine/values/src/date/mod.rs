@@ -15,7 +15,6 @@ pub mod zone;
 pub use calendar::Moment;
 pub use format::{Format, MAX_TOKENS, TOKENS, TokenInfo};
 pub use iso::read_iso;
-pub use layout::Rearrangement;
 pub use parse::{Parsed, ShortMonths};
 pub use spelling::{Order, Unreadable, read_any};
 pub use value::DateValue;

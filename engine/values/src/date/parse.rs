@@ -73,6 +73,14 @@ impl Format {
         if self.is_too_long() {
             return None;
         }
+        if let Some(layout) = &self.layout_before_offset {
+            let (datetime, rest) = layout.read(text)?;
+            let mut cursor = Cursor::new(rest);
+            return Some(Parsed {
+                stated: Stated { datetime, offset: Some(cursor.offset()?) },
+                leftover: cursor.rest,
+            });
+        }
         let english = |cursor: &mut Cursor<'_>, short| {
             let before = &text[..text.len() - cursor.rest.len()];
             let month = english_month(cursor, short)?;

@@ -29,6 +29,11 @@ impl DateValue {
         self.date.to_datetime(Time::new(hour, minute, second, 0).unwrap_or_default())
     }
 
+    #[inline]
+    pub fn with_time(self) -> Self {
+        Self { shows_time: true, ..self }
+    }
+
     /// Gives the part of `room` that holds `YYYY-MM-DD`, or `YYYY-MM-DD hh:mm:ss`.
     #[inline(always)]
     pub fn print(self, room: &mut [u8; 19]) -> &str {

@@ -59,6 +59,7 @@ pub(crate) fn may_follow(unit: &str) -> bool {
 }
 
 /// The code that a common symbol stands for.
+#[inline]
 pub fn code_of(symbol: &str) -> Option<&'static str> {
     Some(match symbol {
         "$" | "US$" => "USD",

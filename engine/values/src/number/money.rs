@@ -2,6 +2,7 @@
 
 use super::read::plain_with;
 use super::{Decimal, DecimalMark, Grouped, NumberError, currency, ungrouped};
+use crate::Records;
 
 const DASHES: [char; 4] = ['-', '\u{2212}', '–', '—'];
 /// What groups thousands and is never a decimal mark.
@@ -117,6 +118,23 @@ fn number_length(text: &str) -> usize {
         rest = &exponent[digits(exponent)..];
     }
     text.len() - rest.len()
+}
+
+/// The number and the symbol of an amount in the commonest form, `-$1,234.56`, that is a part of the records' text.
+#[inline(always)]
+pub fn read_usual<'a>(text: &'a str, mark: DecimalMark, records: &Records<'_>) -> Option<(Decimal, &'a str)> {
+    let negative = *text.as_bytes().first()? == b'-';
+    let unsigned = text.get(usize::from(negative)..)?;
+    let (symbol, digits) = unsigned.split_at_checked(match unsigned.as_bytes() {
+        [b'$', ..] => 1,
+        [0xC2, 0xA3, ..] => '£'.len_utf8(),
+        [0xE2, 0x82, 0xAC, ..] => '€'.len_utf8(),
+        _ => 0,
+    })?;
+    let around = records.around(digits.as_bytes(), Grouped::MARGIN).filter(|_| !digits.starts_with('-'))?;
+    let usual = if mark == DecimalMark::COMMA { mark } else { DecimalMark::POINT };
+    let units = Grouped::read(around, digits.len(), usual)?.value().units();
+    Some((Decimal::from_units(std::hint::select_unpredictable(negative, -units, units)), symbol))
 }
 
 /// Reads exactly one amount. Blank text and a lone dash, also beside a currency, are no amount and no error.

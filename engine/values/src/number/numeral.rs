@@ -26,6 +26,11 @@ impl<'a> Numeral<'a> {
         (last_mark == mark.0 || (digits, last_mark) == (3, b'.')).then_some(Self { text, mark })
     }
 
+    #[inline(always)]
+    pub fn as_written(self) -> &'a str {
+        self.text
+    }
+
     pub fn value(self) -> Result<Decimal, NumberError> {
         if let Some(usual) = self.grouped(None) {
             return Ok(usual.value());

@@ -10,15 +10,23 @@ const ONE: u128 = Decimal::ONE.units().unsigned_abs();
 impl Decimal {
     /// `None` is out of range.
     pub fn checked_pow(self, exponent: u16) -> Option<Self> {
-        // Without its trailing zeros, the power of an everyday number fits in 128 bits.
-        let (mut digits, mut places) = (self.units().unsigned_abs(), Self::PLACES);
-        for (zeros, step) in [(6, 1_000_000), (3, 1000), (2, 100), (1, 10)] {
-            let fewer =
-                u64::try_from(digits).map_or_else(|_| digits / u128::from(step), |it| (it / step).into());
-            if fewer * u128::from(step) == digits {
-                (digits, places) = (fewer, places - zeros);
-            }
+        // A square is rounded only once, as a product is.
+        if exponent == 2 {
+            return self.checked_mul(self);
         }
+        // Without its trailing zeros, the power of an everyday number fits in 128 bits.
+        let (digits, places) = match self.short() {
+            Some(units) => {
+                let (mut digits, mut places) = (units.unsigned_abs(), Self::PLACES);
+                for (zeros, step) in [(6, 1_000_000), (3, 1000), (2, 100), (1, 10)] {
+                    if digits % step == 0 {
+                        (digits, places) = (digits / step, places - zeros);
+                    }
+                }
+                (u128::from(digits), places)
+            }
+            None => (self.units().unsigned_abs(), Self::PLACES),
+        };
         let (exponent, places) = (u32::from(exponent), places * u32::from(exponent));
         let narrow = || {
             let power = digits.checked_pow(exponent)?;
@@ -38,9 +46,26 @@ impl Decimal {
     }
 
     /// `None` for a negative number.
+    #[inline(always)]
     pub fn sqrt(self) -> Option<Self> {
-        let units = u128::try_from(self.units()).ok()?;
         // Twice the root, cut off, tells which way the root itself rounds.
+        let Some(units @ 0..) = self.short() else {
+            return Some(Self::from_units(self.wide_sqrt()?.units()));
+        };
+        let square = units as u128 * (4 * ONE);
+        // A float is off by two at most.
+        let mut doubled = (units as f64 * (4 * ONE) as f64).sqrt() as i64 as u64;
+        while u128::from(doubled).pow(2) > square {
+            doubled -= 1;
+        }
+        while u128::from(doubled + 1).pow(2) <= square {
+            doubled += 1;
+        }
+        Some(Self::from_units(doubled.div_ceil(2).into()))
+    }
+
+    fn wide_sqrt(self) -> Option<Self> {
+        let units = u128::try_from(self.units()).ok()?;
         let doubled = match units.checked_mul(4 * ONE) {
             Some(square) => square.isqrt(),
             None => (BigUint::from(units) * (4 * ONE)).sqrt().try_into().ok()?,

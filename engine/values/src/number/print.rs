@@ -40,20 +40,18 @@ fn six_digits(number: u32) -> u64 {
 const EIGHT_ZEROS: u64 = u64::from_le_bytes(*b"00000000");
 const SIX_ZEROS: u64 = u64::from_le_bytes(*b"000000\0\0");
 
-#[inline(always)]
-fn whole_part(magnitude: u128) -> u128 {
-    // Halving both sides twelve times lets billions be divided within one word.
-    match u64::try_from(magnitude >> Decimal::PLACES) {
-        Ok(halved) => (halved / (ONE >> Decimal::PLACES)).into(),
-        Err(_) => magnitude / u128::from(ONE),
-    }
-}
-
 /// Prints the whole part at `start`. Gives where it ends, and the fraction.
 #[inline(never)]
 fn print_large(magnitude: u128, bytes: &mut [u8; PRINTED_BYTES], start: usize) -> (usize, u64) {
-    let (mut buffer, whole) = (itoa::Buffer::new(), whole_part(magnitude));
-    let digits = buffer.format(whole);
+    let mut buffer = itoa::Buffer::new();
+    // Halving both sides twelve times lets billions be divided within one word.
+    let (whole, digits) = match u64::try_from(magnitude >> Decimal::PLACES) {
+        Ok(halved) => {
+            let whole = halved / (ONE >> Decimal::PLACES);
+            (whole.into(), buffer.format(whole))
+        }
+        Err(_) => (magnitude / u128::from(ONE), buffer.format(magnitude / u128::from(ONE))),
+    };
     bytes[start..][..digits.len()].copy_from_slice(digits.as_bytes());
     (start + digits.len(), (magnitude - whole * u128::from(ONE)) as u64)
 }
@@ -71,36 +69,55 @@ impl Decimal {
     /// Gives the length of the text. What follows it in `bytes` is arbitrary.
     #[inline(always)]
     pub fn print(self, mark: DecimalMark, bytes: &mut [u8; PRINTED_BYTES]) -> usize {
-        let (magnitude, start) = (self.units().unsigned_abs(), usize::from(self.is_negative()));
+        let (point, places) = self.print_parts(mark, bytes);
+        point + places + usize::from(places > 0)
+    }
+
+    /// Gives the offset of the mark, which is always written, and the count of places after it.
+    #[inline(always)]
+    fn print_parts(self, mark: DecimalMark, bytes: &mut [u8; PRINTED_BYTES]) -> (usize, usize) {
+        let start = usize::from(self.is_negative());
         bytes[0] = b'-';
-        let (point, fraction) = if magnitude < u128::from(ONE) * u128::from(100 * MILLION) {
-            let whole = whole_part(magnitude) as u32;
-            let millions = u32::from_le_bytes(three_digits((whole / MILLION as u32) as usize)) >> 8;
-            let digits = u64::from(millions) | six_digits(whole % MILLION as u32) << 16;
-            let zeros = ((digits ^ EIGHT_ZEROS) | 1 << 56).trailing_zeros() as usize / 8;
-            bytes[start..start + 8].copy_from_slice(&(digits >> (8 * zeros)).to_le_bytes());
-            (start + 8 - zeros, (magnitude as u64).wrapping_sub(u64::from(whole).wrapping_mul(ONE)))
-        } else {
-            print_large(magnitude, bytes, start)
+        let (point, fraction) = match self.short() {
+            Some(units) => {
+                let (whole, fraction) = ((units.unsigned_abs() / ONE) as u32, units.unsigned_abs() % ONE);
+                let digits = u64::from(b'0' + (whole / MILLION as u32) as u8)
+                    | six_digits(whole % MILLION as u32) << 8;
+                let zeros = ((digits ^ EIGHT_ZEROS) | 1 << 48).trailing_zeros() as usize / 8;
+                bytes[start..start + 8].copy_from_slice(&(digits >> (8 * zeros)).to_le_bytes());
+                (start + 7 - zeros, fraction)
+            }
+            None => print_large(self.units().unsigned_abs(), bytes, start),
         };
         let rest = &mut bytes[point..point + 15];
         rest[0] = mark.0;
         let mut write_places = |at: usize, number: u64| {
             let digits = six_digits(number as u32);
             rest[at..at + 8].copy_from_slice(&digits.to_le_bytes());
-            at + 8 - (digits ^ SIX_ZEROS).leading_zeros() as usize / 8
+            at + 7 - (digits ^ SIX_ZEROS).leading_zeros() as usize / 8
         };
-        let mut end = write_places(1, fraction / MILLION);
+        let mut places = write_places(1, fraction / MILLION);
         if fraction % MILLION != 0 {
-            end = write_places(7, fraction % MILLION);
+            places = write_places(7, fraction % MILLION);
         }
-        point + end - usize::from(end == 1)
+        (point, places)
     }
 
     pub fn print_in(self, arena: &Bump) -> &str {
         let bytes = arena.alloc([0; PRINTED_BYTES]);
         let length = self.print(DecimalMark::POINT, bytes);
         as_text(&bytes[..length])
+    }
+
+    /// With zeros added, up to that many places. They may be 32 at most.
+    pub fn print_padded_in(self, places: usize, arena: &Bump) -> &str {
+        const MOST_PLACES: usize = 32;
+        let bytes = arena.alloc([0; PRINTED_BYTES + MOST_PLACES]);
+        let (point, own) =
+            self.print_parts(DecimalMark::POINT, bytes.first_chunk_mut().expect("it is longer"));
+        bytes[point + 1 + own..][..MOST_PLACES].fill(b'0');
+        let places = places.max(own);
+        as_text(&bytes[..point + places + usize::from(places > 0)])
     }
 }
 

@@ -67,19 +67,6 @@ pub fn read_short(text: &[u8]) -> Option<Decimal> {
     scaled(negative, magnitude, places)
 }
 
-/// The same for up to eight bytes after the sign, given as the first `length` of `start`.
-#[inline(always)]
-pub fn read_shortest(start: &[u8; 9], length: usize) -> Option<Decimal> {
-    let negative = start[0] == b'-';
-    let length = length.wrapping_sub(usize::from(negative));
-    if !(1..=8).contains(&length) || (length == 1 && start[usize::from(negative)] == b'.') {
-        return None;
-    }
-    let word = u64::from_le_bytes(*start[usize::from(negative)..].first_chunk()?);
-    let (magnitude, places) = read_word((word ^ repeated(b'0')) << (64 - 8 * length))?;
-    scaled(negative, magnitude, places)
-}
-
 #[inline(always)]
 fn scaled(negative: bool, magnitude: u64, places: Option<usize>) -> Option<Decimal> {
     let scale = POWERS_OF_TEN[(Decimal::PLACES as usize).checked_sub(places.unwrap_or(0))?] as i64;
