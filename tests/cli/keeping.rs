@@ -115,3 +115,23 @@ fn a_date_order_is_asked_for_in_the_terms_of_the_caller() {
         .exits(1)
         .reports("error", &["none of the files"]);
 }
+
+#[test]
+fn a_config_run_replaces_a_journal_only_until_it_is_edited() {
+    for (target, extension) in [("hledger", "journal"), ("beancount", "beancount")] {
+        let folder = with_config(Folder::empty(), &format!("trading212 --to {target}"));
+        let journal = format!("converted/a_{target}.{extension}");
+        let folder = folder.file("a.csv", export(&[DEPOSIT]));
+        run(&folder, "").exits(0);
+        let folder = folder.file("a.csv", export(&[&DEPOSIT.replace("100", "250")]));
+        run(&folder, "").exits(0);
+        assert!(folder.read(&journal).contains("250"));
+
+        let edited = folder.read(&journal) + "; my note\n";
+        let folder = folder.file(&journal, &edited);
+        for flags in ["--dry-run", ""] {
+            run(&folder, flags).exits(1).reports("error", &["the journal that you keep"]);
+        }
+        assert_eq!(folder.read(&journal), edited);
+    }
+}

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Fit, Options, Settings, rank};
 use crate::diagnostic::{Code, Diagnostic, Fallible};
-use crate::ledger::{Ledger, Output, Target, is_untouched_journal};
+use crate::ledger::{Ledger, Output, Target};
 use crate::run::{self, Delivery, spare_book, unwritable};
 use crate::sink::Destination;
 use crate::source::Input;
@@ -111,15 +111,9 @@ impl Originals<'_> {
             Diagnostic::error(Code::OutputIsInput, "the output would replace this input")
         } else if self.is_export(&file, output) {
             Diagnostic::error(Code::OutputIsExport, "this is an export, which the output would replace")
-        } else if output.is_journal()
-            && std::fs::read(path).is_ok_and(|kept| !kept.is_empty() && !is_untouched_journal(&kept))
-        {
-            Diagnostic::error(
-                Code::OutputIsJournal,
-                "this is not as BXP wrote it, and so may be the journal that you keep",
-            )
         } else {
-            return Ok(());
+            return Delivery::spare_journal(output, || file.bytes().ok())
+                .map_err(|error| error.in_file(&file.label).into());
         };
         Err(error.with_hint("give the output another name").in_file(file.label).into())
     }

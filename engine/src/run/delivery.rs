@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use super::unwritable;
 use crate::diagnostic::{Code, Diagnostic, Fallible};
-use crate::ledger::{Output, Target, with_suffix};
+use crate::ledger::{Output, Target, is_untouched_journal, with_suffix};
 use crate::source::Bytes;
 
 /// Enough of a further file's start to hold its header.
@@ -49,6 +49,18 @@ impl<'a> Delivery<'a> {
             return Err(warning.with_hint("it is from an earlier run, so do not import it again").into());
         }
         Ok(Self { files, outdated: outdated.into_iter().collect() })
+    }
+
+    /// An error if `output` is a journal, and the `earlier` file of its name is one that a person has written or edited.
+    pub fn spare_journal(output: &Output, earlier: impl FnOnce() -> Option<Bytes>) -> Fallible<()> {
+        let Some(file) = output.is_journal().then(earlier).flatten() else { return Ok(()) };
+        let kept = file.start(usize::MAX)?;
+        if kept.is_empty() || is_untouched_journal(&kept) {
+            return Ok(());
+        }
+        let message = "this is not as BXP wrote it, and so may be the journal that you keep";
+        let hint = "move it out of the way, or give the output another name";
+        Err(Diagnostic::error(Code::OutputIsJournal, message).with_hint(hint).into())
     }
 
     /// Removes an outdated file, and gives a note about that.

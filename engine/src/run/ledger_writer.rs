@@ -118,6 +118,8 @@ impl LedgerWriter {
             .with_bookkeeping(&self.bookkeeping)
             .write_with(self.target, &options);
         findings.append(&mut written.diagnostics);
+        Delivery::spare_journal(&written.outputs[0], || outputs.earlier(name))
+            .map_err(|error| error.in_file(outputs.label(name)))?;
         let further = self.target.further_files().iter();
         let delivery = match Delivery::plan(&written.outputs, name, further, |name| outputs.earlier(name)) {
             Ok(delivery) => delivery,

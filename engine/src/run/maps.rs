@@ -74,7 +74,7 @@ pub fn read_map(bytes: Bytes) -> Fallible<Map> {
     let is_sound =
         |rows: &Vec<Vec<String>>| rows.iter().all(|row| row.len() > 1 && row.len() == rows[0].len());
     let rows = readings.find(is_sound).ok_or_else(|| {
-        refuse("its rows do not all have the same two or more columns".to_owned())
+        refuse("its lines do not all have the same two or more columns".to_owned())
             .with_hint("write one pair to a line: key,value")
     })?;
     let mut map = Map::default();

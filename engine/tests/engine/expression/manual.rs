@@ -33,7 +33,7 @@ fn reference() -> String {
     let tokens =
         grammar::DATE_TOKENS.iter().map(|word| [code(word.token), word.meaning.into(), word.example.into()]);
     table(&mut page, ["Token", "Meaning", "Prints"], tokens);
-    page += "\n## Functions\n\nThe examples read this row:\n\n";
+    page += "\n## Functions\n\nThe examples read this record:\n\n";
     table(
         &mut page,
         EXAMPLE_ROW.map(|(name, _)| name),
