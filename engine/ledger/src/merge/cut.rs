@@ -44,13 +44,18 @@ pub(super) fn settle<'a>(
             .find(|(one, other)| may_be_reworded(one.activity, other.activity, batch));
         return (matching, doubt.map(|(_, row)| *row));
     };
-    if shape == Shape::OnlyDay && is_same_day && matching.is_nested()
+    // The same rows in another order may be two cuts of a longer day: `a b` and `b a` of `a b a`.
+    let is_copy = || known.iter().map(key).eq(new.iter().map(key)) || new.iter().all(Candidate::has_id);
+    if shape == Shape::OnlyDay && is_same_day && matching.is_nested() && is_copy()
         || has_own_balances(known) && has_own_balances(new)
     {
         return (matching, None);
     }
 
-    let overlaps = overlaps(&Vec::from_iter(known.iter().map(key)), &Vec::from_iter(new.iter().map(key)));
+    let [known_keys, new_keys] = [known, new].map(|rows| Vec::from_iter(rows.iter().map(key)));
+    // Of two exports of only that day, either may be the earlier.
+    let backwards = if shape == Shape::OnlyDay { overlaps(&new_keys, &known_keys) } else { Vec::new() };
+    let overlaps = overlaps(&known_keys, &new_keys);
     let is_proven = |rows: &[(Candidate, Candidate)]| {
         rows.iter()
             .all(|(_, row)| row.has_id() || row.activity.balance != 0 || row.activity.moment.has_time())
@@ -58,7 +63,8 @@ pub(super) fn settle<'a>(
     match overlaps[..] {
         // An export of whole days contains the other's rows of this one.
         _ if matching.is_nested() => {
-            let has_other_reading = overlaps.iter().any(|&count| count != matching.common.len());
+            let has_other_reading =
+                overlaps.iter().chain(&backwards).any(|&count| count != matching.common.len());
             (matching, has_other_reading.then_some(shared))
         }
         [longest, ..] => {

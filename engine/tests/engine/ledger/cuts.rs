@@ -27,6 +27,25 @@ fn history(rows: &[(u32, u32)], style: Style) -> Vec<(u32, String)> {
     rows.iter().zip(0..).map(row).collect()
 }
 
+#[test]
+fn one_day_in_another_order_is_a_copy_only_with_ids() {
+    let warns = |one: &str, other: &str| {
+        let [one, other] = [one, other].map(|cells| format!("2024-01-01 deposit {cells}\n"));
+        let merged = convert(&[&(one.clone() + &other), &(other + &one)], Activities);
+        assert_eq!(merged.outputs[0].rows, 2);
+        findings(&merged).iter().any(|found| found.starts_with("warning"))
+    };
+    assert!(warns("amount=2 note=A", "amount=1 note=B"));
+    assert!(!warns("amount=2 id=1", "amount=1 id=2"));
+}
+
+#[test]
+fn a_shorter_export_of_one_day_may_end_among_the_twins_that_a_longer_one_begins_with() {
+    let twins = "2024-01-01T01:00 deposit amount=1\n".repeat(2);
+    let merged = convert(&[&twins, &format!("{twins}2024-01-01T02:00 deposit amount=1")], Activities);
+    assert!(findings(&merged).iter().any(|found| found.starts_with("warning")));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig::with_cases(1500))]
 
