@@ -50,13 +50,8 @@ impl File for Json {
     }
 
     fn complete(output: &mut Output, writing: &mut Writing, assets: &[Asset]) {
-        if output.rows == 0
-            && let Some(entry) = writing.whole().entries().find(|entry| !entry.amount().is_zero())
-        {
-            writing.losses.report(entry, "set the account's cash balance in Ghostfolio yourself", || {
-                let message = "only cash comes and goes, and Ghostfolio imports no file without an activity";
-                Diagnostic::warning(Code::TargetByHand, message)
-            });
+        if output.rows == 0 {
+            output.append(placeholder(writing));
         }
         let survey = writing.survey();
         let (accounts, profiles) =
@@ -69,6 +64,30 @@ impl File for Json {
         }
         output.pieces.push(b"\n]}\n".into());
     }
+}
+
+/// Ghostfolio imports no file without an activity, so an account that has only cash comes with a fee of nothing.
+/// That is of no use in a later delivery, since it leaves the balance of an account that it has as it is.
+fn placeholder(writing: &mut Writing) -> Output {
+    let (mut file, moves_cash) = (Json::start(), |entry: &Entry| !entry.amount().is_zero());
+    let Some(entry) = writing.whole().entries().find(moves_cash) else { return file.finish() };
+    let is_first = writing.ledger.entries().find(moves_cash).is_some_and(|first| first.index == entry.index);
+    if let Some(currency) = currency_code(&entry.currency).filter(|_| is_first) {
+        writing
+            .losses
+            .adapt(entry, "a fee of 0 as well, since the tracker imports no file without an activity");
+        let (moment, figures) = (entry.moment, [Figure::ZERO; 3]);
+        file.push(
+            entry,
+            ImportRow { moment, action: "fee", asset: Asset::FEE, currency, figures, part: "account" },
+        );
+    } else {
+        writing.losses.report(entry, "set the account's cash balance in Ghostfolio yourself", || {
+            let message = "only cash comes and goes, and Ghostfolio imports no file without an activity";
+            Diagnostic::warning(Code::TargetByHand, message)
+        });
+    }
+    file.finish()
 }
 
 /// An account there has one currency, so the cash in each further one is an account of its own.

@@ -89,8 +89,22 @@ fn its_json_holds_the_accounts_with_their_cash() {
     let books = trackers::import(GhostfolioJson, &written.outputs);
     assert_eq!([books.cash["EUR"], books.cash["USD"], books.holdings["Fern \"Fund\""]], [90.0, 7.0, 2.0]);
 
-    assert_eq!(remarks(&one("2024-01-02 deposit amount=100", GhostfolioJson)), ["warning target.by_hand"]);
-
     let by_name = TargetOptions { file_name: "mine.JSON".into(), ..TargetOptions::default() };
     assert_eq!(with_options(records, Ghostfolio, &by_name).outputs, written.outputs);
+}
+
+#[test]
+fn an_account_with_only_cash_comes_with_a_fee_of_nothing_the_first_time() {
+    let records = "2024-01-02 deposit amount=100\n2024-01-03 withdrawal amount=-30";
+    let written = one(records, GhostfolioJson);
+    assert_eq!(trackers::import(GhostfolioJson, &written.outputs).cash["EUR"], 70.0);
+    assert_eq!((written.outputs[0].rows, remarks(&written).len()), (1, 0));
+
+    let later = with_options(
+        records,
+        GhostfolioJson,
+        &TargetOptions { only: Some(vec![1]), ..TargetOptions::default() },
+    );
+    assert_eq!(later.outputs[0].rows, 0);
+    assert_eq!(remarks(&later), ["warning target.by_hand"]);
 }

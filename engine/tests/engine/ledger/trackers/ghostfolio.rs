@@ -31,7 +31,7 @@ pub fn import_csv(rows: &[Row], books: &mut Books) {
     book(rows, books);
 }
 
-/// The cash is the last balance of each account.
+/// The cash is the last balance of each account. A file without an activity is not imported.
 pub fn import_json(output: &Output, books: &mut Books) {
     let file: Value = serde_json::from_slice(&output.bytes()).unwrap();
     let all = |name: &str| file[name].as_array().unwrap().iter();
@@ -56,6 +56,9 @@ pub fn import_json(output: &Output, books: &mut Books) {
     assert_eq!(rows.len() as u64, output.rows);
     book(&rows, books);
     books.cash.clear();
+    if rows.is_empty() {
+        return;
+    }
     for account in all("accounts") {
         let currency = account["currency"].as_str().unwrap();
         assert!(knows(currency) && account["platformId"].is_null(), "{account}");
@@ -91,7 +94,7 @@ fn book(rows: &[Row], books: &mut Books) {
             "sell" => books.trade(code, -quantity, quantity * price),
             "dividend" | "interest" => books.pay(currency, quantity * price - fee),
             "fee" => {
-                row.require(quantity == 0.0 && price == 0.0 && fee > 0.0, "a fee's sum belongs under Fee");
+                row.require(quantity == 0.0 && price == 0.0, "a fee's sum belongs under Fee");
                 books.pay(currency, -fee);
             }
             _ => panic!("unknown type: {row:?}"),
