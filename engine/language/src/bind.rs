@@ -91,7 +91,9 @@ pub struct Binder<'a> {
 enum Shared<'a> {
     Variable(&'a str, Usage),
     TypedColumn(String),
-    /// Of the column with this index, which has no type.
+    /// The column with this index, which has no type.
+    Column(usize),
+    /// The same, as a number.
     Number(usize),
 }
 
@@ -235,7 +237,7 @@ impl<'a> Binder<'a> {
                         && matches!(comparison, Comparison::Equal | Comparison::NotEqual)
                         && let Some(index) = nodes[at].field
                     {
-                        nodes[at] = column::column(index, mark);
+                        nodes[at] = self.plain_column(index);
                     }
                 }
                 operators::compare(*comparison, nodes, mark)
@@ -303,6 +305,11 @@ impl<'a> Binder<'a> {
         }
     }
 
+    fn plain_column(&mut self, index: usize) -> Node {
+        let mark = self.environment.decimal_mark;
+        self.shared(Shared::Column(index), Span::default(), |_| column::column(index, mark))
+    }
+
     fn column(&mut self, name: &str, span: Span, site: Site<'_>) -> Node {
         let Some(index) = self.columns.index(name) else {
             let is_provided_for = !self.columns.missing().contains(name)
@@ -319,7 +326,7 @@ impl<'a> Binder<'a> {
             return if site.usage.amount_mark.is_some() {
                 column::as_written(index)
             } else {
-                column::column(index, self.environment.decimal_mark)
+                self.plain_column(index)
             };
         };
         let environment = self.environment;

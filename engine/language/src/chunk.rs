@@ -8,7 +8,7 @@ use bumpalo::Bump;
 use bumpalo::collections::String as ArenaString;
 use bxp_values::diagnostic::Span;
 use bxp_values::number::{DecimalMark, Grouped};
-use bxp_values::{Record, Records, limits};
+use bxp_values::{Record, Records, limits, short_text};
 
 use crate::functions::LookedUp;
 use crate::results::{Compute, Results};
@@ -227,8 +227,8 @@ impl<'a> Chunk<'a> {
         parts: impl IntoIterator<Item = &'p str, IntoIter: Clone>,
     ) -> Evaluated<'a, &'a str> {
         let parts = parts.into_iter();
-        let mut joined = self.buffer(parts.clone().map(str::len).sum())?;
-        parts.filter(|part| !part.is_empty()).for_each(|part| joined.push_str(part));
-        Ok(joined.into_bump_str())
+        let length = parts.clone().map(str::len).sum();
+        self.spend(length)?;
+        Ok(short_text::joined(parts, length, self.arena))
     }
 }

@@ -97,7 +97,8 @@ where
         let (index, records, text) = (self.index as u32, chunk.records, chunk.records.text.as_bytes());
         let left = match chunk.decimal_mark {
             DecimalMark::POINT => {
-                let numbers = narrow_numbers(records, index, wanted);
+                let mut numbers = [Narrow::default(); CHUNK];
+                read_narrow(records, index, wanted, &mut numbers);
                 out.put_easy(wanted, |place| numbers[place].get().map(Value::Number))
             }
             DecimalMark::COMMA => out.put_easy(
@@ -126,7 +127,7 @@ where
 }
 
 #[inline(never)]
-fn narrow_numbers(records: Records<'_>, index: u32, wanted: Selection) -> Each<Narrow> {
+fn read_narrow(records: Records<'_>, index: u32, wanted: Selection, numbers: &mut Each<Narrow>) {
     let mut cells = [NarrowCell::NONE; CHUNK];
     for place in wanted {
         if let Some(cell) =
@@ -136,7 +137,8 @@ fn narrow_numbers(records: Records<'_>, index: u32, wanted: Selection) -> Each<N
         }
     }
     wanted.map(
+        numbers,
         #[inline(always)]
         |place| cells[place].read(),
-    )
+    );
 }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use bumpalo::Bump;
-use bxp_values::short_text::{Case, ascii_in_case, has_only_single_spaces};
+use bxp_values::short_text::{Case, has_only_single_spaces, in_case};
 use indexmap::IndexMap;
 use unicode_normalization::UnicodeNormalization;
 
@@ -107,7 +107,7 @@ impl Kinds {
 
     #[inline]
     fn fold_in<'a>(text: &str, arena: &'a Bump) -> &'a str {
-        let small = ascii_in_case(text, Case::Lower, arena).filter(|_| has_only_single_spaces(text));
+        let small = in_case(text, Case::Lower, |_| None, arena).filter(|_| has_only_single_spaces(text));
         small.unwrap_or_else(|| arena.alloc_str(&Self::fold(text)))
     }
 

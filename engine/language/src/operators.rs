@@ -56,15 +56,13 @@ impl Compute for Chain {
         out: &mut impl Results<'a>,
     ) -> Failures<'a> {
         let (last, earlier) = self.rest.split_last().expect("a chain has an operator");
-        let mut so_far = self.first.room();
-        let mut failures = self.first.evaluate(chunk, wanted, &mut so_far);
+        let (mut so_far, mut next) = (&mut self.first.room(), &mut [Decimal::ZERO; CHUNK]);
+        let mut failures = self.first.evaluate(chunk, wanted, so_far);
         for step in earlier {
-            let mut next = [Decimal::ZERO; CHUNK];
-            failures =
-                failures.and(step.apply(&so_far, chunk, wanted - failures.records, &mut next), chunk.arena);
-            so_far = next;
+            failures = failures.and(step.apply(so_far, chunk, wanted - failures.records, next), chunk.arena);
+            std::mem::swap(&mut so_far, &mut next);
         }
-        failures.and(last.apply(&so_far, chunk, wanted - failures.records, out), chunk.arena)
+        failures.and(last.apply(so_far, chunk, wanted - failures.records, out), chunk.arena)
     }
 }
 
@@ -85,7 +83,8 @@ impl Step {
             Arithmetic::Add => (easy(sides, wanted, out, Decimal::checked_add), Decimal::checked_add),
             Arithmetic::Subtract => (easy(sides, wanted, out, Decimal::checked_sub), Decimal::checked_sub),
             Arithmetic::Multiply => {
-                let products = narrow_products(sides, wanted);
+                let mut products = [Narrow::default(); CHUNK];
+                multiply_narrow(sides, wanted, &mut products);
                 (out.put_easy(wanted, |place| products[place].get().map(Value::Number)), Decimal::checked_mul)
             }
             Arithmetic::Divide => (easy(sides, wanted, out, Decimal::short_div), Decimal::checked_div),
@@ -102,11 +101,12 @@ impl Step {
 }
 
 #[inline(never)]
-fn narrow_products([left, right]: [&Each<Decimal>; 2], wanted: Selection) -> Each<Narrow> {
+fn multiply_narrow([left, right]: [&Each<Decimal>; 2], wanted: Selection, products: &mut Each<Narrow>) {
     wanted.map(
+        products,
         #[inline(always)]
         |place| Narrow::of(left[place]).mul(Narrow::of(right[place])),
-    )
+    );
 }
 
 #[inline(never)]

@@ -1,4 +1,4 @@
-//! What several expressions read and is computed once for each record: a `$variable`, or a column's number or date.
+//! What several expressions read and is computed once for each record: a `$variable` or a column.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -11,7 +11,7 @@ use crate::{Chunk, Each, Failure, Failures, Node, Selection, Value};
 /// The results so far, on one chunk.
 pub struct Remembered<'a> {
     known: Selection,
-    values: Each<Value<'a>>,
+    values: &'a mut Each<Value<'a>>,
     failures: Failures<'a>,
     blanks: Failures<'a>,
 }
@@ -42,7 +42,7 @@ impl Compute for Reader {
         let remembered = remember(definition, *slot, chunk, wanted).borrow();
         chunk.pass_on(remembered.blanks.among(wanted));
         let failures = Failures::NONE.and(remembered.failures.among(wanted), chunk.arena);
-        let own = out.put_all(chunk, wanted - failures.records, &remembered.values);
+        let own = out.put_all(chunk, wanted - failures.records, remembered.values);
         failures.amended(chunk.arena, relocate).and(own, chunk.arena)
     }
 }
@@ -57,7 +57,7 @@ fn remember<'a>(
     let empty = || {
         RefCell::new(Remembered {
             known: Selection::NONE,
-            values: NO_VALUES,
+            values: chunk.arena.alloc_with(|| NO_VALUES),
             failures: Failures::NONE,
             blanks: Failures::NONE,
         })
@@ -65,7 +65,7 @@ fn remember<'a>(
     let cell = chunk.shared[slot].get().unwrap_or_else(|| chunk.arena.alloc_with(empty));
     chunk.shared[slot].set(Some(cell));
     let Remembered { known, values, failures, blanks } = &mut *cell.borrow_mut();
-    let (new_failures, new_blanks) = chunk.isolate(|| definition.evaluate(chunk, wanted - *known, values));
+    let (new_failures, new_blanks) = chunk.isolate(|| definition.evaluate(chunk, wanted - *known, *values));
     *known |= wanted;
     (*failures, *blanks) = (failures.and(new_failures, chunk.arena), blanks.and(new_blanks, chunk.arena));
     cell

@@ -31,7 +31,7 @@ pub fn typed_column(index: usize, kind: ColumnType, formats: &[Format], environm
             let agrees = |format: &&Format| format.order().zip(order).is_none_or(|(own, told)| own == told);
             let agreeing: Vec<_> = formats.iter().filter(agrees).cloned().collect();
             let order = order.or(formats.first().and_then(Format::order));
-            let memo = Memo::new();
+            let memo = Memo::new(true);
             Node::new(
                 AsText(column::as_written(index)),
                 #[inline(always)]

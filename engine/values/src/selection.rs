@@ -56,28 +56,25 @@ impl Selection {
 }
 
 impl Selection {
-    /// What `work` gives for each of its places. At other places the result is arbitrary.
+    /// Whether [`Self::map`] will take many places at a time.
+    #[inline(always)]
+    pub fn is_worth_vectors(self) -> bool {
+        #[cfg(target_arch = "x86_64")]
+        return crate::cpu::Avx512::detect().is_some() && self.count() >= CHUNK as u64 / 4;
+        #[cfg(not(target_arch = "x86_64"))]
+        false
+    }
+
+    /// Puts what `work` gives for each of its places in `results`. What comes to other places is arbitrary.
     ///
     /// `work` should take no branch. Where the processor has wide vectors, it then runs for many places at a time.
     #[inline(always)]
-    pub fn map<T: Copy + Default>(self, work: impl Fn(usize) -> T) -> Each<T> {
-        let mut results = [T::default(); CHUNK];
+    pub fn map<T>(self, results: &mut Each<T>, work: impl Fn(usize) -> T) {
         #[cfg(target_arch = "x86_64")]
-        if self.count() >= CHUNK as u64 / 4
-            && let Some(cpu) = crate::cpu::Avx512::detect()
-        {
-            cpu.run(
-                #[inline(always)]
-                || {
-                    for (place, result) in results.iter_mut().enumerate() {
-                        *result = work(place);
-                    }
-                },
-            );
-            return results;
+        if let Some(cpu) = crate::cpu::Avx512::detect().filter(|_| self.is_worth_vectors()) {
+            return cpu.fill(results, work);
         }
         self.into_iter().for_each(|place| results[place] = work(place));
-        results
     }
 }
 

@@ -30,17 +30,54 @@ pub fn same(left: &str, right: &str) -> bool {
         }
 }
 
+/// The parts, one after another. `length` is the sum of theirs.
+#[inline(always)]
+#[expect(unsafe_code, reason = "validating the copy would take longer than making it")]
+pub fn joined<'a, 'p>(parts: impl Iterator<Item = &'p str>, length: usize, arena: &'a Bump) -> &'a str {
+    #[inline(always)]
+    fn by_ends<const N: usize>(from: &[u8], to: &mut [u8]) {
+        to[..N].copy_from_slice(&from[..N]);
+        to[from.len() - N..].copy_from_slice(&from[from.len() - N..]);
+    }
+    let (all, mut used) = (room(length, arena), 0);
+    for part in parts.map(str::as_bytes) {
+        let to = &mut all[used..][..part.len()];
+        match part.len() {
+            0 => {}
+            1 => to[0] = part[0],
+            2..4 => by_ends::<2>(part, to),
+            4..8 => by_ends::<4>(part, to),
+            8..=16 => by_ends::<8>(part, to),
+            _ => to.copy_from_slice(part),
+        }
+        used += part.len();
+    }
+    // SAFETY: whole texts have been copied there, one after another.
+    unsafe { str::from_utf8_unchecked(&all[..used]) }
+}
+
+/// A fixed size is cleared without a call.
+#[inline(always)]
+fn room(length: usize, arena: &Bump) -> &mut [u8] {
+    if length <= 64 { &mut arena.alloc([0; 64])[..length] } else { arena.alloc_slice_fill_copy(length, 0) }
+}
+
 #[derive(Clone, Copy)]
 pub enum Case {
     Upper,
     Lower,
 }
 
-/// A copy in that case, if the text is ASCII.
+/// A copy in that case, if `other_case` gives a character of the same length for each that is not ASCII.
 #[inline(always)]
 #[expect(unsafe_code, reason = "validating the copy would take longer than making it")]
-pub fn ascii_in_case<'a>(text: &str, case: Case, arena: &'a Bump) -> Option<&'a str> {
-    let (text, mut all) = (text.as_bytes(), u8x16::splat(0));
+pub fn in_case<'a>(
+    whole: &str,
+    case: Case,
+    other_case: impl Fn(char) -> Option<char>,
+    arena: &'a Bump,
+) -> Option<&'a str> {
+    let (text, mut all) = (whole.as_bytes(), u8x16::splat(0));
     let other_a = match case {
         Case::Upper => b'a',
         Case::Lower => b'A',
@@ -50,11 +87,7 @@ pub fn ascii_in_case<'a>(text: &str, case: Case, arena: &'a Bump) -> Option<&'a 
         all |= piece;
         (piece ^ letters.min(u8x16::splat(25)).simd_eq(letters) & u8x16::splat(0x20)).to_array()
     };
-    let copy: &mut [u8] = if text.len() <= 64 {
-        &mut arena.alloc([0; 64])[..text.len()]
-    } else {
-        arena.alloc_slice_fill_copy(text.len(), 0)
-    };
+    let copy = room(text.len(), arena);
     if let Some(last) = text.last_chunk() {
         copy.as_chunks_mut().0.iter_mut().zip(text.as_chunks().0).for_each(|(to, from)| *to = change(*from));
         *copy.last_chunk_mut()? = change(*last);
@@ -69,8 +102,14 @@ pub fn ascii_in_case<'a>(text: &str, case: Case, arena: &'a Bump) -> Option<&'a 
     } else {
         copy.iter_mut().zip(text).for_each(|(to, from)| *to = change([*from; 16])[0]);
     }
-    // SAFETY: no byte of the text has its top bit set, and the copy differs from it only in the case of letters.
-    (all.to_bitmask() == 0).then(|| unsafe { str::from_utf8_unchecked(copy) })
+    let mut at = if all.to_bitmask() == 0 { text.len() } else { 0 };
+    while let Some(skipped) = text[at..].iter().position(|byte| !byte.is_ascii()) {
+        let character = whole[at + skipped..].chars().next()?;
+        let other = other_case(character).filter(|other| other.len_utf8() == character.len_utf8())?;
+        at += skipped + other.encode_utf8(&mut copy[at + skipped..]).len();
+    }
+    // SAFETY: it is a copy of the text, in which characters are replaced by others of the same length.
+    Some(unsafe { str::from_utf8_unchecked(copy) })
 }
 
 /// Whether an ASCII text has no control character, and no space but single ones between words.
@@ -107,9 +146,11 @@ mod tests {
         fn each_agrees_with_the_standard_library(text in "[@-\\[`-{ ]{0,70}[é\t]?[a-z ]{0,3}", at in 0..80_usize) {
             let arena = Bump::new();
             let (upper, lower) = (text.to_uppercase(), text.to_lowercase());
-            prop_assert_eq!(ascii_in_case(&text, Case::Upper, &arena), text.is_ascii().then_some(upper.as_str()));
-            prop_assert_eq!(ascii_in_case(&text, Case::Lower, &arena), text.is_ascii().then_some(lower.as_str()));
+            prop_assert_eq!(in_case(&text, Case::Upper, |it| it.to_uppercase().next(), &arena), Some(upper.as_str()));
+            prop_assert_eq!(in_case(&text, Case::Lower, |_| None, &arena), text.is_ascii().then_some(lower.as_str()));
             prop_assert_eq!(has_only_single_spaces(&text), text.split_whitespace().collect::<Vec<_>>().join(" ") == text);
+            let parts = text.split_inclusive([' ', 'A', 'b', 'C']);
+            prop_assert_eq!(joined(parts, text.len(), &arena), &text);
             let other: String = text.char_indices().map(|(place, it)| if place == at { '_' } else { it }).collect();
             prop_assert_eq!(same(&text, &other), text == other);
         }

@@ -49,31 +49,30 @@ impl CsvWriter {
         end_line(out, start);
     }
 
-    /// Prints the numbers of each column, which is quicker for many together than one by one.
+    /// Prints the numbers of each column together, where that is quicker than one by one.
     pub(super) fn prepare<'a>(
         &self,
         RowTier { records, columns }: RowTier<'a>,
         arena: &'a Bump,
     ) -> &'a [Prepared<'a>] {
         static NO_NUMBERS: Each<NarrowText> = [NarrowText::NONE; CHUNK];
+        const SAMPLE: usize = 6;
+        let is_worth_it = self.numbers_are_plain && records.is_worth_vectors();
         arena.alloc_slice_fill_iter(columns.iter().map(|&Column { values, .. }| {
-            let number = |place: usize| {
-                if let Value::Number(number) = values[place] { Narrow::of(number) } else { Narrow::NONE }
-            };
-            let has_numbers = records.into_iter().take(8).any(|place| number(place).get().is_some());
-            if !(has_numbers && self.numbers_are_plain) {
+            let number =
+                |place: usize| if let Value::Number(number) = values[place] { Some(number) } else { None };
+            if !is_worth_it || records.into_iter().take(SAMPLE).filter_map(number).count() < SAMPLE / 3 {
                 return Prepared { values, printed: &NO_NUMBERS };
             }
-            let (numbers, mark): (Each<_>, _) = (std::array::from_fn(number), self.decimal_mark);
-            Prepared {
-                values,
-                printed: arena.alloc_with(|| {
-                    records.map(
-                        #[inline(always)]
-                        |place| numbers[place].print(mark),
-                    )
-                }),
-            }
+            let numbers: Each<_> =
+                std::array::from_fn(|place| number(place).map_or(Narrow::NONE, Narrow::of));
+            let (printed, mark) = (arena.alloc_with(|| [NarrowText::NONE; CHUNK]), self.decimal_mark);
+            records.map(
+                printed,
+                #[inline(always)]
+                |place| numbers[place].print(mark),
+            );
+            Prepared { values, printed }
         }))
     }
 
@@ -119,7 +118,11 @@ impl CsvWriter {
         copier: impl Copier,
     ) -> Option<usize> {
         let length = match column.values[place] {
-            Value::Number(_) => column.printed[place].write(room.first_chunk_mut()?)?,
+            Value::Number(number) => match column.printed[place].write(room.first_chunk_mut()?) {
+                Some(length) => length,
+                None if self.numbers_are_plain => number.print(self.decimal_mark, room.first_chunk_mut()?),
+                None => return None,
+            },
             Value::Date(date) if self.dates_are_plain => date.print(room.first_chunk_mut()?).len(),
             _ if self.decimal_mark != DecimalMark::POINT => return None,
             other => {

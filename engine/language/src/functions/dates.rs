@@ -85,7 +85,7 @@ fn parse_date(mut args: Arguments<'_>) -> Node {
     const ORDERS: &[Option<Order>] = &[Some(Order::ALL[0]), Some(Order::ALL[1]), Some(Order::ALL[2])];
     let (text, of_file) = (args.value(), args.environment.date_order);
     let order = Choice::new(args.optional(""), &Order::NAMES, ORDERS, Some(None));
-    let (memo, order_varies) = (Memo::new(), !order.is_settled());
+    let memo = Memo::new(order.is_settled());
     Node::new(
         (text, order),
         #[inline(always)]
@@ -97,7 +97,7 @@ fn parse_date(mut args: Arguments<'_>) -> Node {
             let read = || {
                 read_date(text, of_file.or(order), scope)?.map(|at| written_date(at, true, scope)).transpose()
             };
-            Ok(if order_varies { read() } else { memo.get(text, read) }?.map_or(Value::EMPTY, Value::Date))
+            Ok(memo.get(text, read)?.map_or(Value::EMPTY, Value::Date))
         },
     )
 }
@@ -143,11 +143,14 @@ fn printed<'a>(stated: Stated, to: &Format, scope: Scope<'a>) -> Evaluated<'a, V
 fn convert(mut args: Arguments<'_>) -> Node {
     let arguments =
         (args.text(), Prepared::new(args.node(), Format::new), Prepared::new(args.node(), Format::new));
+    let memo = Memo::new(matches!(arguments.1, Prepared::Constant(_)));
     Node::new(
         arguments,
         #[inline(always)]
-        |(text, from, to), scope| match from.parse(text, ShortMonths::UpToFourLetters) {
-            Some(parsed) => printed(parsed.stated, &to, scope),
+        move |(text, from, to), scope| match memo
+            .get(text, || Ok(from.parse(text, ShortMonths::UpToFourLetters).map(|parsed| parsed.stated)))?
+        {
+            Some(stated) => printed(stated, &to, scope),
             None => Ok(misfit(text, &from, scope).into()),
         },
     )

@@ -1,6 +1,6 @@
 use std::sync::LazyLock;
 
-use bxp_values::short_text::{Case, ascii_in_case};
+use bxp_values::short_text::{Case, in_case};
 use unicode_normalization::char::{decompose_canonical, decompose_compatible, is_combining_mark};
 
 use super::builder::Builder;
@@ -87,42 +87,20 @@ fn case_table<I: ExactSizeIterator<Item = char>>(change: fn(char) -> I) -> CaseT
     std::array::from_fn(|code| char::from_u32(code as u32).map(change).filter(|to| to.len() == 1)?.next())
 }
 
-#[inline]
-fn change_case<'a, I: Iterator<Item = char>>(
-    text: &str,
-    table: &CaseTable,
-    change: fn(char) -> I,
-    scope: Scope<'a>,
-) -> Evaluated<'a, &'a str> {
-    let mut changed = Builder::new(scope, text.len())?;
-    for character in text.chars() {
-        match table.get(character as usize) {
-            Some(&Some(other)) => changed.push(other)?,
-            _ => change(character).try_for_each(|part| changed.push(part))?,
-        }
-    }
-    Ok(changed.finish())
-}
-
 #[inline(never)]
 fn upper<'a>(text: &'a str, scope: Scope<'a>) -> Evaluated<'a, &'a str> {
     scope.spend(text.len())?;
-    ascii_in_case(text, Case::Upper, scope.arena)
-        .map_or_else(|| change_case(text, &CAPITALS, char::to_uppercase, scope), Ok)
+    let in_place = in_case(text, Case::Upper, |letter| *CAPITALS.get(letter as usize)?, scope.arena);
+    in_place.map_or_else(|| scope.join([text.to_uppercase().as_str()]), Ok)
 }
 
 #[inline(never)]
 fn lower<'a>(text: &'a str, scope: Scope<'a>) -> Evaluated<'a, &'a str> {
-    const SIGMA_LEAD: u8 = "Σ".as_bytes()[0];
     scope.spend(text.len())?;
-    if let Some(small) = ascii_in_case(text, Case::Lower, scope.arena) {
-        Ok(small)
-    } else if scope.records.find(SIGMA_LEAD, text.as_bytes()).is_some() && text.contains('Σ') {
-        // Its small form depends on its place in the word, which only the whole-text mapping knows.
-        scope.join([text.to_lowercase().as_str()])
-    } else {
-        change_case(text, &SMALL_LETTERS, char::to_lowercase, scope)
-    }
+    // The small form of Σ depends on its place in the word, which only the mapping of a whole text knows.
+    let small = |letter: char| SMALL_LETTERS.get(letter as usize)?.filter(|_| letter != 'Σ');
+    in_case(text, Case::Lower, small, scope.arena)
+        .map_or_else(|| scope.join([text.to_lowercase().as_str()]), Ok)
 }
 
 fn proper<'a>(text: &'a str, scope: Scope<'a>) -> Evaluated<'a, &'a str> {

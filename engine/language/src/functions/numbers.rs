@@ -1,11 +1,12 @@
 use std::hash::BuildHasher;
 
-use bxp_values::number::{Decimal, Rounder, Rounding};
+use bxp_values::number::{Decimal, Narrow, Rounder, Rounding};
 
-use crate::argument::AsOperand;
+use crate::argument::{Argument, AsNumber, AsOperand};
 use crate::catalog::ParamKind::{Bounded, Number};
 use crate::catalog::{Arguments, Arity, Builtin, Needs};
-use crate::{ErrorKind, Node, Value};
+use crate::results::{Compute, Results};
+use crate::{CHUNK, Chunk, ErrorKind, Failures, Node, Selection, Value};
 
 const MAX_PLACES: i64 = 30;
 const MAX_EXPONENT: u16 = 1024;
@@ -201,16 +202,38 @@ fn rounded(mut args: Arguments<'_>, rounding: Rounding) -> Node {
     let (number, decimals) = (args.number(), args.optional(0));
     let rounder = move |decimals: Decimal| Rounder::to_places(places(decimals), rounding);
     if let Some(Value::Number(decimals)) = decimals.as_constant() {
-        let rounder = rounder(decimals);
-        return Node::new(
-            number,
-            #[inline(always)]
-            move |number, _| Ok(rounder.apply(number).unwrap_or(number).into()),
-        );
+        return Node::of(Rounded { number, rounder: rounder(decimals) });
     }
     Node::new((number, AsOperand(decimals)), move |(number, decimals), _| {
         Ok(rounder(decimals).apply(number).unwrap_or(number).into())
     })
+}
+
+/// With constant places.
+struct Rounded {
+    number: AsNumber,
+    rounder: Rounder,
+}
+
+impl Compute for Rounded {
+    fn compute<'a>(
+        &'a self,
+        chunk: &'a Chunk<'a>,
+        wanted: Selection,
+        out: &mut impl Results<'a>,
+    ) -> Failures<'a> {
+        let (mut numbers, mut rounded) = (self.number.room(), [Narrow::default(); CHUNK]);
+        let failures = self.number.evaluate(chunk, wanted, &mut numbers);
+        let (wanted, rounder) = (wanted - failures.records, self.rounder);
+        wanted.map(
+            &mut rounded,
+            #[inline(always)]
+            |place| rounder.apply_narrow(Narrow::of(numbers[place])),
+        );
+        let left = out.put_easy(wanted, |place| rounded[place].get().map(Value::Number));
+        let wide = |number| Ok(rounder.apply(number).unwrap_or(number).into());
+        failures.and(out.put_each(chunk, left, |scope| wide(numbers[scope.place])), chunk.arena)
+    }
 }
 
 fn fixed(mut args: Arguments<'_>) -> Node {

@@ -68,16 +68,20 @@ fn valid<'m, 'a>(compiled: &'m Compiled, scope: Scope<'a>) -> Evaluated<'a, &'m 
 }
 
 fn replace(mut args: Arguments<'_>) -> Node {
-    Node::new((text_and_pattern(&mut args), args.text()), |((text, pattern), replacement), scope| {
-        let pattern = valid(&pattern, scope)?;
-        let text = scope.searchable(text, |text| pattern.is_match(text));
-        let mut spliced = Splicer::new(text, scope);
-        pattern.each_match(text, replacement.contains('$'), |found, groups| {
-            // Groups may be empty, so the work is bounded by what is read and not only by what is built.
-            scope.spend(replacement.len() / 4)?;
-            let built = spliced.cut(found)?;
-            groups.expand(replacement).try_for_each(|piece| built.push_str(piece))
-        })?;
-        Ok(spliced.finish()?.into())
-    })
+    Node::new(
+        (text_and_pattern(&mut args), args.text()),
+        #[inline(always)]
+        |((text, pattern), replacement), scope| {
+            let pattern = valid(&pattern, scope)?;
+            let text = scope.searchable(text, |text| pattern.is_match(text));
+            let mut spliced = Splicer::new(text, scope);
+            pattern.each_match(text, replacement.contains('$'), |found, groups| {
+                // Groups may be empty, so the work is bounded by what is read and not only by what is built.
+                scope.spend(replacement.len() / 4)?;
+                let built = spliced.cut(found)?;
+                groups.expand(replacement).try_for_each(|piece| built.push_str(piece))
+            })?;
+            Ok(spliced.finish()?.into())
+        },
+    )
 }

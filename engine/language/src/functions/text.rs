@@ -1,3 +1,5 @@
+use std::iter::{once, repeat_n};
+
 use crate::argument::{as_argument_failure, index};
 use crate::catalog::ParamKind::{Any, Bounded, Integer, Position, Text};
 use crate::catalog::{Arguments, Arity, Builtin, Needs};
@@ -144,19 +146,21 @@ fn substring(mut args: Arguments<'_>) -> Node {
 }
 
 fn padded(mut args: Arguments<'_>, on_left: bool) -> Node {
-    Node::new((args.text(), args.integer(), args.text()), move |(text, width, pad), scope| {
-        let width = width.clamp(0, MAX_PADDED) as usize;
-        let text = split(text, width).0;
-        let gap = width - length(text);
-        if gap == 0 || pad.is_empty() {
-            return Ok(Value::Verbatim(text));
-        }
-        let (repeats, partial) = (gap / length(pad), split(pad, gap % length(pad)).0);
-        let mut padded = scope.buffer(text.len() + repeats * pad.len() + partial.len())?;
-        let (before, after) = if on_left { ("", text) } else { (text, "") };
-        padded.push_str(before);
-        padded.extend(pad.chars().cycle().take(gap));
-        padded.push_str(after);
-        Ok(Value::Verbatim(padded.into_bump_str()))
-    })
+    Node::new(
+        (args.text(), args.integer(), args.text()),
+        #[inline(always)]
+        move |(text, width, pad), scope| {
+            let width = width.clamp(0, MAX_PADDED) as usize;
+            let text = split(text, width).0;
+            let gap = width - length(text);
+            if gap == 0 || pad.is_empty() {
+                return Ok(Value::Verbatim(text));
+            }
+            let (repeats, partial) = (gap / length(pad), split(pad, gap % length(pad)).0);
+            let (before, after) = if on_left { ("", text) } else { (text, "") };
+            Ok(Value::Verbatim(
+                scope.join(once(before).chain(repeat_n(pad, repeats)).chain([partial, after]))?,
+            ))
+        },
+    )
 }

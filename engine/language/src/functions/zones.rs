@@ -39,7 +39,7 @@ pub const FUNCTIONS: &[Builtin] = &[
             Node::new(time_and_zone(&mut args), |(time, zone), scope| {
                 let offset = || Some((read(time, scope)?, known(&zone, scope)?));
                 Ok(offset()
-                    .map_or("", |(time, zone)| scope.format(zone::printed(zone::offset(zone, time))))
+                    .map_or("", |(time, zone)| scope.format(zone::printed(zone::offset(&zone.rules, time))))
                     .into())
             })
         },
@@ -57,17 +57,17 @@ pub const FUNCTIONS: &[Builtin] = &[
                 Ok(time
                     .to_datetime()
                     .zip(Result::as_ref(&zone).ok())
-                    .is_some_and(|(time, zone)| zone::is_dst(zone, time)))
+                    .is_some_and(|(time, zone)| zone::is_dst(&zone.rules, time)))
             })
         },
     },
 ];
 
 /// A zone, or the name that is none.
-type ZoneOrName = Result<TimeZone, String>;
+type ZoneOrName = Result<zone::Zone, String>;
 
 fn zone_argument(node: Node, find: fn(&str) -> Option<TimeZone>) -> Prepared<ZoneOrName> {
-    Prepared::new(node, move |name| find(name).ok_or_else(|| name.to_owned()))
+    Prepared::new(node, move |name| find(name).map(zone::Zone::new).ok_or_else(|| name.to_owned()))
 }
 
 fn time_and_zone(args: &mut Arguments<'_>) -> (AsValue, Prepared<ZoneOrName>) {
@@ -86,7 +86,7 @@ fn read<'a>(value: Value<'a>, scope: Scope<'a>) -> Option<DateTime> {
 }
 
 /// A time that is lost for want of its zone is reported like an unreadable one.
-fn known<'z>(zone: &'z ZoneOrName, scope: Scope<'_>) -> Option<&'z TimeZone> {
+fn known<'z>(zone: &'z ZoneOrName, scope: Scope<'_>) -> Option<&'z zone::Zone> {
     let report =
         |name| scope.blank(ErrorKind::InvalidDate, format_args!("unknown time zone {}", quoted(name)));
     zone.as_ref().map_err(|name| report(name)).ok()

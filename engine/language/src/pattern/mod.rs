@@ -12,7 +12,7 @@ use memchr::memmem::Finder;
 use regex_automata::meta::{Cache, Regex};
 use regex_automata::util::captures::Captures;
 use regex_automata::util::iter::Searcher;
-use regex_automata::{Anchored, Input, PatternID};
+use regex_automata::{Anchored, Input, Match, PatternID};
 use regex_syntax::hir::literal::Extractor;
 use regex_syntax::hir::{Hir, HirKind};
 
@@ -68,6 +68,28 @@ impl Pattern {
             prefix: prefix(&hir),
             beginnings: beginnings(&hir),
         })
+    }
+}
+
+impl Pattern {
+    /// The input from the first place on where a match may start.
+    #[inline(always)]
+    fn at_prefix<'h>(&self, input: &Input<'h>) -> Option<Input<'h>> {
+        let Some(prefix) = &self.prefix else { return Some(input.clone()) };
+        let skipped = prefix.find(input.haystack().get(input.get_range())?)?;
+        Some(input.clone().range(input.start() + skipped..))
+    }
+
+    #[inline(always)]
+    fn find(&self, input: &Input<'_>, cache: &mut Cache) -> Option<Match> {
+        let input = self.at_prefix(input)?;
+        // A match is nearly always at the prefix, and then needs no search back for its start.
+        if self.prefix.is_some()
+            && let Some(end) = self.regex.search_half_with(cache, &input.clone().anchored(Anchored::Yes))
+        {
+            return Some(Match::must(0, input.start()..end.offset()));
+        }
+        self.regex.search_with(cache, &input)
     }
 }
 
@@ -134,21 +156,12 @@ impl Matcher {
     /// From the first match: group 1 if it took part, else all of it.
     #[inline]
     pub fn extract<'a>(&self, text: &'a str) -> Option<&'a str> {
-        let prefix = self.pattern.prefix.as_ref();
-        let start = prefix.map_or(Some(0), |prefix| prefix.find(text.as_bytes()))?;
-        let (regex, input) = (&self.pattern.regex, Input::new(text).range(start..));
-        let (cache, groups) = &mut *self.memory.borrow_mut();
+        let (input, (cache, groups)) = (Input::new(text), &mut *self.memory.borrow_mut());
         if let Some((before, after)) = self.pattern.margins {
-            // A match is nearly always at the prefix, and then needs no search back for its start.
-            if prefix.is_some()
-                && let Some(end) = regex.search_half_with(cache, &input.clone().anchored(Anchored::Yes))
-            {
-                return text.get(start + before..end.offset() - after);
-            }
-            let found = regex.search_with(cache, &input)?;
+            let found = self.pattern.find(&input, cache)?;
             return text.get(found.start() + before..found.end() - after);
         }
-        regex.search_captures_with(cache, &input, groups);
+        self.pattern.regex.search_captures_with(cache, &self.pattern.at_prefix(&input)?, groups);
         text.get(groups.get_group(1).or(groups.get_group(0))?.range())
     }
 
@@ -163,7 +176,7 @@ impl Matcher {
         let (cache, captures) = &mut *self.memory.borrow_mut();
         while let Some(found) = searcher.advance(|input| {
             if !with_groups {
-                return Ok(regex.search_with(cache, input));
+                return Ok(self.pattern.find(input, cache));
             }
             regex.search_captures_with(cache, input, captures);
             Ok(captures.get_match())

@@ -79,7 +79,14 @@ proptest! {
         let (number, step) = (Decimal::from_units(units), ten_to((12 - places) as u32));
         let nearest = in_range(divide(units.into(), step.clone()) * &step);
         prop_assert_eq!(number.round(places, Rounding::HalfAwayFromZero), nearest);
-        prop_assert_eq!(number.round(places, Rounding::TowardZero), in_range(units / &step * &step));
+        let (cut, is_between) = (units / &step * &step, units % &step != BigInt::ZERO);
+        let beyond = |sign: i8| in_range(&cut + &step * sign * i8::from(is_between && units.signum() == sign.into()));
+        prop_assert_eq!(number.round(places, Rounding::TowardZero), beyond(0));
+        // A larger step is beyond the range, and gives zero.
+        if places >= -26 {
+            prop_assert_eq!(number.round(places, Rounding::Floor), beyond(-1));
+            prop_assert_eq!(number.round(places, Rounding::Ceiling), beyond(1));
+        }
     }
 
     #[test]

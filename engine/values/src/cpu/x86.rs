@@ -54,4 +54,18 @@ impl Avx512 {
         // SAFETY: `self` proves that the features are there.
         unsafe { compiled(work) }
     }
+
+    /// Like [`Self::run`], for a loop that the compiler should turn into vector instructions.
+    #[inline(always)]
+    pub fn fill<T, const N: usize>(self, results: &mut [T; N], work: impl Fn(usize) -> T) {
+        // Only as a parameter is it known that `work` reads nothing from `results`.
+        #[target_feature(enable = "avx512bw,avx512cd,avx512dq,avx512vl,avx512vbmi2,bmi1,bmi2,lzcnt,popcnt")]
+        fn compiled<T, const N: usize>(results: &mut [T; N], work: impl Fn(usize) -> T) {
+            for (index, result) in results.iter_mut().enumerate() {
+                *result = work(index);
+            }
+        }
+        // SAFETY: `self` proves that the features are there.
+        unsafe { compiled(results, work) }
+    }
 }

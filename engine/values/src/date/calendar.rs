@@ -35,16 +35,6 @@ impl From<Date> for Moment {
     }
 }
 
-#[inline(always)]
-pub(super) fn day(year: i16, month: i8, day: i8) -> Option<Date> {
-    Date::new(year, month, day).ok()
-}
-
-#[inline(always)]
-pub(super) fn clock(hour: i8, minute: i8, second: i8) -> Option<Time> {
-    Time::new(hour, minute, second, 0).ok()
-}
-
 /// The whole cycles in `year`, and the year that is left.
 fn split_year(year: i32) -> (i64, i16) {
     let cycle = i32::from(CYCLE_YEARS);

@@ -1,7 +1,5 @@
 use jiff::civil::DateTime;
 
-use super::calendar::{clock, day};
-
 /// Reads `YYYY-MM-DD`, perhaps with `hh:mm:ss`. A fraction of a second and an offset are ignored.
 #[inline]
 pub fn read_iso(text: &str) -> Option<DateTime> {
@@ -15,8 +13,9 @@ pub fn read_iso(text: &str) -> Option<DateTime> {
         return None;
     }
     let year = i16::from(two_digits(&date[..2])?) * 100 + i16::from(two_digits(&date[2..])?);
-    let date = day(year, two_digits(&date[5..])?, two_digits(&date[8..])?)?;
-    Some(date.to_datetime(clock(two_digits(time)?, two_digits(&time[3..])?, two_digits(&time[6..])?)?))
+    let (month, day) = (two_digits(&date[5..])?, two_digits(&date[8..])?);
+    DateTime::new(year, month, day, two_digits(time)?, two_digits(&time[3..])?, two_digits(&time[6..])?, 0)
+        .ok()
 }
 
 #[inline]

@@ -1,9 +1,9 @@
 //! The quick path for formats in which every digit has a fixed place, as in `DD.MM.YYYY hh:mm`.
 
 use bumpalo::Bump;
-use jiff::civil::{DateTime, Time};
+use jiff::civil::{Date, DateTime, Time};
 
-use super::calendar::{clock, day, pairs, two_digits};
+use super::calendar::{pairs, two_digits};
 use super::format::{Field, Part, Token};
 
 const WORD: usize = size_of::<u64>();
@@ -87,9 +87,12 @@ impl Layout {
             }
         };
         let year = i16::from(pair(0)) * 100 + i16::from(pair(1));
-        let time =
-            if self.places[4..] != [ABSENT; 3] { clock(pair(4), pair(5), pair(6))? } else { Time::MIN };
-        Some((day(year, pair(2), pair(3))?.to_datetime(time), rest))
+        let time = if self.places[4..] != [ABSENT; 3] {
+            Time::new(pair(4), pair(5), pair(6), 0).ok()?
+        } else {
+            Time::MIN
+        };
+        Some((Date::new(year, pair(2), pair(3)).ok()?.to_datetime(time), rest))
     }
 
     #[inline(always)]

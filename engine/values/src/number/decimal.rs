@@ -1,3 +1,5 @@
+use std::cmp::Ordering;
+
 use primitive_fixed_point_decimal::ConstScaleFpdec;
 
 use super::{Narrow, Rounder, Rounding};
@@ -5,8 +7,13 @@ use super::{Narrow, Rounder, Rounding};
 type Fixed = ConstScaleFpdec<i128, 12>;
 
 /// A signed 128-bit count of 10⁻¹². Results are rounded half away from zero; `None` is out of range.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Decimal(i128);
+// In two words, which the compiler can load into vectors.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[repr(C)]
+pub struct Decimal {
+    pub(super) low: i64,
+    pub(super) high: i64,
+}
 
 pub(super) static POWERS_OF_TEN: [u128; 39] = {
     let mut powers = [1; 39];
@@ -20,76 +27,82 @@ pub(super) static POWERS_OF_TEN: [u128; 39] = {
 
 impl Decimal {
     pub const PLACES: u32 = 12;
-    pub const ZERO: Self = Self(0);
-    pub const ONE: Self = Self(10_i128.pow(Self::PLACES));
+    pub const ZERO: Self = Self::from_units(0);
+    pub const ONE: Self = Self::from_units(10_i128.pow(Self::PLACES));
 
     /// The number that is `units` × 10⁻¹².
+    #[inline(always)]
     pub const fn from_units(units: i128) -> Self {
-        Self(units)
+        Self { low: units as i64, high: (units >> 64) as i64 }
     }
 
+    #[inline(always)]
     pub const fn units(self) -> i128 {
-        self.0
+        (self.high as i128) << 64 | self.low as u64 as i128
     }
 
     #[inline]
     pub(super) fn from_magnitude(negative: bool, magnitude: u128) -> Option<Self> {
         if negative { 0_i128.checked_sub_unsigned(magnitude) } else { i128::try_from(magnitude).ok() }
-            .map(Self)
+            .map(Self::from_units)
     }
 
+    #[inline(always)]
     pub const fn is_zero(self) -> bool {
-        self.0 == 0
+        self.units() == 0
     }
 
+    #[inline(always)]
     pub const fn is_negative(self) -> bool {
-        self.0 < 0
+        self.units() < 0
     }
 
+    #[inline(always)]
     pub const fn is_positive(self) -> bool {
-        self.0 > 0
+        self.units() > 0
     }
 
     /// The whole part, held within the range of `i64`.
     #[inline]
     pub fn to_integer(self) -> i64 {
         match self.short() {
-            Some(units) => units / Self::ONE.0 as i64,
-            None => (self.0 / Self::ONE.0).clamp(i64::MIN.into(), i64::MAX.into()) as i64,
+            Some(units) => units / Self::ONE.units() as i64,
+            None => (self.units() / Self::ONE.units()).clamp(i64::MIN.into(), i64::MAX.into()) as i64,
         }
     }
 
     #[inline]
     pub fn checked_add(self, other: Self) -> Option<Self> {
-        self.0.checked_add(other.0).map(Self)
+        self.units().checked_add(other.units()).map(Self::from_units)
     }
 
     #[inline]
     pub fn checked_sub(self, other: Self) -> Option<Self> {
-        self.0.checked_sub(other.0).map(Self)
+        self.units().checked_sub(other.units()).map(Self::from_units)
     }
 
     #[inline]
     pub fn checked_neg(self) -> Option<Self> {
-        self.0.checked_neg().map(Self)
+        self.units().checked_neg().map(Self::from_units)
     }
 
     #[inline]
     pub fn checked_abs(self) -> Option<Self> {
-        self.0.checked_abs().map(Self)
+        self.units().checked_abs().map(Self::from_units)
     }
 
     /// Its units, if they fit in a word, as they do up to nine million.
     #[inline(always)]
     pub(super) fn short(self) -> Option<i64> {
-        Some(self.0 as i64).filter(|units| units >> 63 == (self.0 >> 64) as i64)
+        (self.low >> 63 == self.high).then_some(self.low)
     }
 
     #[inline]
     pub fn checked_mul(self, other: Self) -> Option<Self> {
         let wide = || {
-            let product: Fixed = Fixed::from_mantissa(self.0).checked_mul(Fixed::from_mantissa(other.0))?;
-            Some(Self(product.mantissa()))
+            let product: Fixed =
+                Fixed::from_mantissa(self.units()).checked_mul(Fixed::from_mantissa(other.units()))?;
+            Some(Self::from_units(product.mantissa()))
         };
         Narrow::of(self).mul(Narrow::of(other)).get().or_else(wide)
     }
@@ -98,18 +111,19 @@ impl Decimal {
     #[inline(always)]
     pub fn short_div(self, other: Self) -> Option<Self> {
         let (dividend, divisor) = (self.short()?, other.short().filter(|units| *units != 0)?);
-        let scaled = u128::from(dividend.unsigned_abs()) * Self::ONE.0 as u128
+        let scaled = u128::from(dividend.unsigned_abs()) * Self::ONE.units() as u128
             + u128::from(divisor.unsigned_abs() / 2);
         let magnitude = (scaled / u128::from(divisor.unsigned_abs())) as i128;
-        Some(Self(if (dividend ^ divisor) < 0 { -magnitude } else { magnitude }))
+        Some(Self::from_units(if (dividend ^ divisor) < 0 { -magnitude } else { magnitude }))
     }
 
     /// Also `None` when `other` is zero.
     #[inline]
     pub fn checked_div(self, other: Self) -> Option<Self> {
         let wide = || {
-            let quotient: Fixed = Fixed::from_mantissa(self.0).checked_div(Fixed::from_mantissa(other.0))?;
-            Some(Self(quotient.mantissa()))
+            let quotient: Fixed =
+                Fixed::from_mantissa(self.units()).checked_div(Fixed::from_mantissa(other.units()))?;
+            Some(Self::from_units(quotient.mantissa()))
         };
         self.short_div(other).or_else(wide)
     }
@@ -118,15 +132,15 @@ impl Decimal {
     #[inline(always)]
     pub fn checked_rem(self, other: Self) -> Option<Self> {
         match self.short().zip(other.short()).and_then(|(dividend, divisor)| dividend.checked_rem(divisor)) {
-            Some(rest) => Some(Self(rest.into())),
-            None => (!other.is_zero()).then(|| Self(self.0.wrapping_rem(other.0))),
+            Some(rest) => Some(Self::from_units(rest.into())),
+            None => (!other.is_zero()).then(|| Self::from_units(self.units().wrapping_rem(other.units()))),
         }
     }
 
     /// The number to multiply by in place of dividing by this one, if that gives the very same results.
     pub fn exact_inverse(self) -> Option<Self> {
-        const ONE_SQUARED: i128 = Decimal::ONE.0 * Decimal::ONE.0;
-        (ONE_SQUARED.checked_rem(self.0)? == 0).then(|| Self(ONE_SQUARED / self.0))
+        const ONE_SQUARED: i128 = Decimal::ONE.units() * Decimal::ONE.units();
+        (ONE_SQUARED.checked_rem(self.units())? == 0).then(|| Self::from_units(ONE_SQUARED / self.units()))
     }
 
     /// Rounds to `places` decimals; negative places mean tens, hundreds and so on.
@@ -136,9 +150,23 @@ impl Decimal {
     }
 }
 
+impl Ord for Decimal {
+    #[inline(always)]
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.units().cmp(&other.units())
+    }
+}
+
+impl PartialOrd for Decimal {
+    #[inline(always)]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
 impl From<i64> for Decimal {
     #[inline]
     fn from(integer: i64) -> Self {
-        Self(i128::from(integer) * Self::ONE.0)
+        Self::from_units(i128::from(integer) * Self::ONE.units())
     }
 }

@@ -18,7 +18,7 @@ pub struct Narrow(i64);
 
 /// The nearest multiple of 2^`SHIFT`, for a float that is below 2^51 of those.
 #[inline(always)]
-fn nearest<const SHIFT: u32>(number: f64) -> i64 {
+pub(super) fn nearest<const SHIFT: u32>(number: f64) -> i64 {
     // The sum has no bits to spare for a smaller step.
     let counter = (3_u64 << (51 + SHIFT)) as f64;
     ((number + counter).to_bits().wrapping_sub(counter.to_bits()) << SHIFT) as i64
@@ -28,14 +28,18 @@ impl Narrow {
     pub const NONE: Self = Self(i64::MIN);
 
     #[inline(always)]
-    fn provided(holds: bool, units: i64) -> Self {
+    pub(super) fn provided(holds: bool, units: i64) -> Self {
         select(holds, Self(units), Self::NONE)
     }
 
     #[inline(always)]
-    pub fn of(number: Decimal) -> Self {
-        let (low, high) = (number.units() as i64, (number.units() >> 64) as i64);
+    pub fn of(Decimal { low, high }: Decimal) -> Self {
         Self::provided(low >> 63 == high, low)
+    }
+
+    #[inline(always)]
+    pub(super) fn units(self) -> i64 {
+        self.0
     }
 
     #[inline(always)]

@@ -3,8 +3,9 @@
 use std::hint::select_unpredictable;
 use std::num::NonZero;
 
-use super::Decimal;
 use super::decimal::POWERS_OF_TEN;
+use super::narrow::nearest;
+use super::{Decimal, Narrow};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rounding {
@@ -20,6 +21,8 @@ pub struct Rounder {
     step: NonZero<u128>,
     /// For a positive number, and for a negative one.
     biases: [u128; 2],
+    /// Of the step, or 0 if that is too small or too large for [`Self::apply_narrow`].
+    inverse: f64,
 }
 
 impl Rounder {
@@ -47,25 +50,29 @@ impl Rounder {
             Rounding::Floor => [0, step.get() - 1],
             Rounding::Ceiling => [step.get() - 1, 0],
         };
-        Self { step, biases }
+        let narrow_step = i64::try_from(step.get()).ok().filter(|step| (1 << 16..1 << 60).contains(step));
+        Self { step, biases, inverse: narrow_step.map_or(0.0, |step| 1.0 / step as f64) }
     }
 
     /// `None` is out of range.
     #[inline(always)]
     pub fn apply(self, number: Decimal) -> Option<Decimal> {
-        Some(match self.apply_short(number) {
-            Some(units) => Decimal::from_units(units.into()),
+        Some(match self.apply_narrow(Narrow::of(number)).get() {
+            Some(rounded) => rounded,
             None => self.apply_wide(number)?,
         })
     }
 
+    /// For a number below four million, and up to seven places.
     #[inline(always)]
-    fn apply_short(self, number: Decimal) -> Option<i64> {
-        let (units, step) = (number.short()?, NonZero::<u64>::try_from(self.step).ok()?);
-        let bias = select_unpredictable(units < 0, self.biases[1] as u64, self.biases[0] as u64);
-        let raised = units.unsigned_abs().checked_add(bias)?;
-        let magnitude = i64::try_from(raised - raised % step).ok()?;
-        Some(select_unpredictable(units < 0, -magnitude, magnitude))
+    pub fn apply_narrow(&self, number: Narrow) -> Narrow {
+        let (units, step) = (number.units(), self.step.get() as i64);
+        let bias = select_unpredictable(units < 0, self.biases[1] as i64, self.biases[0] as i64);
+        let raised = units.wrapping_abs().wrapping_add(bias);
+        let near = nearest::<0>(raised as f64 * self.inverse).wrapping_mul(step);
+        let magnitude = near.wrapping_sub(select_unpredictable(raised.wrapping_sub(near) < 0, step, 0));
+        let is_narrow = (self.inverse != 0.0) & (units.unsigned_abs() < 1 << 62);
+        Narrow::provided(is_narrow, select_unpredictable(units < 0, magnitude.wrapping_neg(), magnitude))
     }
 
     #[inline(never)]
