@@ -7,7 +7,7 @@ use crate::results::{Compute, Results};
 use crate::{CHUNK, Chunk, Each, Evaluated, Failures, Node, Scope, Selection, Value};
 
 pub fn column(index: usize, mark: DecimalMark) -> Node {
-    let mut node = Node::of(Cell { index, mark });
+    let mut node = Node::of(TextCell { index, mark });
     (node.column, node.field) = (Some(index), Some(index));
     node
 }
@@ -19,7 +19,7 @@ pub fn as_written(index: usize) -> Node {
     node
 }
 
-struct Cell {
+struct TextCell {
     index: usize,
     mark: DecimalMark,
 }
@@ -29,7 +29,7 @@ pub fn value(cell: &str, mark: DecimalMark) -> Value<'_> {
     Numeral::new(cell, mark).map_or(Value::Text(cell), Value::Numeral)
 }
 
-impl Compute for Cell {
+impl Compute for TextCell {
     fn compute<'a>(
         &'a self,
         chunk: &'a Chunk<'a>,

@@ -94,14 +94,8 @@ impl<'a> Scope<'a> {
     pub fn number(self, value: Value<'a>) -> Evaluated<'a, Decimal> {
         match value {
             Value::Number(number) => Ok(number),
-            Value::Text(text) => Ok(Decimal::from_units(self.read_text(text)?.units())),
-            other => Ok(Decimal::from_units(self.read_number(other)?.units())),
+            other => self.read_number(other),
         }
-    }
-
-    #[inline(never)]
-    fn read_text(self, text: &'a str) -> Evaluated<'a, Decimal> {
-        number::read_short(text.as_bytes()).map_or_else(|| self.read_number(Value::Text(text)), Ok)
     }
 
     #[inline(never)]

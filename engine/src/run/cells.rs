@@ -45,7 +45,8 @@ impl CsvFile {
 }
 
 impl Encoder for Cells {
-    type Rows = Vec<Vec<String>>;
+    /// Each with its record's number.
+    type Rows = Vec<(u64, Vec<String>)>;
 
     fn encode<'a>(
         &self,
@@ -61,7 +62,11 @@ impl Encoder for Cells {
             file.writer.write_cell(&mut line, *cell, chunk.arena);
             file.read_back(line.bytes.as_bytes(), text)
         };
-        out.extend(rows.order.iter().map(|row| rows.values(*row).map(&mut shown).collect()));
+        out.extend(
+            rows.order
+                .iter()
+                .map(|row| (chunk.records.number(row.place), rows.values(*row).map(&mut shown).collect())),
+        );
         Ok(Objections::default())
     }
 }

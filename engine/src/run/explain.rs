@@ -199,7 +199,7 @@ impl<'t> Explainer<'t> {
             variables: (0..self.variables.len()).map(|index| variable(index, &self.variables)).collect(),
             rules: rules.collect(),
             overrides: overrides.collect(),
-            outputs,
+            outputs: outputs.into_iter().map(|(_, cells)| cells).collect(),
             diagnostics: fault
                 .into_iter()
                 .chain(tally.take_findings())

@@ -2,13 +2,13 @@
 
 use indexmap::IndexSet;
 
-use super::Verdict;
 use super::arrivals::Arrivals;
 use super::row_variables::{Bound, RowVariable, Taken, Tier, taken_by};
 use super::setbacks::Setbacks;
 use super::tally::Consequence;
+use super::{RowStatus, Verdict};
 use crate::config::Template;
-use crate::expression::{Binder, CHUNK, Chunk, Each, Scope, Selection};
+use crate::expression::{Binder, CHUNK, Chunk, Each, Selection};
 use crate::frame::Frame;
 use crate::ledger::{Field, Kind};
 use crate::number::Decimal;
@@ -22,6 +22,14 @@ struct Destination<'t> {
     members: &'t Members,
     /// What a record of the group changes, by itself.
     cash: Bound<'t>,
+}
+
+impl Destination<'_> {
+    /// That of the lead of the record with this number, unless it leads itself.
+    #[inline]
+    fn lead_line(&self, number: u64) -> Option<u64> {
+        self.members.event(number)?.lead().filter(|lead| lead.number != number).map(|lead| lead.line)
+    }
 }
 
 /// A template's merging rules, bound to one header.
@@ -45,7 +53,9 @@ struct Change<'a> {
 /// What the records of a chunk bring to their events, and what their rows book.
 pub struct Changes<'a> {
     /// The records that share an event with others.
-    pub involved: Selection,
+    involved: Selection,
+    /// The records that are merged into each destination.
+    merged: Vec<Selection>,
     brought: &'a Change<'a>,
     booked: Vec<&'a Change<'a>>,
 }
@@ -96,11 +106,10 @@ impl<'t> Merger<'t> {
         })
     }
 
-    /// The line that the rule would merge the record into: that of its lead, unless it leads itself.
+    /// The line that the rule would merge the record with this number into.
     #[inline]
     pub fn lead_line(&self, rule: usize, number: u64) -> Option<u64> {
-        let lead = self.destinations[self.by_rule[rule]?].members.event(number)?.lead();
-        lead.filter(|lead| lead.number != number).map(|lead| lead.line)
+        self.destinations[self.by_rule[rule]?].lead_line(number)
     }
 
     /// A rule that merges takes only a record that has a lead to go to.
@@ -118,55 +127,63 @@ impl<'t> Merger<'t> {
         setbacks: &mut Setbacks<'a>,
     ) -> Changes<'a> {
         let with_row = |tier: usize| taken_by(taken, |rule| self.template.rules[rule].rows.len() > tier);
-        let (merged, written) = (taken_by(taken, |rule| self.by_rule[rule].is_some()), with_row(0));
-        let (mut involved, brought) = (Selection::NONE, Change::none(chunk));
+        let (any_merged, written) = (taken_by(taken, |rule| self.by_rule[rule].is_some()), with_row(0));
+        let (mut involved, mut merged, brought) = (Selection::NONE, Vec::new(), Change::none(chunk));
         for (index, Destination { members, cash }) in self.destinations.iter().enumerate() {
             let has_others =
                 |place: usize| members.event(chunk.records.number(place)).is_some_and(|it| it.records > 1);
             let in_event = chunk.all().filter(has_others);
             // A record brings the cash of the group that it is merged into, or else of its first.
             let own = taken_by(taken, |rule| self.by_rule[rule] == Some(index));
-            let wanted = own | (written & (in_event - involved - merged));
+            let wanted = own | (written & (in_event - involved - any_merged));
             let (failures, _) = cash.evaluate(chunk, wanted, &mut brought.amounts);
             // A written row reports its own failures.
             cash.report(failures.among(own - written), Consequence::NoWarning, setbacks);
             brought.records |= wanted - failures.records;
             involved |= in_event;
+            merged.push(own);
         }
-        let (failures, _) = self.currency.evaluate(chunk, brought.records, &mut brought.units);
-        failures.records.into_iter().for_each(|place| brought.units[place] = "");
+        brought.units = self.currency.texts(chunk, brought.records);
         let tiers = self.tiers.iter().enumerate().map(|(index, tier)| (tier, involved & with_row(index)));
         let tiers = tiers.take_while(|(_, records)| !records.is_empty());
         let booked = tiers.flat_map(|(tier, records)| booked(tier, chunk, (taken, records)));
-        Changes { involved, brought, booked: booked.filter(|change| !change.records.is_empty()).collect() }
+        Changes {
+            involved,
+            merged,
+            brought,
+            booked: booked.filter(|change| !change.records.is_empty()).collect(),
+        }
     }
 
-    /// Notes what an [involved](Changes::involved) record brings to its events, and what its rows book.
-    #[inline]
+    /// Notes what each record brings to its events, and what its rows book.
     pub fn account(
         &self,
+        chunk: &Chunk<'_>,
         changes: &Changes<'_>,
-        scope: Scope<'_>,
-        (verdict, rule): (Verdict, Option<usize>),
+        statuses: &Each<RowStatus>,
         arrivals: &mut Arrivals,
     ) {
-        let (place, number, line) = (scope.place, scope.record_number(), scope.line());
-        let events =
-            self.destinations.iter().enumerate().filter_map(|(index, Destination { members, .. })| {
-                let row = members.row(number)?;
-                let records = members.event_of_row(row).records;
-                (records > 1).then_some(((index, row), records))
-            });
-        let part = arrivals.part_for(events, line);
-        let lead = rule.and_then(|rule| self.by_rule[rule].zip(self.lead_line(rule, number)));
-        let brought =
-            changes.brought.of(place).filter(|_| verdict == Verdict::Merged || verdict.is_written());
-        part.add_record(line, verdict, lead, brought);
-        changes
-            .booked
-            .iter()
-            .filter_map(|change| change.of(place))
-            .for_each(|change| part.add_booked(change));
+        for place in changes.involved {
+            let (number, line, verdict) =
+                (chunk.records.number(place), chunk.records.line(place), statuses[place].verdict);
+            let events =
+                self.destinations.iter().enumerate().filter_map(|(index, Destination { members, .. })| {
+                    let row = members.row(number)?;
+                    let records = members.event_of_row(row).records;
+                    (records > 1).then_some(((index, row), records))
+                });
+            let part = arrivals.part_for(events, line);
+            let into = changes.merged.iter().position(|records| records.contains(place));
+            let lead = into.and_then(|into| Some((into, self.destinations[into].lead_line(number)?)));
+            let brought =
+                changes.brought.of(place).filter(|_| verdict == Verdict::Merged || verdict.is_written());
+            part.add_record(line, verdict, lead, brought);
+            changes
+                .booked
+                .iter()
+                .filter_map(|change| change.of(place))
+                .for_each(|change| part.add_booked(change));
+        }
     }
 }
 

@@ -27,7 +27,6 @@ mod prepare;
 mod replay;
 mod report;
 mod row_variables;
-mod rules;
 mod setbacks;
 mod shape;
 mod sheets;

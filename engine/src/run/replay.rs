@@ -17,7 +17,7 @@ use super::trail::Trail;
 use super::{RowDetail, RowStatus, Verdict};
 use crate::config::Template;
 use crate::diagnostic::{Code, Diagnostic, Fallible};
-use crate::expression::{Binder, Evaluation, Expression};
+use crate::expression::{Binder, CHUNK, Evaluation, Expression};
 use crate::frame::{Batch, Columns, Pace, PerSection};
 
 pub struct Replay {
@@ -210,17 +210,18 @@ impl Replay {
         let searcher = || {
             let (searches, mut viewer) =
                 (searches.clone(), self.viewer(Cells::as_written_by(self.template())));
-            move |batch: &Batch<'_>, at: usize| {
-                passes(batch.start.records as usize + at)
-                    && searches.iter().all(|(place, search)| viewer.finds(search, *place, batch, at))
+            move |batch: &Batch<'_>, from: usize, found: &mut Vec<usize>| {
+                let first = batch.start.records as usize;
+                let mut left: Vec<_> = (from..batch.len()).filter(|at| passes(first + at)).collect();
+                searches.iter().for_each(|(place, search)| viewer.sift(search, *place, batch, &mut left));
+                found.extend(left.into_iter().map(|at| first + at));
             }
         };
         let worker = || {
-            let mut holds = searcher();
+            let mut search = searcher();
             move |batch: &Batch<'_>, (found, end): &mut (Vec<usize>, usize)| {
-                let first = batch.start.records as usize;
-                found.extend((0..batch.len()).filter(|&at| holds(batch, at)).map(|at| first + at));
-                *end = first + batch.len();
+                search(batch, 0, found);
+                *end = batch.start.records as usize + batch.len();
                 Ok(())
             }
         };
@@ -238,10 +239,13 @@ impl Replay {
         pace.check_cancelled()?;
         if swept.is_err() {
             // The fault that ended the run has taken its block along, of which the trail has the sound part.
-            let mut holds = searcher();
+            let mut search = searcher();
             self.conversion.frame.text.verify_unchanged()?;
             self.visit(searched..statuses.len(), |batch, at, index| {
-                all.extend(holds(batch, at).then_some(index));
+                if index == searched {
+                    search(batch, at, &mut all);
+                    searched = batch.start.records as usize + batch.len();
+                }
                 Ok(())
             })?;
         }
@@ -270,14 +274,42 @@ struct Viewer<'t> {
 }
 
 impl Viewer<'_> {
-    fn finds(&mut self, search: &Regex, place: Haystack, batch: &Batch<'_>, at: usize) -> bool {
+    /// Keeps those of the batch's records at `indexes` in which the search succeeds.
+    fn sift(&mut self, search: &Regex, place: Haystack, batch: &Batch<'_>, indexes: &mut Vec<usize>) {
         self.arena.reset();
-        let record = batch.record(at);
         match place {
-            Haystack::Field(column) => search.is_match(record.field(column, &self.arena)),
-            Haystack::Fields => record.fields(&self.arena).any(|field| search.is_match(field)),
-            Haystack::Output => self.convert(batch, at).1.iter().flatten().any(|cell| search.is_match(cell)),
+            Haystack::Field(column) => {
+                indexes.retain(|at| search.is_match(batch.record(*at).field(column, &self.arena)))
+            }
+            Haystack::Fields => {
+                indexes.retain(|at| batch.record(*at).fields(&self.arena).any(|it| search.is_match(it)))
+            }
+            Haystack::Output => {
+                let follows = |at: &usize, next: &usize| {
+                    at + 1 == *next && Arc::ptr_eq(batch.columns(*at), batch.columns(*next))
+                };
+                let runs = indexes.chunk_by(follows).flat_map(|run| run.chunks(CHUNK));
+                *indexes = runs.flat_map(|run| self.with_output(search, batch, run)).collect();
+            }
         }
+    }
+
+    /// Those of a run of records under one header that have a row in which the search succeeds.
+    fn with_output(&mut self, search: &Regex, batch: &Batch<'_>, run: &[usize]) -> Vec<usize> {
+        let plan = self.plans.get(batch.columns(run[0]), |columns| Plan::bind(self.conversion, columns));
+        let (mut rows, records) = (Vec::new(), (batch, run[0]..run[0] + run.len()));
+        if plan
+            .convert(records, &mut self.arena, (&self.cells, &mut rows), &mut self.tally, &mut Vec::new())
+            .is_err()
+        {
+            // Only the last can be the record that stopped the run, which has no rows.
+            rows.retain(|(number, _)| *number != batch.record(run[run.len() - 1]).number);
+        }
+        let found = rows.iter().filter(|(_, cells)| cells.iter().any(|cell| search.is_match(cell)));
+        let mut found: Vec<_> =
+            found.map(|(number, _)| (number - 1 - batch.start.records) as usize).collect();
+        found.dedup();
+        found
     }
 
     /// The rule that took the record, and its rows. The one that stopped the run has neither.
@@ -286,6 +318,7 @@ impl Viewer<'_> {
         let mut outputs = Vec::new();
         let decision =
             plan.convert_one((batch, at), &mut self.arena, (&self.cells, &mut outputs), &mut self.tally);
-        decision.map(|decision| (decision.rule, outputs)).unwrap_or_default()
+        let rows = outputs.into_iter().map(|(_, cells)| cells);
+        decision.map(|decision| (decision.rule, rows.collect())).unwrap_or_default()
     }
 }

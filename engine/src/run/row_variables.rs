@@ -4,7 +4,7 @@ use super::setbacks::Setbacks;
 use super::tally::Consequence;
 use crate::config::{Formula, Formulas, Template};
 use crate::diagnostic::Span;
-use crate::expression::{Binder, Chunk, Failures, Node, Results, Selection};
+use crate::expression::{Binder, CHUNK, Chunk, Each, Failures, Node, Results, Selection};
 
 /// A rule's index, and the records that it took. A template without rules has the one rule 0.
 pub type Taken = (usize, Selection);
@@ -42,6 +42,14 @@ impl<'t> Bound<'t> {
     ) -> (Failures<'a>, Failures<'a>) {
         let (failures, blanks) = chunk.isolate(|| self.node.evaluate(chunk, wanted, out));
         (failures, blanks.among(wanted - failures.records))
+    }
+
+    /// For a look that reports nothing. A record that fails has `""`.
+    pub fn texts<'a>(&'a self, chunk: &'a Chunk<'a>, wanted: Selection) -> Each<&'a str> {
+        let mut texts = [""; CHUNK];
+        let (failures, _) = self.evaluate(chunk, wanted, &mut texts);
+        failures.records.into_iter().for_each(|place| texts[place] = "");
+        texts
     }
 
     pub fn report<'a>(

@@ -49,6 +49,12 @@ impl CsvWriter {
         end_line(out, start);
     }
 
+    pub(super) fn lone_cell<'a>(&self, out: &mut Buffer, cell: &Value<'a>, arena: &'a Bump) {
+        let start = out.len();
+        self.any(out, cell, arena);
+        end_line(out, start);
+    }
+
     /// Prints the numbers of each column together, where that is quicker than one by one.
     pub(super) fn prepare<'a>(
         &self,

@@ -1,12 +1,12 @@
 //! Rows as the bytes of a CSV or JSON file.
 
 use bumpalo::Bump;
+use bxp_values::Value;
 use bxp_values::diagnostic::Lines;
-use bxp_values::{CHUNK, Selection, Value};
 use encoding_rs::{EncoderResult, Encoding, UTF_8};
 
 use super::copier::{Copier, Portable};
-use super::{Buffer, ChunkRows, Column, CsvWriter, RowPlace, RowTier, json};
+use super::{Buffer, ChunkRows, CsvWriter, RowPlace, json};
 use crate::{FileType, OutputFormat};
 
 pub struct TextEncoder {
@@ -105,11 +105,13 @@ impl TextEncoder {
         }
     }
 
-    /// A row of one cell.
+    /// A CSV line of one cell. It writes nothing for JSON.
     pub fn write_cell<'a>(&self, out: &mut TextRows, cell: Value<'a>, arena: &'a Bump) {
-        let columns = arena.alloc([Column { values: arena.alloc([cell; CHUNK]), failed: Selection::NONE }]);
-        let rows = ChunkRows::new(vec![RowTier { records: Selection::only(0), columns }]);
-        self.write_rows(out, &rows, arena, &|_| 0, usize::MAX).expect("there is no limit");
+        if let Syntax::Csv(writer) = &self.syntax {
+            let start = out.bytes.len();
+            writer.lone_cell(&mut out.bytes, &cell, arena);
+            out.transcode(start, self.encoding);
+        }
     }
 }
 

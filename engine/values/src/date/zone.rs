@@ -42,9 +42,11 @@ pub fn is_dst(zone: &TimeZone, local: DateTime) -> bool {
 /// A zone that remembers the stretches of time in which its offset does not change, as it mostly does not.
 pub struct Zone {
     pub rules: TimeZone,
-    /// A stretch's number, and its one offset if it has one.
-    stretches: OnceCell<Box<[Cell<(i64, Option<Offset>)>; 256]>>,
+    stretches: OnceCell<Box<[Cell<Stretch>; 256]>>,
 }
+
+/// Its number, and its one offset if it has one.
+type Stretch = (i64, Option<Offset>);
 
 impl Zone {
     /// A stretch lasts 2 to the power of this many seconds, which is twelve days.

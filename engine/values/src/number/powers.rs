@@ -50,7 +50,7 @@ impl Decimal {
     pub fn sqrt(self) -> Option<Self> {
         // Twice the root, cut off, tells which way the root itself rounds.
         let Some(units @ 0..) = self.short() else {
-            return Some(Self::from_units(self.wide_sqrt()?.units()));
+            return self.wide_sqrt();
         };
         let square = units as u128 * (4 * ONE);
         // A float is off by two at most.

@@ -1,11 +1,11 @@
 //! Which rule takes each record of a chunk.
 
-use super::merges::Merger;
-use super::row_variables::{Bound, Taken};
-use super::setbacks::{Setback, Setbacks};
-use super::tally::Consequence;
 use crate::config::{Formula, KIND, Template};
 use crate::expression::{Binder, CHUNK, Chunk, Conditions, Selection};
+use crate::run::merges::Merger;
+use crate::run::row_variables::{Bound, Taken};
+use crate::run::setbacks::{Setback, Setbacks};
+use crate::run::tally::Consequence;
 
 type RulesByKind<'t> = indexmap::IndexMap<&'t str, usize, foldhash::fast::RandomState>;
 
