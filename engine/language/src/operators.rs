@@ -29,14 +29,7 @@ pub fn not(operand: Node) -> Node {
 }
 
 pub fn arithmetic(first: Node, rest: Vec<(Arithmetic, Node)>) -> Node {
-    let step = |(operator, operand): (Arithmetic, Node)| {
-        if let (Arithmetic::Divide, Some(Value::Number(divisor))) = (operator, operand.as_constant())
-            && let Some(inverse) = divisor.exact_inverse()
-        {
-            return Step(Arithmetic::Multiply, AsOperand(Node::constant(inverse)));
-        }
-        Step(operator, AsOperand(operand))
-    };
+    let step = |(operator, operand)| Step(operator, AsOperand(operand));
     Node::of(Chain { first: AsOperand(first), rest: rest.into_iter().map(step).collect() })
 }
 

@@ -9,7 +9,7 @@ fn ends<const N: usize>(text: &[u8]) -> Option<[[u8; N]; 2]> {
     Some([*text.first_chunk()?, *text.last_chunk()?])
 }
 
-/// The same as `==`.
+/// The same as `==`, which for empty texts may load from where there is no memory, and is then very slow.
 #[inline(always)]
 pub fn same(left: &str, right: &str) -> bool {
     #[inline(always)]

@@ -4,8 +4,9 @@ use bumpalo::Bump;
 use bxp_values::date::DateValue;
 use bxp_values::number::{Decimal, DecimalMark, Narrow, NarrowText, PRINTED_BYTES};
 use bxp_values::{CHUNK, Each, Value, tidy};
+use wide::u8x16;
 
-use super::copier::{Copier, Marks, Room};
+use super::buffer::{OVERRUN, copy_if_plain};
 use super::{Buffer, Column, RowTier};
 use crate::{OutputFormat, Quoting};
 
@@ -19,7 +20,27 @@ pub struct CsvWriter {
     dates_are_plain: bool,
     quoting: Quoting,
     quote: u8,
+    delimiters: u8x16,
+    quotes: u8x16,
 }
+
+/// The longest text that is short.
+const SHORT: usize = 96;
+
+/// Where one cell is written. What follows the cell there is arbitrary.
+type Room = [u8; 1 + SHORT + OVERRUN];
+
+/// By a cell's first byte, what calls for a closer look. The first is the highest such byte, which is the last control
+/// unless the cell is a formula anyway. The second matches `(` and `!`, which make one after a sign. A branch on
+/// the sign would be mispredicted.
+static SUSPECTS: [[u8x16; 2]; 256] = {
+    let mut all = [[u8x16::from_array([b'\r'; 16]), u8x16::from_array([0; 16])]; 256];
+    all[b'=' as usize][0] = u8x16::from_array([u8::MAX; 16]);
+    all[b'+' as usize][1] = u8x16::from_array([b'(' | b'!'; 16]);
+    all[b'-' as usize] = all[b'+' as usize];
+    all[b'@' as usize] = all[b'+' as usize];
+    all
+};
 
 /// A column whose usual numbers are printed.
 pub(super) struct Prepared<'a> {
@@ -39,6 +60,8 @@ impl CsvWriter {
             dates_are_plain: !b"-: 0123456789".iter().copied().any(is_special),
             quoting,
             quote,
+            delimiters: u8x16::splat(delimiter),
+            quotes: u8x16::splat(quote),
         }
     }
 
@@ -84,14 +107,7 @@ impl CsvWriter {
 
     /// The whole line of the record at `place`. Text that is a number gets the output's decimal mark too.
     #[inline(always)]
-    pub(super) fn row<'a>(
-        &self,
-        out: &mut Buffer,
-        columns: &[Prepared<'a>],
-        place: usize,
-        arena: &'a Bump,
-        copier: impl Copier,
-    ) {
+    pub(super) fn row<'a>(&self, out: &mut Buffer, columns: &[Prepared<'a>], place: usize, arena: &'a Bump) {
         let (start, mut columns, place) = (out.len(), columns.iter(), place % CHUNK);
         loop {
             // The usual cells are written without a look at the buffer in between.
@@ -100,7 +116,7 @@ impl CsvWriter {
                 let room = spare.get_mut(used..).and_then(|rest| rest.first_chunk_mut());
                 let Some(length) = room.and_then(
                     #[inline(always)]
-                    |room| self.usual(column, place, room, arena, copier),
+                    |room| self.usual(column, place, room, arena),
                 ) else {
                     unusual = Some(&column.values[place]);
                     break;
@@ -121,7 +137,6 @@ impl CsvWriter {
         place: usize,
         room: &mut Room,
         arena: &'a Bump,
-        copier: impl Copier,
     ) -> Option<usize> {
         let length = match column.values[place] {
             Value::Number(number) => match column.printed[place].write(room.first_chunk_mut()?) {
@@ -138,7 +153,7 @@ impl CsvWriter {
                     Value::Bool(_) => other.to_text(arena),
                     _ => return None,
                 };
-                copier.copy(text.as_bytes(), room, self.marks())?
+                self.short_text(text.as_bytes(), room)?
             }
         };
         *room.get_mut(length)? = self.delimiter;
@@ -156,9 +171,36 @@ impl CsvWriter {
         }
     }
 
+    /// Gives the length of what it has written, unless the cell needs more than quotes around it.
     #[inline(always)]
-    fn marks(&self) -> Marks {
-        Marks { delimiter: self.delimiter, quote: self.quote }
+    fn short_text(&self, cell: &[u8], room: &mut Room) -> Option<usize> {
+        if cell.len() > SHORT {
+            return None;
+        }
+        if copy_if_plain(cell, room, self.finder(cell, self.delimiters)) {
+            Some(cell.len())
+        } else {
+            self.in_quotes(cell, room)
+        }
+    }
+
+    /// For a short cell in which the finder has flagged something.
+    #[inline(never)]
+    fn in_quotes(&self, cell: &[u8], room: &mut Room) -> Option<usize> {
+        let has_only_delimiters = copy_if_plain(cell, &mut room[1..], self.finder(cell, self.quotes));
+        (room[0], room[cell.len() + 1]) = (self.quote, self.quote);
+        has_only_delimiters.then_some(cell.len() + 2)
+    }
+
+    /// Flags the bytes of this cell that may need escaping or the formula guard, and `others`.
+    #[inline(always)]
+    fn finder(&self, cell: &[u8], others: u8x16) -> impl Fn(u8x16) -> u8x16 + use<> {
+        let ([highest, calling], quotes) =
+            (SUSPECTS[usize::from(cell.first().copied().unwrap_or(0))], self.quotes);
+        move |bytes| {
+            let calls = (bytes | u8x16::splat(b'(' ^ b'!')).simd_eq(calling);
+            bytes.min(highest).simd_eq(bytes) | calls | bytes.simd_eq(others) | bytes.simd_eq(quotes)
+        }
     }
 
     #[inline(never)]
@@ -214,7 +256,7 @@ impl CsvWriter {
 
     #[inline(always)]
     fn bytes(&self, out: &mut Buffer, cell: &[u8]) {
-        if !out.extend_if_plain(cell, self.delimiter, self.marks().finder(cell)) {
+        if !out.extend_if_plain(cell, self.delimiter, self.finder(cell, self.delimiters)) {
             self.special(out, cell);
         }
     }
@@ -287,29 +329,22 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::sink::copier::Portable;
-
-    fn check(copier: impl Copier, writer: &CsvWriter, cell: &str) {
-        let (mut room, mut careful) = ([0; size_of::<Room>()], Buffer::default());
-        writer.special(&mut careful, cell.as_bytes());
-        if let Some(length) = copier.copy(cell.as_bytes(), &mut room, writer.marks()) {
-            assert_eq!(room[..length], careful.as_bytes()[..careful.len() - 1], "{cell:?}");
-        }
-    }
 
     proptest! {
         #![proptest_config(ProptestConfig::with_cases(5_000))]
 
         #[test]
-        fn every_copier_writes_what_the_careful_writer_does(
+        fn a_short_text_is_written_as_the_careful_writer_does(
             cell in "[-+@=\t$a]?[a1é ]{0,40}[,;\t\n\"'(|!=]{0,2}[a!]{0,30}",
             delimiter in prop::sample::select(b",;\t |".to_vec()),
             quoting in prop::sample::select(vec![Quoting::None, Quoting::Single, Quoting::Double]),
         ) {
             let writer = CsvWriter::new(&OutputFormat { delimiter, quoting, ..OutputFormat::default() });
-            check(Portable, &writer, &cell);
-            #[cfg(target_arch = "x86_64")]
-            bxp_values::cpu::Avx512::detect().inspect(|cpu| check(*cpu, &writer, &cell));
+            let (mut room, mut careful) = ([0; size_of::<Room>()], Buffer::default());
+            writer.special(&mut careful, cell.as_bytes());
+            if let Some(length) = writer.short_text(cell.as_bytes(), &mut room) {
+                prop_assert_eq!(&room[..length], &careful.as_bytes()[..careful.len() - 1]);
+            }
         }
     }
 }

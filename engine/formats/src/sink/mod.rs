@@ -1,7 +1,6 @@
 //! Where rows go: into bytes, and those to an atomic file, memory or nowhere.
 
 mod buffer;
-mod copier;
 mod csv;
 mod destination;
 mod json;

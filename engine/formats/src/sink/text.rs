@@ -5,8 +5,7 @@ use bxp_values::Value;
 use bxp_values::diagnostic::Lines;
 use encoding_rs::{EncoderResult, Encoding, UTF_8};
 
-use super::copier::{Copier, Portable};
-use super::{Buffer, ChunkRows, CsvWriter, RowPlace, json};
+use super::{Buffer, ChunkRows, CsvWriter, json};
 use crate::{FileType, OutputFormat};
 
 pub struct TextEncoder {
@@ -80,29 +79,24 @@ impl TextEncoder {
         line: &dyn Fn(usize) -> u64,
         limit: usize,
     ) -> Result<(), u64> {
-        let finish = |out: &mut TextRows, start: usize, row: RowPlace| {
+        let tiers: Vec<_> = match &self.syntax {
+            Syntax::Csv(writer) => rows.tiers.iter().map(|tier| writer.prepare(*tier, arena)).collect(),
+            Syntax::Json(_) => Vec::new(),
+        };
+        for &row in &rows.order {
+            let start = out.bytes.len();
+            match &self.syntax {
+                Syntax::Csv(writer) => writer.row(&mut out.bytes, tiers[row.tier], row.place, arena),
+                Syntax::Json(keys) => write_object(&mut out.bytes, keys, rows.values(row), arena),
+            }
             if self.encoding != UTF_8 && !out.transcode(start, self.encoding) {
                 out.lossy.push(line(row.place));
             }
-            if out.bytes.len() > limit { Err(line(row.place)) } else { Ok(()) }
-        };
-        match &self.syntax {
-            Syntax::Json(keys) => rows.order.iter().try_for_each(|&row| {
-                let start = out.bytes.len();
-                write_object(&mut out.bytes, keys, rows.values(row), arena);
-                finish(out, start, row)
-            }),
-            Syntax::Csv(writer) => {
-                #[cfg(target_arch = "x86_64")]
-                if let Some(cpu) = bxp_values::cpu::Avx512::detect() {
-                    return cpu.run(
-                        #[inline(always)]
-                        || write_lines(*writer, cpu, out, rows, arena, finish),
-                    );
-                }
-                write_lines(*writer, Portable, out, rows, arena, finish)
+            if out.bytes.len() > limit {
+                return Err(line(row.place));
             }
         }
+        Ok(())
     }
 
     /// A CSV line of one cell. It writes nothing for JSON.
@@ -115,24 +109,7 @@ impl TextEncoder {
     }
 }
 
-#[inline(always)]
-fn write_lines<'a>(
-    writer: CsvWriter,
-    copier: impl Copier,
-    out: &mut TextRows,
-    rows: &ChunkRows<'a>,
-    arena: &'a Bump,
-    finish: impl Fn(&mut TextRows, usize, RowPlace) -> Result<(), u64>,
-) -> Result<(), u64> {
-    let tiers: Vec<_> = rows.tiers.iter().map(|tier| writer.prepare(*tier, arena)).collect();
-    for &row in &rows.order {
-        let start = out.bytes.len();
-        writer.row(&mut out.bytes, tiers[row.tier], row.place, arena, copier);
-        finish(out, start, row)?;
-    }
-    Ok(())
-}
-
+#[inline(never)]
 fn write_object<'a>(
     out: &mut Buffer,
     keys: &[Vec<u8>],

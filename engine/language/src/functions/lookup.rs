@@ -1,6 +1,8 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
+use bxp_values::short_text::same;
+
 use super::prepared::Choice;
 use crate::argument::{Argument, AsText, Settled};
 use crate::catalog::ParamKind::{self, TableField, TableName, Text};
@@ -237,8 +239,7 @@ impl Join {
         chunk.looked_up.set(Some(last));
 
         let last = &mut *last.borrow_mut();
-        let is_same =
-            |place: usize| std::ptr::eq(last.keys[place], keys[place]) || last.keys[place] == keys[place];
+        let is_same = |place: usize| same(last.keys[place], keys[place]);
         let new = wanted - failures.records - (wanted & last.known).filter(is_same);
         table.rows(&keys, new, &mut last.rows);
         for place in new {

@@ -120,9 +120,9 @@ pub const FUNCTIONS: &[Builtin] = &[
                 (args.number(), args.number()),
                 #[inline(always)]
                 |(number, divisor), scope| {
-                    Ok(match number.checked_rem(divisor) {
-                        Some(rest) => rest.into(),
-                        None => scope.blank(ErrorKind::NoResult, "division by zero"),
+                    Ok(match divisor.units() {
+                        0 => scope.blank(ErrorKind::NoResult, "division by zero"),
+                        divisor => Decimal::from_units(number.units().wrapping_rem(divisor)).into(),
                     })
                 },
             )

@@ -66,7 +66,9 @@ pub const FUNCTIONS: &[Builtin] = &[
             Node::new(
                 (args.text(), args.integer()),
                 #[inline(always)]
-                |(text, count), _| Ok(last(text, at_least_zero(count)).into()),
+                |(text, count), _| {
+                    Ok(split(text, length(text).saturating_sub(at_least_zero(count))).1.into())
+                },
             )
         },
     },
@@ -122,15 +124,6 @@ fn split(text: &str, count: usize) -> (&str, &str) {
         Some(start) if start.is_ascii() => count,
         Some(_) => text.char_indices().nth(count).map_or(text.len(), |(at, _)| at),
     })
-}
-
-/// The last `count` characters.
-#[inline]
-fn last(text: &str, count: usize) -> &str {
-    match text.len().checked_sub(count) {
-        Some(start) if text.as_bytes()[start..].is_ascii() => &text[start..],
-        _ => split(text, length(text).saturating_sub(count)).1,
-    }
 }
 
 /// The count need be no number where the start is below 1.

@@ -67,14 +67,6 @@ proptest! {
     }
 
     #[test]
-    fn multiplying_by_an_inverse(left in units(), digits in -125..125_i128, zeros in 0..26_u32) {
-        let (left, right) = (Decimal::from_units(left), Decimal::from_units(digits * 10_i128.pow(zeros)));
-        if let Some(inverse) = right.exact_inverse() {
-            prop_assert_eq!(left.checked_mul(inverse), left.checked_div(right));
-        }
-    }
-
-    #[test]
     fn rounding(units in units(), places in -30..=12_i32) {
         let (number, step) = (Decimal::from_units(units), ten_to((12 - places) as u32));
         let nearest = in_range(divide(units.into(), step.clone()) * &step);

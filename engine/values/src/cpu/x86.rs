@@ -17,10 +17,10 @@ impl Avx2 {
 
     /// Only what is inlined into `work` gains.
     #[inline(always)]
-    pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
+    pub fn run(self, work: impl FnOnce()) {
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-        fn compiled<T>(work: impl FnOnce() -> T) -> T {
-            work()
+        fn compiled(work: impl FnOnce()) {
+            work();
         }
         // SAFETY: `self` proves that the features are there.
         unsafe { compiled(work) }
@@ -46,10 +46,10 @@ impl Avx512 {
 
     /// Only what is inlined into `work` gains.
     #[inline(always)]
-    pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
+    pub fn run(self, work: impl FnOnce()) {
         #[target_feature(enable = "avx512bw,avx512cd,avx512dq,avx512vl,avx512vbmi2,bmi1,bmi2,lzcnt,popcnt")]
-        fn compiled<T>(work: impl FnOnce() -> T) -> T {
-            work()
+        fn compiled(work: impl FnOnce()) {
+            work();
         }
         // SAFETY: `self` proves that the features are there.
         unsafe { compiled(work) }

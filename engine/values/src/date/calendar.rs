@@ -56,12 +56,6 @@ impl Moment {
 
     #[inline]
     pub fn after_days(start: Date, days: i64) -> Self {
-        // A change of zone mostly stays within the month.
-        if let day @ 1..=28 = i64::from(start.day()) + days
-            && let Ok(near) = Date::new(start.year(), start.month(), day as i8)
-        {
-            return near.into();
-        }
         match start.checked_add(SignedDuration::from_secs(days * DAY)) {
             Ok(near) => near.into(),
             Err(_) => Self::distant(start, days),

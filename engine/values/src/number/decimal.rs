@@ -128,21 +128,6 @@ impl Decimal {
         self.short_div(other).or_else(wide)
     }
 
-    /// The remainder, with the sign of this number. `None` when `other` is zero.
-    #[inline(always)]
-    pub fn checked_rem(self, other: Self) -> Option<Self> {
-        match self.short().zip(other.short()).and_then(|(dividend, divisor)| dividend.checked_rem(divisor)) {
-            Some(rest) => Some(Self::from_units(rest.into())),
-            None => (!other.is_zero()).then(|| Self::from_units(self.units().wrapping_rem(other.units()))),
-        }
-    }
-
-    /// The number to multiply by in place of dividing by this one, if that gives the very same results.
-    pub fn exact_inverse(self) -> Option<Self> {
-        const ONE_SQUARED: i128 = Decimal::ONE.units() * Decimal::ONE.units();
-        (ONE_SQUARED.checked_rem(self.units())? == 0).then(|| Self::from_units(ONE_SQUARED / self.units()))
-    }
-
     /// Rounds to `places` decimals; negative places mean tens, hundreds and so on.
     #[inline]
     pub fn round(self, places: i32, rounding: Rounding) -> Option<Self> {

@@ -10,10 +10,6 @@ const ONE: u128 = Decimal::ONE.units().unsigned_abs();
 impl Decimal {
     /// `None` is out of range.
     pub fn checked_pow(self, exponent: u16) -> Option<Self> {
-        // A square is rounded only once, as a product is.
-        if exponent == 2 {
-            return self.checked_mul(self);
-        }
         // Without its trailing zeros, the power of an everyday number fits in 128 bits.
         let (digits, places) = match self.short() {
             Some(units) => {
