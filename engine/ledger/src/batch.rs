@@ -28,6 +28,7 @@ pub struct Batch {
     pub(super) findings: Findings,
     /// How many rows could not be read.
     pub(super) refused: u64,
+    pub(super) expects_balances: bool,
     text: String,
     scratch: Vec<u8>,
 }
@@ -45,6 +46,13 @@ pub(super) struct Statement {
     pub line: u32,
 }
 
+impl Statement {
+    /// Whether it counts at its place among the rows, and not for the whole file.
+    pub fn is_running(&self) -> bool {
+        matches!(self.kind, None | Some(Kind::Hold | Kind::Revaluation))
+    }
+}
+
 /// The texts of an activity that is about to be stored.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Labels<'a> {
@@ -55,6 +63,11 @@ pub(super) struct Labels<'a> {
 }
 
 impl Batch {
+    /// Says that the template reads a running balance, so that cash without one is reported as unchecked.
+    pub fn expect_balances(&mut self) {
+        self.expects_balances = true;
+    }
+
     pub(super) fn account(&mut self, name: &str, number: &str) -> u32 {
         let known = self.accounts.get_index_of(&(name, number));
         known.unwrap_or_else(|| {
@@ -148,7 +161,7 @@ impl Batch {
 
     /// A part of a file cannot add up to the totals of the whole.
     pub fn forget_totals(&mut self) {
-        self.statements.retain(|statement| statement.kind.is_none());
+        self.statements.retain(Statement::is_running);
         self.positions.clear();
     }
 

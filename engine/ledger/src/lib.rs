@@ -97,6 +97,7 @@ impl Export {
         let mut findings = std::mem::take(&mut batch.findings);
         let mut audit = Audit::of(&batch, newest_first);
         let checks = audit.report(&batch.statements, file, &mut findings);
+        let remarks = audit.remarks(batch.expects_balances);
         batch.statements = Vec::new();
         if newest_first {
             order::reverse(&mut batch.activities);
@@ -107,7 +108,7 @@ impl Export {
             Origin { file: file.to_owned(), template: template.to_owned(), days, ..Origin::default() };
         (
             Self { origin, batch, checks, balances: audit.stated_balances() },
-            findings.into_diagnostics().map(|finding| finding.in_file(file)).collect(),
+            findings.into_diagnostics().chain(remarks).map(|finding| finding.in_file(file)).collect(),
         )
     }
 

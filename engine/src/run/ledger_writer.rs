@@ -73,6 +73,10 @@ impl Job<'_> {
         if report.is_partial || report.failed() {
             all.forget_totals();
         }
+        let balance = self.template.variables.get(Field::Balance.name());
+        if !report.is_partial && balance.is_some_and(|formula| !formula.expression.source.is_empty()) {
+            all.expect_balances();
+        }
         let (mut export, findings) = Export::new(&input.label, &self.template.id, all);
         // An account that the user gives has taken the place of `$account`.
         if self.template.output_schema[Field::Account as usize].is_empty() {

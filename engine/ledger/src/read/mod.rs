@@ -102,6 +102,12 @@ impl<'a> Reader<'a> {
         if matches!(kind, Kind::OpeningPosition | Kind::ClosingPosition) {
             return self.position();
         }
+        if kind == Kind::Revaluation {
+            self.money(Field::Balance)?
+                .into_iter()
+                .for_each(|sum| self.state(Some(kind), sum, Day::default()));
+            return Ok(());
+        }
         if kind.is_check() {
             let amount = self.money(Field::Amount)?.ok_or_else(|| Refusal::missing(kind, "$amount"))?;
             self.state(Some(kind), amount, Day::default());
@@ -245,6 +251,8 @@ impl Kind {
                 | Self::OpeningBalance
                 | Self::ClosingBalance
                 | Self::Balance
+                | Self::Hold
+                | Self::Revaluation
                 | Self::OpeningPosition
                 | Self::ClosingPosition
         )

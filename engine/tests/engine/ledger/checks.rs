@@ -31,6 +31,47 @@ fn a_balance_counts_at_the_end_of_its_record_and_day() {
 }
 
 #[test]
+fn a_running_balance_is_checked_while_money_is_on_hold() {
+    let records = "
+        2024-01-02 deposit amount=100 balance=100
+        - hold amount=500
+        2024-01-03 fee amount=-5 balance=595
+        - hold amount=-500
+        2024-01-04 deposit amount=500 balance=595";
+    assert_eq!(problems(records), [""; 0]);
+    assert_eq!(problems(&records.replace("=-5 ", "=-4 ")), ["warning activity.balance_mismatch [3]"]);
+}
+
+#[test]
+fn a_hold_that_spans_two_files_is_neither_a_gap_nor_an_opening_balance() {
+    let begins = "2024-01-02 deposit amount=100 balance=100\n- hold amount=500";
+    let ends = "- hold amount=-500\n2024-01-04 deposit amount=500 balance=600";
+    let written = convert(&[begins, ends, "2024-01-09 fee amount=-5 balance=595"], Activities);
+    assert_eq!(findings(&written), ["warning activity.open_hold [2]", "warning activity.open_hold [1]"]);
+    let balance = written.summary.cash[0].balance.unwrap();
+    assert!(balance.opening.is_zero() && balance.agrees, "{balance:?}");
+}
+
+#[test]
+fn what_the_balance_gains_or_loses_without_a_record_is_added_up() {
+    let records = "
+        2024-01-02 deposit amount=100 balance=100
+        - revaluation balance=90
+        2024-01-03 fee amount=-5 balance=84.99
+        - revaluation balance=94.96
+        2024-01-04 fee amount=-5 balance=89.95";
+    let written = convert(&[records], Activities);
+    assert_eq!(findings(&written), ["note activity.balance_drift [2, 3, 4, 5]"]);
+    assert_eq!(
+        written.diagnostics[0].message,
+        "the running balance changes by -0.05 EUR that no record books: -0.02 in steps of at most a cent, as from \
+         rounding, and -0.03 at records that state no amount"
+    );
+    let lasting = "2024-01-02 deposit amount=100 balance=100\n- revaluation balance=90";
+    assert_eq!(problems(lasting), ["warning activity.balance_drift [2]"]);
+}
+
+#[test]
 fn totals_and_closing_balances_are_checked() {
     let rows = "2024-01-02 deposit amount=100\n2024-01-03 fee amount=-5\n";
     assert_eq!(problems(&format!("{rows}- total amount=95")), [""; 0]);

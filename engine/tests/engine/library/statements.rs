@@ -29,6 +29,17 @@ fn a_payment_names_its_other_side_unless_it_is_a_batch() {
 }
 
 #[test]
+fn cash_whose_balance_cannot_be_followed_is_said_to_be_unchecked() {
+    let unchecked = |name, from, to| {
+        let text = String::from_utf8(fixture_bytes(name)).unwrap().replacen(from, to, 1);
+        let written = library::import(&[input("download", text)], &Options::default()).write(Activities);
+        written.diagnostics.iter().any(|found| found.message.starts_with("the cash in EUR is not checked"))
+    };
+    assert!(!unchecked("kraken/ledgers.csv", "", ""));
+    assert!(unchecked("kraken/ledgers.csv", r#""spot / main",-1200"#, r#""earn / flexible",-1200"#));
+}
+
+#[test]
 fn each_statement_of_a_file_is_checked() {
     for (name, from, to, problem) in [
         ("camt/version-2.xml", ">2100.00<", ">2000.00<", "closes at 1400, but its entries give 1300"),

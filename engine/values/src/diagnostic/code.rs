@@ -29,6 +29,7 @@ macro_rules! codes {
 codes! {
     ActivityAmended "activity.amended",
     ActivityArrivedTwice "activity.arrived_twice",
+    ActivityBalanceDrift "activity.balance_drift",
     ActivityBalanceMismatch "activity.balance_mismatch",
     ActivityCostMismatch "activity.cost_mismatch",
     ActivityEarlierHoldings "activity.earlier_holdings",
@@ -40,6 +41,7 @@ codes! {
     ActivityNoCost "activity.no_cost",
     ActivityNoCurrency "activity.no_currency",
     ActivityNotHeld "activity.not_held",
+    ActivityOpenHold "activity.open_hold",
     ActivityOverlap "activity.overlap",
     ActivityPositionMismatch "activity.position_mismatch",
     ActivityRemovedTwice "activity.removed_twice",
@@ -51,6 +53,7 @@ codes! {
     ActivitySplitRatio "activity.split_ratio",
     ActivityTickerNotUsed "activity.ticker_not_used",
     ActivityTooLarge "activity.too_large",
+    ActivityUnchecked "activity.unchecked",
     ActivityUnmapped "activity.unmapped",
     ActivityUnreadable "activity.unreadable",
     ActivityUnvaluedSwap "activity.unvalued_swap",

@@ -1,5 +1,7 @@
 //! Checks one file's rows against the balances and totals that it states.
 
+mod remarks;
+
 use bxp_values::diagnostic::{Code, Diagnostic};
 use foldhash::HashMap;
 
@@ -12,14 +14,34 @@ use super::{Activity, Batch, Currency, Day, Figure, Kind, StatedBalance};
 #[derive(Default)]
 struct Purse {
     booked: Figure,
-    /// The stated balance less the booked cash: at first, when they last agreed, and at the last statement.
+    has_cash: bool,
+    /// What the stated balance counts although it is not booked.
+    held: Changes,
+    revalued: Changes,
+    /// The steps of the stated balance that are too small to be gaps.
+    rounded: Changes,
+    /// The stated balance less all that the rows explain: at first, when they last agreed, and at the last statement.
     opening: Option<Figure>,
     settled: Figure,
     latest: Figure,
     day: Day,
+    line: u32,
     /// The statement since which they have disagreed.
     departure: Option<Statement>,
     closing: Option<Figure>,
+}
+
+#[derive(Default)]
+struct Changes {
+    sum: Figure,
+    lines: Vec<u32>,
+}
+
+impl Changes {
+    fn add(&mut self, change: Figure, line: u32) {
+        self.sum += change;
+        self.lines.extend((!change.is_zero()).then_some(line));
+    }
 }
 
 #[derive(Default)]
@@ -34,10 +56,44 @@ fn differs(one: Figure, other: Figure) -> bool {
 }
 
 impl Purse {
+    fn book(&mut self, amount: Figure) {
+        self.booked += amount;
+        self.has_cash |= !amount.is_zero();
+    }
+
+    /// By how much the rows so far have changed the stated balance.
+    fn explained(&self) -> Figure {
+        self.booked + self.held.sum + self.revalued.sum
+    }
+
+    /// Takes in the next figure of the running balance, and gives the gap of a day that this ends.
+    fn follow(&mut self, statement: &Statement) -> Option<(Statement, Figure)> {
+        let unexplained = statement.amount - self.explained();
+        match statement.kind {
+            Some(Kind::Hold) => self.held.add(statement.amount, statement.line),
+            Some(_) if self.opening.is_some() => self.revalued.add(unexplained - self.latest, statement.line),
+            Some(_) => {}
+            None => {
+                let gap = if self.day == statement.day { None } else { self.close_day() };
+                (self.day, self.line, self.latest) = (statement.day, statement.line, unexplained);
+                if self.opening.is_none() {
+                    (self.opening, self.settled) = (Some(self.latest), self.latest);
+                }
+                self.departure =
+                    self.departure.or(Some(*statement)).filter(|_| differs(self.latest, self.settled));
+                return gap;
+            }
+        }
+        None
+    }
+
     /// Brokers order a day's rows freely, so only a gap that lasts to the end of the day is one.
     fn close_day(&mut self) -> Option<(Statement, Figure)> {
         let gap = self.latest - self.settled;
         self.settled = self.latest;
+        if self.departure.is_none() {
+            self.rounded.add(gap, self.line);
+        }
         self.departure.take().map(|statement| (statement, gap))
     }
 }
@@ -45,10 +101,10 @@ impl Purse {
 impl Audit {
     pub fn of(batch: &Batch, newest_first: bool) -> Self {
         let mut audit = Self::default();
-        if batch.statements.is_empty() {
+        if batch.statements.is_empty() && !batch.expects_balances {
             return audit;
         }
-        let balances = batch.statements.iter().filter(|statement| statement.kind.is_none());
+        let balances = batch.statements.iter().filter(|statement| statement.is_running());
         let activities = batch.activities.iter().map(|activity| batch.large.restore(activity));
         if newest_first {
             audit.walk(activities.rev(), balances.rev(), |row, stated| row >= stated);
@@ -69,20 +125,12 @@ impl Audit {
         let mut activities = activities.peekable();
         for statement in balances {
             while let Some(activity) = activities.next_if(|row| is_included(row.record, statement.record)) {
-                self.purse(activity.account, activity.currency).booked += activity.amount;
+                self.purse(activity.account, activity.currency).book(activity.amount);
             }
-            let purse = self.purse(statement.account, statement.currency);
-            let gap = if purse.day == statement.day { None } else { purse.close_day() };
-            (purse.day, purse.latest) = (statement.day, statement.amount - purse.booked);
-            if purse.opening.is_none() {
-                (purse.opening, purse.settled) = (Some(purse.latest), purse.latest);
-            }
-            purse.departure =
-                purse.departure.or(Some(*statement)).filter(|_| differs(purse.latest, purse.settled));
+            let gap = self.purse(statement.account, statement.currency).follow(statement);
             self.gaps.extend(gap);
         }
-        activities
-            .for_each(|activity| self.purse(activity.account, activity.currency).booked += activity.amount);
+        activities.for_each(|activity| self.purse(activity.account, activity.currency).book(activity.amount));
     }
 
     fn purse(&mut self, account: u32, currency: Currency) -> &mut Purse {
@@ -119,7 +167,7 @@ impl Audit {
                 }
                 Some(Kind::ClosingBalance | Kind::Balance) => {
                     purse.closing = Some(statement.amount);
-                    ("closing balance", purse.opening.unwrap_or_default() + purse.booked)
+                    ("closing balance", purse.opening.unwrap_or_default() + purse.explained())
                 }
                 _ => continue,
             };
@@ -134,14 +182,16 @@ impl Audit {
 
     /// What the file opens and closes at, once it is reported. Its days are for the ledger to fill in.
     pub fn stated_balances(&self) -> Vec<StatedBalance> {
-        let purses = self.purses.iter().filter(|(_, purse)| purse.opening.or(purse.closing).is_some());
+        // A hold that begins or ends outside the file is in one of its two balances, which is then not its cash.
+        let is_known = |purse: &Purse| purse.opening.or(purse.closing).is_some() && purse.held.sum.is_zero();
+        let purses = self.purses.iter().filter(|(_, purse)| is_known(purse));
         let balance = |(&(account, currency), purse): (_, &Purse)| StatedBalance {
             file: 0,
             account,
             currency,
             days: Period::default(),
             opening: purse.opening.unwrap_or_default(),
-            closing: purse.closing.unwrap_or(purse.latest + purse.booked),
+            closing: purse.closing.unwrap_or(purse.latest + purse.explained()),
         };
         purses.map(balance).collect()
     }
