@@ -188,6 +188,11 @@ pub struct Form {
     pub encoding: Option<String>,
     pub delimiter: char,
     pub has_header: bool,
+    /// How many cells a record has, where no header shows it.
+    pub width: Option<usize>,
+    /// Whether some records have fewer, although the last one holds a figure.
+    #[serde(default)]
+    pub has_short_records: bool,
     /// The column that `kinds` come from, and whether they are only the first words of its cells.
     pub kind_column: Option<usize>,
     pub kinds_are_starts: bool,

@@ -64,7 +64,9 @@ impl<'a> Study<'a> {
         };
         let mark = (table.decimal_mark())
             .unwrap_or_else(|| if groups_by_points() { DecimalMark::COMMA } else { DecimalMark::POINT });
-        let records = table.records();
+        let mut records = table.records();
+        // Shifted values would spoil what is found about their columns.
+        records.retain(|&row| !table.is_shifted(row));
         Self {
             table,
             columns: table.columns(&records, mark),
@@ -134,11 +136,12 @@ impl<'a> Study<'a> {
         self.guess_if(is_open && !is_evident, Guess::DecimalMark);
     }
 
-    /// Under a header, a run names each record that has too many cells.
+    /// A record with text beyond the usual cells is left out, but these may be shifted too.
     fn doubt_cells(&mut self) {
         let width = |record: &usize| self.table.rows[*record].cells.len();
-        let is_ragged = self.records.iter().map(width).min() != self.records.iter().map(width).max();
-        self.guess_if(!self.table.has_header && !self.table.is_sheet && is_ragged, Guess::Cells);
+        let is_ragged =
+            self.table.usual_width.is_some_and(|usual| self.records.iter().any(|it| width(it) != usual));
+        self.guess_if(is_ragged, Guess::Cells);
     }
 
     pub(super) fn mapping(mut self, settings: &Settings) -> Mapping {
@@ -147,6 +150,8 @@ impl<'a> Study<'a> {
             encoding: settings.encoding.map(|encoding| encoding.name().to_owned()),
             delimiter: char::from(table.delimiter),
             has_header: table.has_header,
+            width: table.usual_width,
+            has_short_records: table.has_short_records(),
             account_pattern: self.account_pattern(),
             ..Form::default()
         };

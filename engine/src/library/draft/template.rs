@@ -9,6 +9,7 @@ use crate::diagnostic::{Code, Diagnostic, Fallible, quoted};
 use crate::document::{Document, Edit, Refusal, Slot};
 use crate::expression::lexer::literal;
 use crate::ledger::{Field, Target};
+use crate::limits;
 
 const UNDATED: &str = "ISEMPTY(IFERROR([Date], ''))";
 
@@ -103,7 +104,10 @@ impl Mapping {
             return Err(invalid("the cash is either one amount, or money out and money in"));
         }
         let mut named = self.form.summaries.iter().map(|summary| summary.column).chain(self.form.kind_column);
-        if named.any(|column| column >= self.columns.len()) || !matches!(self.decimal_mark, '.' | ',') {
+        if named.any(|column| column >= self.columns.len())
+            || self.form.width > Some(limits::COLUMNS)
+            || !matches!(self.decimal_mark, '.' | ',')
+        {
             return Err(invalid("the mapping is not that of a file"));
         }
         Ok(())
@@ -439,8 +443,15 @@ impl<'a> Writer<'a> {
             return Vec::new();
         }
         let figures = cash + if self.has(Role::Quantity) { " & CELL([Quantity])" } else { "" };
-        let is_blank = format!("NOT REGEX_MATCH({figures}, '[1-9]')");
-        let remark = if form.has_rows_without_cash { is_blank } else { format!("{UNDATED} AND {is_blank}") };
+        // Any digit but 0, in any script.
+        let is_blank = format!("NOT REGEX_MATCH({figures}, {})", literal(r"[^0\PN]"));
+        let remark = if form.has_rows_without_cash {
+            // In a dated record, a word such as `n/a` stands for an amount that is not known.
+            let is_word = format!("REGEX_MATCH({figures}, {})", literal(r"^[^0]*\pL[^0]*$"));
+            format!("{is_blank} AND ({UNDATED} OR NOT {is_word})")
+        } else {
+            format!("{UNDATED} AND {is_blank}")
+        };
         let summaries = form.summaries.iter().map(|summary| {
             let label = format!("TRIM(REGEX_EXTRACT(CELL([{}]), '^[^0-9]*'))", self.aliases[summary.column]);
             let undated = if summary.is_dated { String::new() } else { format!(" AND {UNDATED}") };
@@ -452,6 +463,24 @@ impl<'a> Writer<'a> {
         [("$is_remark", remark, "it moves nothing")].into_iter().chain(summaries).collect()
     }
 
+    /// Without a header, nothing else tells a run how many cells a record has.
+    fn shifted_rule(&self) -> Option<String> {
+        let width = self.mapping.form.width?;
+        let mut when = format!("TRIM(FIELDS({0}) & FIELDS({1})) != ''", width + 1, width + 2);
+        if self.mapping.form.has_short_records {
+            when += &format!(" OR FIELDS({width}) = ''");
+        }
+        let warn = format!(
+            "'left out: the record does not have {width} cells, so its values may be in the wrong columns. \
+             Look for a delimiter inside a value that is not quoted'"
+        );
+        Some(format!(
+            "{{ when: {}, skip: \"its columns are shifted\", warn: {} }},",
+            json(&when),
+            json(&warn)
+        ))
+    }
+
     fn skipping_rules(&self) -> Vec<String> {
         let statuses = &self.mapping.statuses;
         let skip = |when: &str, reason: &str| format!("{{ when: {}, skip: {} }},", json(when), json(reason));
@@ -460,8 +489,8 @@ impl<'a> Writer<'a> {
                 (format!("NOT {known}"), format!("'left out: {what} is not known: ' & [{role:?}]"));
             format!("{{ when: {}, skip: \"{what} is not known\", warn: {} }},", json(&when), json(&warn))
         };
-        let mut rules: Vec<_> =
-            self.exclusions().into_iter().map(|(name, _, reason)| skip(name, reason)).collect();
+        let mut rules = Vec::from_iter(self.shifted_rule());
+        rules.extend(self.exclusions().into_iter().map(|(name, _, reason)| skip(name, reason)));
         let status_is = |booked| {
             self.is_among(
                 Role::Status,

@@ -108,6 +108,18 @@ fn first_section(source: &str, delimiter: u8) -> Option<Section> {
     Some(Section { header: Some(header), cells })
 }
 
+/// The commonest number of cells in a row of data. Of two that are as common, it is the smaller.
+fn usual_width(rows: &[Row]) -> Option<usize> {
+    let patterns = rows.iter().take(SAMPLED_ROWS).map(Pattern::of).filter(Pattern::is_data);
+    let mut widths: Vec<_> = patterns.map(|pattern| pattern.width).collect();
+    widths.sort_unstable();
+    widths
+        .chunk_by(usize::eq)
+        .rev()
+        .max_by_key(|alike| alike.len())
+        .map(|alike| alike[0].min(limits::COLUMNS))
+}
+
 impl Table {
     pub fn delimited(text: &Text, label: &str) -> Fallible<Option<Self>> {
         let (source, is_whole) = read(text)?;
@@ -124,12 +136,30 @@ impl Table {
         let mut head: Vec<_> = rows(&source, delimiter).take(READ_ROWS).collect();
         let is_whole = is_whole && head.len() < READ_ROWS;
         let rows = head.split_off(header.map_or(0, |header| header + 1));
-        let width = rows.iter().filter_map(|row| row.filled().last()).map(|(last, _)| last + 1).max();
+        let filled = rows.iter().filter_map(|row| row.filled().last()).map(|(last, _)| last + 1).max();
+        let usual_width = usual_width(&rows).filter(|_| header.is_none() && !text.is_sheet);
+        let width = filled.map(|filled| usual_width.map_or(filled, |usual| usual.min(filled)));
         let mut headers = head
             .last()
             .map_or_else(|| vec![String::new(); width.unwrap_or(0)], |header| header.cells.clone());
         headers.truncate(limits::COLUMNS);
         let (label, is_sheet, has_header) = (label.to_owned(), text.is_sheet, header.is_some());
-        Ok(Some(Self { label, source, is_whole, is_sheet, delimiter, head, has_header, headers, rows }))
+        let ends_in_figure = usual_width.is_some_and(|usual| {
+            let mut usual_rows = rows.iter().take(SAMPLED_ROWS).filter(|row| row.cells.len() == usual);
+            usual_rows.all(|row| number_in(row.cell(usual - 1), DecimalMark::POINT).is_some())
+        });
+        Ok(Some(Self {
+            label,
+            source,
+            is_whole,
+            is_sheet,
+            delimiter,
+            head,
+            has_header,
+            headers,
+            usual_width,
+            ends_in_figure,
+            rows,
+        }))
     }
 }

@@ -51,6 +51,10 @@ pub struct Table {
     pub has_header: bool,
     /// Empty names, if it has no header.
     pub headers: Vec<String>,
+    /// How many cells a record has, in a text without a header.
+    pub usual_width: Option<usize>,
+    /// Whether the last of those cells always holds a number.
+    pub ends_in_figure: bool,
     pub rows: Vec<Row>,
 }
 
@@ -92,6 +96,19 @@ impl Table {
         let is_record = |row: &Row| is_dated(row) && row.filled().nth(1).is_some();
         let dated: Vec<_> = (0..self.rows.len()).filter(|&row| is_record(&self.rows[row])).collect();
         if dated.is_empty() { (0..self.rows.len()).collect() } else { dated }
+    }
+
+    /// Whether, without a header, the row has text beyond the usual cells, or lacks the figure that ends them.
+    pub fn is_shifted(&self, row: usize) -> bool {
+        let row = &self.rows[row];
+        self.usual_width.is_some_and(|usual| {
+            row.filled().any(|(column, _)| column >= usual) || row.cells.len() < usual && self.ends_in_figure
+        })
+    }
+
+    pub fn has_short_records(&self) -> bool {
+        let is_short = |usual| self.records().into_iter().any(|row| self.rows[row].cells.len() < usual);
+        self.ends_in_figure && self.usual_width.is_some_and(is_short)
     }
 
     pub fn column(&self, index: usize, rows: &[usize], mark: DecimalMark) -> Column<'_> {

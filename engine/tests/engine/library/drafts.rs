@@ -188,8 +188,40 @@ fn the_booking_day_wins_even_if_it_is_one_day() {
 }
 
 #[test]
+fn a_record_with_shifted_columns_is_left_out_of_a_file_without_a_header() {
+    let usual =
+        "2025-01-03,Ann,100.00,,494.63\n2025-01-04,Card,-5.00,,489.63\n2025-01-15,Card,-6.00,,483.63\n";
+    for shifted in ["2025-01-02,Shop, Main St,-10.03,,394.63\n", "2025-01-02,Pay,1,200.00,,394.63\n"] {
+        let file = format!("{shifted}{usual}");
+        // The draft may be of an earlier export, which had no such record.
+        for outcome in [drafted(&file), convert(&mapping(usual), &file)] {
+            assert_eq!(outcome.cells("amount"), "100, -5, -6");
+            assert!(outcome.problems.concat().contains("does not have 5 cells"), "{:?}", outcome.problems);
+        }
+    }
+    let mostly_shifted = "2025-01-03,Ann, Ltd,100.00,494.63\n2025-01-04,Shop, Main St,-5.00,489.63\n\
+        2025-01-05,Shop, High St,-7.00,482.63\n2025-01-15,Card,-6.00,476.63\n";
+    assert_eq!(drafted(mostly_shifted).cells("amount"), "100, -5, -7");
+}
+
+#[test]
+fn an_amount_that_cannot_be_read_is_not_taken_for_none() {
+    let file = |amount| {
+        format!(
+            "Date,Text,Amount\n2025-01-02,Pay,{amount}\n2025-01-03,New card,\n2025-01-13,Rent,-800.00\n\
+                 2025-01-15,Shop,-42.10\n2025-01-16,Shop,-1.10\n2025-01-17,Pay,900.00\n"
+        )
+    };
+    let mapping = mapping(&file("0.00"));
+    assert_eq!(convert(&mapping, &file("0.00")).clean().cells("amount"), "-800, -42.1, -1.1, 900");
+    for amount in ["n/a", "２０００"] {
+        assert!(convert(&mapping, &file(amount)).problems.concat().contains(amount), "{amount}");
+    }
+}
+
+#[test]
 fn records_of_different_lengths_without_a_header_are_asked_about() {
-    let file = "2025-01-02,Shop, Main St,-10.03,,394.63\n2025-01-03,Ann,100.00,,494.63\n2025-01-04,Card,-5.00,,489.63\n";
+    let file = "2025-01-02,Rent,1,200.00,\n2025-01-03,Ann,,100.00\n2025-01-04,Card,5.00,\n";
     assert!(mapping(file).guesses.contains(&Guess::Cells), "{:?}", mapping(file).guesses);
 }
 
