@@ -79,61 +79,31 @@ impl Argument for AsText {
     }
 }
 
-fn constant_number(node: &Node) -> Option<Decimal> {
-    if let Some(Value::Number(number)) = node.as_constant() { Some(number) } else { None }
+pub struct AsNumber {
+    node: Node,
+    /// For a function's numeric argument, text that is out of range is no number.
+    is_argument: bool,
 }
 
-/// A number as arithmetic reads it.
-pub struct AsOperand(pub Node);
-
-impl Argument for AsOperand {
-    type Item<'a> = Decimal;
-    type Known<'a> = Each<Decimal>;
-
-    #[inline(always)]
-    fn room(&self) -> Each<Decimal> {
-        [constant_number(&self.0).unwrap_or_default(); CHUNK]
+impl AsNumber {
+    pub fn argument(node: Node) -> Self {
+        Self { node, is_argument: true }
     }
 
-    #[inline(always)]
-    fn evaluate<'a>(
-        &'a self,
-        chunk: &'a Chunk<'a>,
-        wanted: Selection,
-        known: &mut Each<Decimal>,
-    ) -> Failures<'a> {
-        if constant_number(&self.0).is_some() {
-            Failures::NONE
-        } else {
-            self.0.evaluate(chunk, wanted, known)
-        }
+    /// As arithmetic reads it.
+    pub fn operand(node: Node) -> Self {
+        Self { node, is_argument: false }
     }
 
-    #[inline(always)]
-    fn get(&self, known: &Each<Decimal>, place: usize) -> Decimal {
-        known[place]
+    fn constant(&self) -> Option<Decimal> {
+        if let Some(Value::Number(number)) = self.node.as_constant() { Some(number) } else { None }
     }
 }
-
-/// A function's numeric argument, for which text that is out of range is no number.
-pub struct AsNumber(pub Node);
 
 /// For a failure of the argument at `span` itself.
 pub fn as_argument_failure(failure: Failure<'_>, span: Span) -> Failure<'_> {
     let kind = if failure.kind == ErrorKind::NumberOutOfRange { ErrorKind::NotANumber } else { failure.kind };
     Failure { kind, span, ..failure }
-}
-
-#[inline(never)]
-fn numbers<'a>(
-    node: &'a Node,
-    chunk: &'a Chunk<'a>,
-    wanted: Selection,
-    known: &mut Each<Decimal>,
-) -> Failures<'a> {
-    let locate =
-        |failure: Failure<'a>| failure.span.is_empty().then(|| as_argument_failure(failure, node.span));
-    node.unlocated(chunk, wanted, known).amended(chunk.arena, locate)
 }
 
 impl Argument for AsNumber {
@@ -142,7 +112,7 @@ impl Argument for AsNumber {
 
     #[inline(always)]
     fn room(&self) -> Each<Decimal> {
-        [constant_number(&self.0).unwrap_or_default(); CHUNK]
+        [self.constant().unwrap_or_default(); CHUNK]
     }
 
     #[inline(always)]
@@ -152,10 +122,14 @@ impl Argument for AsNumber {
         wanted: Selection,
         known: &mut Each<Decimal>,
     ) -> Failures<'a> {
-        if constant_number(&self.0).is_some() {
-            Failures::NONE
-        } else {
-            numbers(&self.0, chunk, wanted, known)
+        match self {
+            _ if self.constant().is_some() => Failures::NONE,
+            Self { node, is_argument: false } => node.evaluate(chunk, wanted, known),
+            Self { node, is_argument: true } => {
+                node.unlocated(chunk, wanted, known).amended(chunk.arena, |failure| {
+                    failure.span.is_empty().then(|| as_argument_failure(failure, node.span))
+                })
+            }
         }
     }
 
@@ -166,7 +140,7 @@ impl Argument for AsNumber {
 }
 
 /// A numeric argument, cut toward zero and held within `i64`.
-pub struct AsInteger(pub Node);
+pub struct AsInteger(pub AsNumber);
 
 impl Argument for AsInteger {
     type Item<'a> = i64;
@@ -174,7 +148,7 @@ impl Argument for AsInteger {
 
     #[inline(always)]
     fn room(&self) -> Each<i64> {
-        [constant_number(&self.0).map_or(0, Decimal::to_integer); CHUNK]
+        [self.0.constant().map_or(0, Decimal::to_integer); CHUNK]
     }
 
     #[inline(never)]
@@ -184,11 +158,11 @@ impl Argument for AsInteger {
         wanted: Selection,
         known: &mut Each<i64>,
     ) -> Failures<'a> {
-        if constant_number(&self.0).is_some() {
+        if self.0.constant().is_some() {
             return Failures::NONE;
         }
         let mut exact = [Decimal::ZERO; CHUNK];
-        let failures = numbers(&self.0, chunk, wanted, &mut exact);
+        let failures = self.0.evaluate(chunk, wanted, &mut exact);
         wanted.into_iter().for_each(|place| known[place] = exact[place].to_integer());
         failures
     }

@@ -173,11 +173,11 @@ impl Arguments<'_> {
     }
 
     pub fn number(&mut self) -> AsNumber {
-        AsNumber(self.node())
+        AsNumber::argument(self.node())
     }
 
     pub fn integer(&mut self) -> AsInteger {
-        AsInteger(self.node())
+        AsInteger(self.number())
     }
 
     /// All that are left.

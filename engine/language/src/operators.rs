@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use bxp_values::diagnostic::quoted;
 use bxp_values::number::{Decimal, DecimalMark, Narrow};
 
-use crate::argument::{Argument, AsOperand, AsText, AsValue};
+use crate::argument::{Argument, AsNumber, AsText, AsValue};
 use crate::node::Test;
 use crate::results::{Compute, Results};
 use crate::syntax::{Arithmetic, Comparison, Logic};
@@ -13,7 +13,7 @@ use crate::words::{OneOf, word};
 use crate::{CHUNK, Chunk, Each, ErrorKind, Evaluated, Failures, Node, Scope, Selection, Value};
 
 pub fn negate(operand: Node) -> Node {
-    Node::new(AsOperand(operand), |operand, scope| Ok(scope.in_range(operand.checked_neg())?.into()))
+    Node::new(AsNumber::operand(operand), |operand, scope| Ok(scope.in_range(operand.checked_neg())?.into()))
 }
 
 pub fn not(operand: Node) -> Node {
@@ -29,17 +29,17 @@ pub fn not(operand: Node) -> Node {
 }
 
 pub fn arithmetic(first: Node, rest: Vec<(Arithmetic, Node)>) -> Node {
-    let step = |(operator, operand)| Step(operator, AsOperand(operand));
-    Node::of(Chain { first: AsOperand(first), rest: rest.into_iter().map(step).collect() })
+    let step = |(operator, operand)| Step(operator, AsNumber::operand(operand));
+    Node::of(Chain { first: AsNumber::operand(first), rest: rest.into_iter().map(step).collect() })
 }
 
 /// Arithmetic from left to right.
 struct Chain {
-    first: AsOperand,
+    first: AsNumber,
     rest: Vec<Step>,
 }
 
-struct Step(Arithmetic, AsOperand);
+struct Step(Arithmetic, AsNumber);
 
 impl Compute for Chain {
     fn compute<'a>(

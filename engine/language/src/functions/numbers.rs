@@ -2,7 +2,7 @@ use std::hash::BuildHasher;
 
 use bxp_values::number::{Decimal, Narrow, Rounder, Rounding};
 
-use crate::argument::{Argument, AsNumber, AsOperand};
+use crate::argument::{Argument, AsNumber};
 use crate::catalog::ParamKind::{Bounded, Number};
 use crate::catalog::{Arguments, Arity, Builtin, Needs};
 use crate::results::{Compute, Results};
@@ -204,7 +204,7 @@ fn rounded(mut args: Arguments<'_>, rounding: Rounding) -> Node {
     if let Some(Value::Number(decimals)) = decimals.as_constant() {
         return Node::of(Rounded { number, rounder: rounder(decimals) });
     }
-    Node::new((number, AsOperand(decimals)), move |(number, decimals), _| {
+    Node::new((number, AsNumber::operand(decimals)), move |(number, decimals), _| {
         Ok(rounder(decimals).apply(number).unwrap_or(number).into())
     })
 }
@@ -238,7 +238,7 @@ impl Compute for Rounded {
 
 fn fixed(mut args: Arguments<'_>) -> Node {
     Node::new(
-        (args.value(), AsOperand(args.node())),
+        (args.value(), AsNumber::operand(args.node())),
         #[inline(always)]
         |(value, decimals), scope| {
             if value.is_blank() {
@@ -270,7 +270,7 @@ fn power(mut args: Arguments<'_>) -> Node {
 
 fn extreme(mut args: Arguments<'_>, pick: impl Fn(Decimal, Decimal) -> Decimal + 'static) -> Node {
     Node::new(
-        (args.number(), args.rest(AsOperand)),
+        (args.number(), args.rest(AsNumber::operand)),
         #[inline(always)]
         move |(first, others), _| Ok(others.iter().fold(first, &pick).into()),
     )

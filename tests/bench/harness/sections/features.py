@@ -1,12 +1,12 @@
 """The CPU time of every other feature at two sizes, to show what is out of line or grows too fast."""
 
 from ..common import BenchError, Options, log
-from ..features import files, language, tools
+from ..features import files, imports, language, tools
 from ..features.cases import Feature
 from ..measure import run_once, scratch
 from ..report import Cell, Section, Table
 
-FEATURES = files.FEATURES + language.FEATURES + tools.FEATURES
+FEATURES = files.FEATURES + imports.FEATURES + language.FEATURES + tools.FEATURES
 STEP = 8  # between the two sizes
 
 
