@@ -144,7 +144,7 @@ impl<'a> Binder<'a> {
         self.environment.decimal_mark
     }
 
-    /// Like [`Self::formula`], and each call reports its value to a [tracing](crate::Scope::tracing) scope.
+    /// Like [`Self::formula`], and each call reports its value to a [tracing](crate::Chunk::tracing) scope.
     pub fn traced(&mut self, expression: &Expression, path: &[String]) -> Node {
         let outer = std::mem::replace(&mut self.traced, true);
         let node = self.whole(expression, path, Usage::default());
@@ -370,7 +370,7 @@ impl<'a> Binder<'a> {
         Node::new(AsValue(node), move |value, scope| {
             if let Some(calls) = scope.calls.get() {
                 let value = value.to_text(scope.arena).to_owned();
-                calls.borrow_mut().push(CallValue { name: name.clone(), span, value });
+                calls.borrow_mut().push((scope.place, CallValue { name: name.clone(), span, value }));
             }
             Ok(value)
         })

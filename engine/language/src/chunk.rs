@@ -71,8 +71,8 @@ impl Scopes {
     }
 
     /// A record in a chunk of its own.
-    pub fn scope<'a>(&self, record: Record<'a>, arena: &'a Bump) -> Scope<'a> {
-        self.chunk(Records::only(record, arena), arena).scope(0)
+    pub fn lone<'a>(&self, record: Record<'a>, arena: &'a Bump) -> &'a Chunk<'a> {
+        self.chunk(Records::only(record, arena), arena)
     }
 }
 
@@ -110,6 +110,9 @@ impl Iterator for Cuts {
     }
 }
 
+/// What traced calls have returned, each with its record's place.
+pub type Calls = RefCell<Vec<(usize, CallValue)>>;
+
 pub struct Chunk<'a> {
     pub records: Records<'a>,
     pub arena: &'a Bump,
@@ -121,12 +124,18 @@ pub struct Chunk<'a> {
     pub(super) looked_up: Cell<Option<&'a RefCell<LookedUp<'a>>>>,
     /// The latest reading of a column that the file lacks.
     missing: Cell<Option<&'a MissingRead<'a>>>,
-    pub(super) calls: Cell<Option<&'a RefCell<Vec<CallValue>>>>,
+    pub(super) calls: Cell<Option<&'a Calls>>,
     pub(super) text_allowance: Cell<usize>,
     is_overspent: Cell<bool>,
 }
 
 impl<'a> Chunk<'a> {
+    /// Has the calls of traced expressions recorded in `calls`.
+    pub fn tracing(&'a self, calls: &'a Calls) -> &'a Self {
+        self.calls.set(Some(calls));
+        self
+    }
+
     pub fn all(&self) -> Selection {
         Selection::first(self.records.count())
     }

@@ -157,7 +157,7 @@ impl Node {
     /// Computes a node whose inputs are all constant, once. Failures are left for when it is reached.
     pub(super) fn folded(self, scopes: Scopes) -> Self {
         let arena = Bump::new();
-        let scope = scopes.scope(Record::EMPTY, &arena);
+        let scope = scopes.lone(Record::EMPTY, &arena).scope(0);
         // Longer text is left to each record, whose limit covers all of its expressions together.
         scope.text_allowance.set(4096);
         let constant = match self.value(scope) {

@@ -1,6 +1,5 @@
 //! One record of a chunk, as a function sees it.
 
-use std::cell::RefCell;
 use std::fmt::Display;
 use std::ops::Deref;
 
@@ -57,12 +56,6 @@ impl<'a> Scope<'a> {
     #[inline(never)]
     pub(crate) fn field(self, index: usize) -> &'a str {
         self.record().field(index, self.arena)
-    }
-
-    /// Has the calls of traced expressions recorded in `calls`.
-    pub fn tracing(self, calls: &'a RefCell<Vec<CallValue>>) -> Self {
-        self.calls.set(Some(calls));
-        self
     }
 
     /// Gives `""` for a failure that is no error, but that an enclosing `IFERROR` catches.

@@ -9,7 +9,9 @@ use indexmap::{IndexMap, IndexSet};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Binder, CallValue, Environment, ErrorKind, ExprError, Expression, Node, Scope};
+use super::{
+    Binder, CallValue, Chunk, Environment, ErrorKind, ExprError, Expression, NO_VALUES, Node, Value,
+};
 use crate::Columns;
 
 /// An expression's result on one record, with the calls that led to it.
@@ -26,15 +28,31 @@ pub struct Evaluation {
 }
 
 impl Evaluation {
-    /// Evaluates a [traced](Binder::traced) node in a [tracing](Scope::tracing) scope.
-    pub fn of<'a>(node: &'a Node, scope: Scope<'a>) -> Self {
-        let (outcome, blank) = node.value(scope);
-        Self {
-            result: outcome.map(|value| value.to_final_text(scope.arena).to_owned()).map_err(ExprError::from),
-            blank: blank.map(ExprError::from),
-            truthy: outcome.is_ok_and(|value| value.is_truthy()),
-            calls: scope.calls.get().map(RefCell::take).unwrap_or_default(),
+    /// Evaluates a [traced](Binder::traced) node on each record of a [tracing](Chunk::tracing) chunk.
+    pub fn of_each<'a>(node: &'a Node, chunk: &'a Chunk<'a>) -> Vec<Self> {
+        let mut values = NO_VALUES;
+        let (failures, blanks) = chunk.isolate(|| node.evaluate(chunk, chunk.all(), &mut values));
+        let evaluation = |place| {
+            let outcome = failures.get(place).map_or(Ok(values[place]), Err);
+            Self {
+                result: outcome
+                    .map(|value| value.to_final_text(chunk.arena).to_owned())
+                    .map_err(ExprError::from),
+                blank: blanks.get(place).map(ExprError::from),
+                truthy: outcome.is_ok_and(Value::is_truthy),
+                calls: Vec::new(),
+            }
+        };
+        let mut all: Vec<_> = chunk.all().into_iter().map(evaluation).collect();
+        for (place, call) in chunk.calls.get().map(RefCell::take).unwrap_or_default() {
+            all[place].calls.push(call);
         }
+        all
+    }
+
+    /// The same, for a chunk of one record.
+    pub fn of<'a>(node: &'a Node, chunk: &'a Chunk<'a>) -> Self {
+        Self::of_each(node, chunk).swap_remove(0)
     }
 
     /// Where in `source`, which was evaluated, the innermost call stands that the error came from.
@@ -81,7 +99,7 @@ impl Standalone {
         let mut binder = Binder::new(&self.environment, &columns, &variables);
         let node = binder.traced(&expression, &[source.to_owned()]);
         let (row, arena, calls) = (RecordBuf::from_iter(&self.fields), Bump::new(), RefCell::default());
-        Evaluation::of(&node, binder.finish().scope(row.record(), &arena).tracing(&calls))
+        Evaluation::of(&node, binder.finish().lone(row.record(), &arena).tracing(&calls))
     }
 
     /// The columns that the expression names and the row lacks.

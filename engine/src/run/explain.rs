@@ -163,7 +163,7 @@ impl<'t> Explainer<'t> {
         let status =
             RowStatus { verdict, warned: fault.is_none() && tally.warnings + activities.warnings() > 0 };
 
-        let scope = self.scopes.scope(record, &arena).tracing(&calls);
+        let chunk = self.scopes.lone(record, &arena).tracing(&calls);
         let variable = |index: usize, traced| {
             let traced: &Traced<'t> = traced;
             let (name, formula, node) = &traced[index];
@@ -171,13 +171,13 @@ impl<'t> Explainer<'t> {
                 name: (*name).clone(),
                 path: formula.path.clone(),
                 expression: formula.expression.source.clone(),
-                evaluation: Evaluation::of(node, scope),
+                evaluation: Evaluation::of(node, chunk),
             }
         };
         let rules = template.rules.iter().zip(&self.rules).map(|(rule, (when, _))| RuleDetail {
             path: rule.when.path.clone(),
             when: rule.when.expression.source.clone(),
-            evaluation: Evaluation::of(when, scope),
+            evaluation: Evaluation::of(when, chunk),
         });
         let rows = matched_rule.iter().flat_map(|&rule| self.rules[rule].1.iter().enumerate());
         let overrides = rows.flat_map(|(row, traced)| {

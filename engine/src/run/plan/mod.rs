@@ -10,6 +10,7 @@ mod tier;
 use std::ops::Range;
 
 use bumpalo::Bump;
+use bxp_values::Records;
 
 use self::rules::Rules;
 use self::tier::{BoundTier, DATE};
@@ -22,7 +23,7 @@ use super::tally::Tally;
 use super::{DateRange, Encoder, RowStatus};
 use crate::config::Template;
 use crate::diagnostic::Fallible;
-use crate::expression::{Binder, Chunk, Cuts, Each, Scopes, Selection};
+use crate::expression::{Binder, CHUNK, Chunk, Cuts, Each, Scopes, Selection};
 use crate::frame::{Batch, Columns};
 use crate::sink::ChunkRows;
 
@@ -149,19 +150,35 @@ impl<'t> Plan<'t> {
         self.merger.as_ref()?.lead_line(rule, number)
     }
 
-    fn evaluate<'a>(&'a self, chunk: &'a Chunk<'a>) -> ChunkResults<'a> {
-        let (mut wanted, mut taken, mut setbacks) = (chunk.all(), Vec::new(), Setbacks::default());
+    /// The rule that takes each of up to [`CHUNK`] records, and the chunk in which that was found.
+    pub fn rules<'a>(
+        &'a self,
+        records: Records<'a>,
+        arena: &'a Bump,
+    ) -> (Each<Option<usize>>, &'a Chunk<'a>) {
+        let (chunk, mut rules) = (self.scopes.chunk(records, arena), [None; CHUNK]);
+        for (rule, records) in self.sort(chunk, &mut Setbacks::default()).0 {
+            records.into_iter().for_each(|place| rules[place] = self.rules.as_ref().map(|_| rule));
+        }
+        (rules, chunk)
+    }
+
+    /// What each rule takes, and the records that none does. Those outside the dates are in neither.
+    fn sort<'a>(&'a self, chunk: &'a Chunk<'a>, setbacks: &mut Setbacks<'a>) -> (Vec<Taken>, Selection) {
+        let mut wanted = chunk.all();
         if let Some((date, range)) = &self.fixed_date {
             let texts = date.texts(chunk, wanted);
             wanted -= wanted.filter(|place| range.holds(texts[place]) == Some(false));
         }
-        let unmatched = match &self.rules {
-            Some(rules) => rules.sort(chunk, wanted, self.merger.as_ref(), &mut taken, &mut setbacks),
-            None => {
-                taken.push((0, wanted));
-                Selection::NONE
-            }
-        };
+        match &self.rules {
+            Some(rules) => rules.sort(chunk, wanted, self.merger.as_ref(), setbacks),
+            None => (vec![(0, wanted)], Selection::NONE),
+        }
+    }
+
+    fn evaluate<'a>(&'a self, chunk: &'a Chunk<'a>) -> ChunkResults<'a> {
+        let mut setbacks = Setbacks::default();
+        let (taken, unmatched) = self.sort(chunk, &mut setbacks);
         let tiers = self.tiers.iter().enumerate().map_while(|(index, tier)| {
             let wanted = taken_by(&taken, |rule| self.actions[rule].rows > index);
             (!wanted.is_empty()).then(|| tier.evaluate(chunk, &taken, wanted, &mut setbacks))

@@ -34,16 +34,15 @@ impl<'t> Rules<'t> {
         })
     }
 
-    /// Adds to `taken`, and gives the wanted records that no rule takes.
+    /// What each rule takes of the wanted records, and those that none does.
     pub fn sort<'a>(
         &'a self,
         chunk: &'a Chunk<'a>,
         wanted: Selection,
         merger: Option<&Merger<'_>>,
-        taken: &mut Vec<Taken>,
         setbacks: &mut Setbacks<'a>,
-    ) -> Selection {
-        let mut failed = Vec::new();
+    ) -> (Vec<Taken>, Selection) {
+        let (mut taken, mut failed) = (Vec::new(), Vec::new());
         let mut open = self.conditions.sort(chunk, wanted, |rule, holding, failures| {
             failed.extend((!failures.is_empty()).then_some((rule, failures)));
             let records = merger.map_or(holding, |merger| merger.allowed(rule, chunk, holding));
@@ -67,7 +66,7 @@ impl<'t> Rules<'t> {
             setbacks.failures(self.whens[rule], failures.among(open), Consequence::NoRuleMatched);
             setbacks.failures(self.whens[rule], failures.among(wanted - open), Consequence::LaterRuleMatched);
         }
-        open
+        (taken, open)
     }
 
     /// Raises the rules' own warnings.

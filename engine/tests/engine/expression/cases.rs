@@ -52,7 +52,7 @@ pub fn folded(row: &Standalone, source: &str) -> Evaluation {
     let mut binder = Binder::new(&row.environment, &columns, &variables);
     let node = binder.formula(&Formula { expression: expression.into(), path: Vec::new() });
     let (record, arena) = (RecordBuf::from_iter(&row.fields), Bump::new());
-    Evaluation::of(&node, binder.finish().scope(record.record(), &arena))
+    Evaluation::of(&node, binder.finish().lone(record.record(), &arena))
 }
 
 /// With every non-empty text literal inside a traced call, so that no function can settle it beforehand.

@@ -57,7 +57,7 @@ proptest! {
         let scopes = binder.finish();
         for cells in records {
             let (record, arena) = (RecordBuf::from_iter(&cells), Bump::new());
-            let scope = scopes.scope(record.record(), &arena);
+            let scope = scopes.lone(record.record(), &arena).scope(0);
             let truths: Vec<_> = alone.iter().map(|node| node.value(scope).0.ok().map(Value::is_truthy)).collect();
             for from in 0..formulas.len() {
                 let first = (from..formulas.len()).find(|&index| truths[index] == Some(true));

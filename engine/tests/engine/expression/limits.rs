@@ -49,7 +49,7 @@ fn variables_may_nest_as_deeply_again() {
     let variables = [("$inner".to_owned(), formula("1 + LINE_NUM()"))].into_iter().collect();
     let mut binder = Binder::new(&environment, &columns, &variables);
     let (node, arena) = (binder.formula(&formula("$inner")), Bump::new());
-    assert_eq!(shown(Evaluation::of(&node, binder.finish().scope(Record::EMPTY, &arena))), "1");
+    assert_eq!(shown(Evaluation::of(&node, binder.finish().lone(Record::EMPTY, &arena))), "1");
 }
 
 #[test]

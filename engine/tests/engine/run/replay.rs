@@ -34,11 +34,27 @@ fn any_rows_can_be_looked_at_again() {
 }
 
 #[test]
+fn an_expression_gives_each_record_what_it_gives_it_alone() {
+    let replay = numbered(None).file.replay.unwrap();
+    let expression = Expression::parse("IF(MOD([Id], 3) = 0, LEN([Name]), $twice)").unwrap();
+    let indexes = (0..200).chain([7, 300, 301]);
+    let alone = indexes.clone().flat_map(|index| replay.evaluate(&expression, &[], [index]).unwrap());
+    let together = replay.evaluate(&expression, &[], indexes.clone()).unwrap();
+    assert_eq!(together, Vec::from_iter(alone));
+    let rules = replay.rows(indexes).unwrap().into_iter().map(|row| row.matched_rule);
+    assert!(together.iter().map(|value| value.matched_rule).eq(rules));
+}
+
+#[test]
 fn a_filter_searches_the_whole_file() {
     let replay = numbered(None).file.replay.unwrap();
     let found = |filter| replay.filter(&filter, &Pace::default()).unwrap();
     assert_eq!(found(RowFilter { warned: true, ..RowFilter::default() }), [40]);
     assert_eq!(found(RowFilter { anywhere: "N/A".into(), ..RowFilter::default() }), [40]);
+    assert_eq!(
+        found(RowFilter { in_output: "name49".into(), ..RowFilter::default() }),
+        [490, 492, 494, 496, 498]
+    );
     let (verdicts, columns) = (vec![Verdict::Unmatched], vec![(1, "NAME49".into())]);
     assert_eq!(found(RowFilter { verdicts, columns, ..RowFilter::default() }), [49, 491, 493, 495, 497, 499]);
 }
