@@ -211,16 +211,7 @@ impl Rows {
     /// Its number and line are left at 0.
     #[inline]
     pub fn record<'a>(&'a self, block: &'a str, span: RowSpan) -> Record<'a> {
-        let bounds = &self.bounds[span.first as usize..=span.last as usize];
-        let Self { quote, quotes_are_simple, .. } = *self;
-        Record {
-            text: self.built.as_deref().unwrap_or(block),
-            bounds,
-            quote,
-            quotes_are_simple,
-            number: 0,
-            line: 0,
-        }
+        self.records(block, 0).unnumbered(span)
     }
 }
 

@@ -7,7 +7,6 @@ use super::row_variables::{Bound, RowVariable, Taken, Tier, taken_by};
 use super::setbacks::Setbacks;
 use super::tally::Consequence;
 use super::{RowStatus, Verdict};
-use crate::config::Template;
 use crate::expression::{Binder, CHUNK, Chunk, Each, Selection};
 use crate::frame::Frame;
 use crate::ledger::{Field, Kind};
@@ -34,7 +33,6 @@ impl Destination<'_> {
 
 /// A template's merging rules, bound to one header.
 pub struct Merger<'t> {
-    template: &'t Template,
     destinations: Vec<Destination<'t>>,
     /// For each rule, the index of its destination.
     by_rule: Vec<Option<usize>>,
@@ -91,7 +89,6 @@ impl<'t> Merger<'t> {
         };
         let destinations: Vec<_> = names.iter().map(destination).collect::<Option<_>>()?;
         (!destinations.is_empty()).then(|| Self {
-            template,
             destinations,
             by_rule: template
                 .rules
@@ -120,13 +117,14 @@ impl<'t> Merger<'t> {
         }
     }
 
+    /// `with_row` gives the records that have a row in the tier at an index.
     pub fn evaluate<'a>(
         &'a self,
         chunk: &'a Chunk<'a>,
         taken: &[Taken],
+        with_row: impl Fn(usize) -> Selection,
         setbacks: &mut Setbacks<'a>,
     ) -> Changes<'a> {
-        let with_row = |tier: usize| taken_by(taken, |rule| self.template.rules[rule].rows.len() > tier);
         let (any_merged, written) = (taken_by(taken, |rule| self.by_rule[rule].is_some()), with_row(0));
         let (mut involved, mut merged, brought) = (Selection::NONE, Vec::new(), Change::none(chunk));
         for (index, Destination { members, cash }) in self.destinations.iter().enumerate() {

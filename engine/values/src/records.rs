@@ -65,9 +65,15 @@ impl<'a> Records<'a> {
 
     #[inline(always)]
     pub fn get(&self, place: usize) -> Record<'a> {
-        let (Self { text, quote, quotes_are_simple, .. }, span) = (*self, self.spans[place]);
+        Record { number: self.number(place), line: self.line(place), ..self.unnumbered(self.spans[place]) }
+    }
+
+    /// The record at `span`, with its number and line left at 0.
+    #[inline(always)]
+    pub fn unnumbered(&self, span: RowSpan) -> Record<'a> {
+        let Self { text, quote, quotes_are_simple, .. } = *self;
         let bounds = &self.bounds[span.first as usize..=span.last as usize];
-        Record { text, bounds, quote, quotes_are_simple, number: self.number(place), line: self.line(place) }
+        Record { text, bounds, quote, quotes_are_simple, number: 0, line: 0 }
     }
 
     /// Where a field is in the text, within any quotes. `None` if the record lacks it, or if its quotes need care.

@@ -162,6 +162,7 @@ impl CsvWriter {
 
     #[inline(never)]
     fn any<'a>(&self, out: &mut Buffer, cell: &Value<'a>, arena: &'a Bump) {
+        // The cell may be here only for lack of room, which the cells after it would lack too.
         out.room(size_of::<Room>());
         match *cell {
             Value::Number(number) => self.number(out, number),

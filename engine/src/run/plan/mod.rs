@@ -179,15 +179,17 @@ impl<'t> Plan<'t> {
     fn evaluate<'a>(&'a self, chunk: &'a Chunk<'a>) -> ChunkResults<'a> {
         let mut setbacks = Setbacks::default();
         let (taken, unmatched) = self.sort(chunk, &mut setbacks);
+        let with_row = |tier: usize| taken_by(&taken, |rule| self.actions[rule].rows > tier);
         let tiers = self.tiers.iter().enumerate().map_while(|(index, tier)| {
-            let wanted = taken_by(&taken, |rule| self.actions[rule].rows > index);
+            let wanted = with_row(index);
             (!wanted.is_empty()).then(|| tier.evaluate(chunk, &taken, wanted, &mut setbacks))
         });
         let rows = ChunkRows::new(tiers.collect());
         self.rules.iter().for_each(|rules| rules.warn(chunk, &taken, &mut setbacks));
         let subjects = self.subjects.iter().filter(|_| !unmatched.is_empty());
         let subjects = subjects.map(|subject| subject.texts(chunk, unmatched)).collect();
-        let changes = self.merger.as_ref().map(|merger| merger.evaluate(chunk, &taken, &mut setbacks));
+        let changes =
+            self.merger.as_ref().map(|merger| merger.evaluate(chunk, &taken, with_row, &mut setbacks));
         ChunkResults { taken, unmatched, subjects, rows, changes, setbacks }
     }
 }
