@@ -11,6 +11,7 @@ mod lookup;
 mod maps;
 mod needle;
 mod numbers;
+mod options;
 mod prepared;
 mod prices;
 mod regex;
@@ -37,6 +38,7 @@ pub const FAMILIES: &[Family] = &[
     Family { name: "Numbers", functions: numbers::FUNCTIONS },
     Family { name: "Money", functions: prices::FUNCTIONS },
     Family { name: "Currencies", functions: currencies::FUNCTIONS },
+    Family { name: "Options", functions: options::FUNCTIONS },
     Family { name: "Reading dates", functions: dates::FUNCTIONS },
     Family { name: "Calendar", functions: calendar::FUNCTIONS },
     Family { name: "Time zones", functions: zones::FUNCTIONS },
