@@ -5,6 +5,7 @@ use indexmap::IndexSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::activity::{Particulars, Security};
+use super::balances::MergedCash;
 use super::findings::Findings;
 use super::positions::StatedPosition;
 use super::slim::{LargeFigures, Stored};
@@ -22,6 +23,7 @@ pub struct Batch {
     pub(super) activities: Vec<Stored>,
     pub(super) large: LargeFigures,
     pub(super) statements: Vec<Statement>,
+    pub(super) merged_cash: Vec<MergedCash>,
     pub(super) positions: Vec<StatedPosition>,
     pub(super) securities: Interned<Security<String>>,
     pub(super) accounts: Interned<Account>,
@@ -122,7 +124,11 @@ impl Batch {
 
     /// Takes over rows that come later. That batch is left empty, and keeps its memory for the next rows.
     pub fn append(&mut self, later: &mut Self) {
-        if self.accounts.is_empty() && self.findings.is_empty() && self.refused == 0 {
+        if self.accounts.is_empty()
+            && self.merged_cash.is_empty()
+            && self.findings.is_empty()
+            && self.refused == 0
+        {
             return std::mem::swap(self, later);
         }
         let securities: Vec<_> =
@@ -142,6 +148,7 @@ impl Batch {
         let moved =
             |statement: Statement| Statement { account: accounts[statement.account as usize], ..statement };
         self.statements.extend(later.statements.drain(..).map(moved));
+        self.merged_cash.append(&mut later.merged_cash);
         self.positions.extend(later.positions.drain(..).map(|position| StatedPosition {
             security: securities[position.security as usize] as u32,
             account: accounts[position.account as usize],

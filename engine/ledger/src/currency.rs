@@ -2,6 +2,8 @@ use std::fmt;
 
 use bxp_values::number::currency::{ALSO_COINS, is_iso_code};
 
+use crate::Figure;
+
 const DOLLAR_COINS: [&str; 8] = ["USDT", "USDC", "BUSD", "FDUSD", "TUSD", "USDP", "PYUSD", "DAI"];
 const EURO_COINS: [&str; 3] = ["EURC", "EURI", "EURT"];
 
@@ -56,6 +58,11 @@ impl<'a> Unit<'a> {
             _ if coins_expected && ALSO_COINS.contains(&code) => Some(Self::Coin(code)),
             _ => Currency::from_code(code).map(Self::Money).or(coins_expected.then_some(Self::Coin(code))),
         }
+    }
+
+    /// How many of it make one of its currency.
+    pub fn scale(self) -> Figure {
+        if self == Self::Pence { Figure::HUNDRED } else { Figure::ONE }
     }
 
     pub fn currency(self) -> Currency {

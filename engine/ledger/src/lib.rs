@@ -98,7 +98,7 @@ impl Export {
         let mut audit = Audit::of(&batch, newest_first);
         let checks = audit.report(&batch.statements, file, &mut findings);
         let remarks = audit.remarks(batch.expects_balances);
-        batch.statements = Vec::new();
+        (batch.statements, batch.merged_cash) = Default::default();
         if newest_first {
             order::reverse(&mut batch.activities);
         }

@@ -97,7 +97,7 @@ words! {
         ClosingBalance "closing_balance" "A check: `$amount` is the cash after the file's last record. It needs no date.",
         Balance "balance" "As `closing_balance`, for a file that does not say what it began with. It is checked against the next file.",
         Hold "hold" "For the check of `$balance`: the balance counts `$amount`, but no cash has moved, as with a payment that is reserved. A later one with the other sign ends it. It needs no date.",
-        Revaluation "revaluation" "For the check of `$balance`: the balance becomes `$balance` with no amount stated, as when cash is kept in a fund. The change is reported, and not booked. It needs no date.",
+        Revaluation "revaluation" "For the check of `$balance`: the balance becomes `$balance`, whatever the rows come to, as when cash is kept in a fund. The change is reported, and not booked. It needs no date.",
         OpeningPosition "opening_position" "A check: `$quantity` of a security is held before the file's first record. The file must list all holdings. It needs no date.",
         ClosingPosition "closing_position" "A check: `$quantity` of a security is held after the file's last record. The file must list all holdings. It needs no date.",
     }

@@ -3,6 +3,7 @@
 use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::expression::{Chunk, Selection};
 use crate::limits;
+use crate::number::Decimal;
 use crate::sink::{ChunkRows, TextEncoder, TextRows};
 
 /// What an encoder has against some of a chunk's rows.
@@ -12,6 +13,15 @@ pub struct Objections {
     pub refused: Vec<usize>,
     /// The records about which it has itself raised a warning.
     pub warned: Selection,
+}
+
+/// A record that is merged into another, with its own cash.
+pub struct MergedRecord<'a> {
+    pub number: u64,
+    pub lead_number: u64,
+    /// A currency or a coin.
+    pub unit: &'a str,
+    pub cash: Decimal,
 }
 
 /// Turns evaluated rows into what is handed on. Workers call it side by side.
@@ -25,6 +35,9 @@ pub trait Encoder: Sync {
         chunk: &Chunk<'a>,
         out: &mut Self::Rows,
     ) -> Fallible<Objections>;
+
+    /// Is told what the chunk's merged records change by themselves.
+    fn note_merged<'a>(&self, _merged: impl Iterator<Item = MergedRecord<'a>>, _out: &mut Self::Rows) {}
 }
 
 impl Encoder for TextEncoder {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::date_order::{DateEvidence, is_unread_date};
 use super::discovery::combined_name;
-use super::encoder::Objections;
+use super::encoder::{MergedRecord, Objections};
 use super::outputs::Outputs;
 use super::sheets::Tables;
 use super::template_run::Writer;
@@ -39,6 +39,10 @@ impl Encoder for ActivityEncoder<'_> {
             objections.warned |= Selection::only_if(output.place, out.warnings() != warnings);
         }
         Ok(objections)
+    }
+
+    fn note_merged<'a>(&self, merged: impl Iterator<Item = MergedRecord<'a>>, out: &mut Batch) {
+        merged.for_each(|it| out.note_merged_cash((it.number, it.lead_number), it.unit, it.cash));
     }
 }
 

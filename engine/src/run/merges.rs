@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 
 use super::arrivals::Arrivals;
+use super::encoder::MergedRecord;
 use super::row_variables::{Bound, RowVariable, Taken, Tier, taken_by};
 use super::setbacks::Setbacks;
 use super::tally::Consequence;
@@ -11,7 +12,7 @@ use crate::expression::{Binder, CHUNK, Chunk, Each, Selection};
 use crate::frame::Frame;
 use crate::ledger::{Field, Kind};
 use crate::number::Decimal;
-use crate::table::Members;
+use crate::table::{Members, Position};
 
 /// The variables that say what a row books.
 const BOOKED: [Field; 5] = [Field::Amount, Field::Currency, Field::Type, Field::Symbol, Field::Quantity];
@@ -24,10 +25,10 @@ struct Destination<'t> {
 }
 
 impl Destination<'_> {
-    /// That of the lead of the record with this number, unless it leads itself.
+    /// That of the record with this number, unless it leads itself.
     #[inline]
-    fn lead_line(&self, number: u64) -> Option<u64> {
-        self.members.event(number)?.lead().filter(|lead| lead.number != number).map(|lead| lead.line)
+    fn lead(&self, number: u64) -> Option<Position> {
+        self.members.event(number)?.lead().filter(|lead| lead.number != number)
     }
 }
 
@@ -106,7 +107,7 @@ impl<'t> Merger<'t> {
     /// The line that the rule would merge the record with this number into.
     #[inline]
     pub fn lead_line(&self, rule: usize, number: u64) -> Option<u64> {
-        self.destinations[self.by_rule[rule]?].lead_line(number)
+        Some(self.destinations[self.by_rule[rule]?].lead(number)?.line)
     }
 
     /// A rule that merges takes only a record that has a lead to go to.
@@ -153,6 +154,19 @@ impl<'t> Merger<'t> {
         }
     }
 
+    pub fn merged_records<'a>(
+        &self,
+        chunk: &Chunk<'a>,
+        changes: &Changes<'a>,
+    ) -> impl Iterator<Item = MergedRecord<'a>> {
+        self.destinations.iter().zip(&changes.merged).flat_map(move |(destination, records)| {
+            records.into_iter().filter_map(move |place| {
+                let (number, (unit, cash)) = (chunk.records.number(place), changes.brought.of(place)?);
+                Some(MergedRecord { number, lead_number: destination.lead(number)?.number, unit, cash })
+            })
+        })
+    }
+
     /// Notes what each record brings to its events, and what its rows book.
     pub fn account(
         &self,
@@ -172,7 +186,7 @@ impl<'t> Merger<'t> {
                 });
             let part = arrivals.part_for(events, line);
             let into = changes.merged.iter().position(|records| records.contains(place));
-            let lead = into.and_then(|into| Some((into, self.destinations[into].lead_line(number)?)));
+            let lead = into.and_then(|into| Some((into, self.destinations[into].lead(number)?.line)));
             let brought =
                 changes.brought.of(place).filter(|_| verdict == Verdict::Merged || verdict.is_written());
             part.add_record(line, verdict, lead, brought);

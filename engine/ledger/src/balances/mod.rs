@@ -1,5 +1,6 @@
 //! Checks one file's rows against the balances and totals that it states.
 
+mod merged;
 mod remarks;
 
 use bxp_values::diagnostic::{Code, Diagnostic};
@@ -8,7 +9,9 @@ use foldhash::HashMap;
 use super::batch::Statement;
 use super::findings::Findings;
 use super::summary::{Check, Period};
-use super::{Activity, Batch, Currency, Day, Figure, Kind, StatedBalance};
+use super::{Batch, Currency, Day, Figure, Kind, StatedBalance};
+pub(crate) use merged::MergedCash;
+use merged::Posting;
 
 /// The cash of one account in one currency, while the file is walked from its oldest row.
 #[derive(Default)]
@@ -56,11 +59,6 @@ fn differs(one: Figure, other: Figure) -> bool {
 }
 
 impl Purse {
-    fn book(&mut self, amount: Figure) {
-        self.booked += amount;
-        self.has_cash |= !amount.is_zero();
-    }
-
     /// By how much the rows so far have changed the stated balance.
     fn explained(&self) -> Figure {
         self.booked + self.held.sum + self.revalued.sum
@@ -105,11 +103,12 @@ impl Audit {
             return audit;
         }
         let balances = batch.statements.iter().filter(|statement| statement.is_running());
-        let activities = batch.activities.iter().map(|activity| batch.large.restore(activity));
+        let rows = batch.activities.iter().map(|activity| batch.large.restore(activity).into());
+        let returns = batch.returns_of_merged_cash().into_iter();
         if newest_first {
-            audit.walk(activities.rev(), balances.rev(), |row, stated| row >= stated);
+            audit.walk([&mut rows.rev(), &mut returns.rev()], balances.rev(), |row, stated| row >= stated);
         } else {
-            audit.walk(activities, balances, |row, stated| row <= stated);
+            audit.walk([&mut { rows }, &mut { returns }], balances, |row, stated| row <= stated);
         }
         audit.gaps.extend(audit.purses.values_mut().filter_map(Purse::close_day));
         audit.gaps.sort_by_key(|(statement, _)| statement.line);
@@ -118,19 +117,27 @@ impl Audit {
 
     fn walk<'a>(
         &mut self,
-        activities: impl Iterator<Item = Activity>,
+        postings: [&mut dyn Iterator<Item = Posting>; 2],
         balances: impl Iterator<Item = &'a Statement>,
         is_included: impl Fn(u32, u32) -> bool,
     ) {
-        let mut activities = activities.peekable();
+        let mut postings = postings.map(Iterator::peekable);
         for statement in balances {
-            while let Some(activity) = activities.next_if(|row| is_included(row.record, statement.record)) {
-                self.purse(activity.account, activity.currency).book(activity.amount);
+            for postings in &mut postings {
+                while let Some(posting) = postings.next_if(|it| is_included(it.record, statement.record)) {
+                    self.book(posting);
+                }
             }
             let gap = self.purse(statement.account, statement.currency).follow(statement);
             self.gaps.extend(gap);
         }
-        activities.for_each(|activity| self.purse(activity.account, activity.currency).book(activity.amount));
+        postings.into_iter().flatten().for_each(|posting| self.book(posting));
+    }
+
+    fn book(&mut self, Posting { account, currency, amount, .. }: Posting) {
+        let purse = self.purse(account, currency);
+        purse.booked += amount;
+        purse.has_cash |= !amount.is_zero();
     }
 
     fn purse(&mut self, account: u32, currency: Currency) -> &mut Purse {

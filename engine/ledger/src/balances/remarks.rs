@@ -46,7 +46,7 @@ impl Purse {
         let (mut causes, mut lines) = (Vec::new(), Vec::new());
         for (changes, cause) in [
             (&self.rounded, "in steps of at most a cent, as from rounding"),
-            (&self.revalued, "at records that state no amount"),
+            (&self.revalued, "where the cash is valued anew, as in a fund"),
         ] {
             if !changes.sum.is_zero() {
                 causes.push(format!("{} {cause}", changes.sum.as_money()));

@@ -144,8 +144,7 @@ impl<'a> Reader<'a> {
 
     /// A sum in `$currency`, in pounds if that is pence.
     fn money(&self, field: Field) -> Reading<Option<Figure>> {
-        let scale = if self.unit == Unit::Pence { Figure::HUNDRED } else { Figure::ONE };
-        Ok(self.cells.number(field)?.map(|sum| sum / scale))
+        Ok(self.cells.number(field)?.map(|sum| sum / self.unit.scale()))
     }
 
     fn charge(&self, field: Field) -> Reading<Figure> {

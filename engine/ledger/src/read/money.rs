@@ -23,8 +23,7 @@ impl Reader<'_> {
         if price.is_zero() || unit.currency() == Currency::NONE {
             return Ok(self.head);
         }
-        let in_pence = unit == Unit::Pence;
-        let scale = if in_pence { Figure::HUNDRED } else { Figure::ONE };
+        let (in_pence, scale) = (unit == Unit::Pence, unit.scale());
         let mut activity = Activity {
             price: price / scale,
             price_currency: unit.currency(),

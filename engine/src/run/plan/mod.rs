@@ -126,6 +126,9 @@ impl<'t> Plan<'t> {
                 continue;
             }
             let objections = encoder.encode(&results.rows, chunk, out)?;
+            if let Some((merger, changes)) = self.merger.as_ref().zip(results.changes.as_ref()) {
+                encoder.note_merged(merger.merged_records(chunk, changes), out);
+            }
             rule = results.taken.first().filter(|_| self.rules.is_some()).map(|(rule, _)| *rule);
             self.account(chunk, results, &objections, (batch, cut.start), tally, statuses)?;
         }

@@ -65,7 +65,7 @@ fn what_the_balance_gains_or_loses_without_a_record_is_added_up() {
     assert_eq!(
         written.diagnostics[0].message,
         "the running balance changes by -0.05 EUR that no record books: -0.02 in steps of at most a cent, as from \
-         rounding, and -0.03 at records that state no amount"
+         rounding, and -0.03 where the cash is valued anew, as in a fund"
     );
     let lasting = "2024-01-02 deposit amount=100 balance=100\n- revaluation balance=90";
     assert_eq!(problems(lasting), ["warning activity.balance_drift [2]"]);

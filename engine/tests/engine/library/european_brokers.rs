@@ -42,6 +42,8 @@ fn new_shares_get_the_cost_of_the_old() {
     assert_eq!(rows("trade-republic/two-accounts.csv", "transfer_in", "price"), ["50.25"]);
     assert_eq!(rows("trade-republic/pytr-actions.csv", "transfer_in", "price")[1], "30.5");
     assert_eq!(rows("nordnet/norwegian.csv", "transfer_in", "price"), ["25.3625"]);
+    // 322 / 6, although a fraction is paid out, and 159 × 30 / 31 / 3, although the last share is delisted that day.
+    assert_eq!(rows("degiro/account-it.csv", "transfer_in", "price"), ["53.666666666667", "51.290322580645"]);
 }
 
 #[test]

@@ -46,6 +46,39 @@ fn merged_cash_that_does_not_arrive_is_a_warning() {
 }
 
 #[test]
+fn a_running_balance_counts_merged_cash_at_its_own_record() {
+    let keys = r#"target: 'activities', account_currency: 'EUR',
+        groups: { order: { when: "[Id] != ''", key: '[Id]', lead: "[Kind] = 'deposit'", sums: { cash: '$amount' } } },
+        input_schema: { $date: '[Day]', $type: '[Kind]', $amount: '[Sum]', $balance: '[Balance]' },
+        row_rules: [
+            { when: '1', merge_into: 'order' },
+            { when: '1', rows: [{ $amount: "COALESCE(GROUP('order', 'cash'), $amount)" }] },
+        ]"#;
+    let oldest_first = [
+        "2024-01-02,a,fee,-1,99",
+        "2024-01-02,,interest,5,104",
+        "2024-01-03,a,deposit,50,154",
+        "2024-01-04,b,deposit,20,174",
+        "2024-01-04,,tax,-3,171",
+        "2024-01-05,b,fee,-2,169",
+        "2024-01-06,,interest,1,170",
+    ];
+    for records in [oldest_first.to_vec(), oldest_first.into_iter().rev().collect()] {
+        let file = format!("Day,Id,Kind,Sum,Balance\n{}\n", records.join("\n"));
+        for block_bytes in [32, 1 << 16] {
+            let codes = |file: &str| {
+                let converted = convert_with(keys, &[("a.in", file.as_bytes())], |run| {
+                    run.pace.block_bytes = block_bytes
+                });
+                Vec::from_iter(converted.findings().iter().map(|(code, _)| code.to_string()))
+            };
+            assert_eq!(codes(&file), [""; 0]);
+            assert_eq!(codes(&file.replace("fee,-2", "fee,-4")), ["activity.balance_mismatch"]);
+        }
+    }
+}
+
+#[test]
 fn a_leg_in_a_coin_arrives_as_a_quantity() {
     let run = |quantity: &str| {
         let keys = format!(
