@@ -21,6 +21,7 @@ pub enum End {
 pub enum Irregularity {
     StrayQuote,
     ExtraFields,
+    LeftOutForExtraFields,
     SpansLines,
     CutShort,
     InOneCell,
@@ -48,6 +49,11 @@ impl Irregularity {
                 Code::InputExtraFields,
                 "the record has more fields than the header, so its values may be in the wrong columns",
                 "look for a delimiter inside a value that is not quoted",
+            ),
+            Self::LeftOutForExtraFields => warning(
+                Code::InputExtraFields,
+                "left out: the record has more fields than the header, so its values may be in the wrong columns",
+                "put quotes around the value that has a delimiter in it, as in \"1,200.00\"",
             ),
             Self::SpansLines => warning(
                 Code::InputSpansLines,

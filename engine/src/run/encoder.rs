@@ -36,6 +36,9 @@ pub trait Encoder: Sync {
         out: &mut Self::Rows,
     ) -> Fallible<Objections>;
 
+    /// Is told how many of the chunk's records were too damaged to be evaluated.
+    fn note_left_out(&self, _count: u64, _out: &mut Self::Rows) {}
+
     /// Is told what the chunk's merged records change by themselves.
     fn note_merged<'a>(&self, _merged: impl Iterator<Item = MergedRecord<'a>>, _out: &mut Self::Rows) {}
 }

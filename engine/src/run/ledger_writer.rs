@@ -41,6 +41,10 @@ impl Encoder for ActivityEncoder<'_> {
         Ok(objections)
     }
 
+    fn note_left_out(&self, count: u64, out: &mut Batch) {
+        out.note_refused(count);
+    }
+
     fn note_merged<'a>(&self, merged: impl Iterator<Item = MergedRecord<'a>>, out: &mut Batch) {
         merged.for_each(|it| out.note_merged_cash((it.number, it.lead_number), it.unit, it.cash));
     }

@@ -8,6 +8,7 @@ use bxp_values::Records;
 use super::Control;
 use super::row_variables::Bound;
 use super::setbacks::Setbacks;
+use super::shape::Overflow;
 use super::tally::{Consequence, Tally, Topic};
 use crate::config::{Group, Keep, PrePass, Template};
 use crate::diagnostic::{Code, Diagnostic, Fallible, quoted};
@@ -93,13 +94,18 @@ impl<'t> BoundBlock<'t> {
         }
     }
 
-    fn evaluate<'a>(&'a self, chunk: &'a Chunk<'a>, setbacks: &mut Setbacks<'a>) -> Found<'a> {
+    fn evaluate<'a>(
+        &'a self,
+        chunk: &'a Chunk<'a>,
+        sound: Selection,
+        setbacks: &mut Setbacks<'a>,
+    ) -> Found<'a> {
         let holding = |condition: &'a Bound<'t>, wanted, setbacks: &mut Setbacks<'a>| {
             let (holding, failures) = condition.node.holds(chunk, wanted);
             condition.report(failures, Consequence::NotStored, setbacks);
             holding
         };
-        let (wanted, mut keys) = (holding(&self.when, chunk.all(), setbacks), NO_VALUES);
+        let (wanted, mut keys) = (holding(&self.when, sound, setbacks), NO_VALUES);
         let (failures, _) = self.key.evaluate(chunk, wanted, &mut keys);
         self.key.report(failures, Consequence::NotStored, setbacks);
         let records = (wanted - failures.records).filter(|place| !keys[place].is_empty());
@@ -208,8 +214,9 @@ pub fn build(
                 while let Some(cut) = cuts.next() {
                     arena.reset();
                     let (chunk, mut setbacks) = (scopes.chunk(all.part(cut), &arena), Setbacks::default());
+                    let sound = chunk.all() - Overflow::of(frame, columns).among(chunk, chunk.all());
                     let found: Vec<_> =
-                        blocks.iter().map(|block| block.evaluate(chunk, &mut setbacks)).collect();
+                        blocks.iter().map(|block| block.evaluate(chunk, sound, &mut setbacks)).collect();
                     if cuts.takes_back(chunk) {
                         continue;
                     }

@@ -2,8 +2,8 @@
 
 use super::tally::Tally;
 use crate::diagnostic::Fallible;
-use crate::expression::Scope;
-use crate::frame::{Batch, Frame, Irregularity, Record, holds_whole_row, second_header};
+use crate::expression::{Chunk, Scope, Selection};
+use crate::frame::{Batch, Columns, Frame, Irregularity, Record, holds_whole_row, second_header};
 
 /// For a record that does not have the header's `width`.
 pub fn check_shape(record: Record<'_>, width: usize, is_cut_short: bool, tally: &mut Tally) {
@@ -15,6 +15,30 @@ pub fn check_shape(record: Record<'_>, width: usize, is_cut_short: bool, tally: 
         tally.irregular(Irregularity::ExtraFields, record.line);
     } else if is_cut_short {
         tally.irregular(Irregularity::CutShort, record.line);
+    }
+}
+
+/// The records with text in more cells than the header has, whose values may have slid into other columns. No
+/// activity is made of them, or with their help.
+#[derive(Clone, Copy)]
+pub struct Overflow {
+    /// `None` if the template makes no activities, or its records need not fit the header.
+    width: Option<usize>,
+}
+
+impl Overflow {
+    pub fn of(frame: &Frame, columns: &Columns) -> Self {
+        Self {
+            width: (frame.template.target.is_some() && frame.is_tabular()).then_some(columns.headers.len()),
+        }
+    }
+
+    pub fn among(self, chunk: &Chunk<'_>, records: Selection) -> Selection {
+        self.width.map_or(Selection::NONE, |width| {
+            records.filter(|place| {
+                chunk.records.width(place) > width && !chunk.records.get(place).is_blank_from(width)
+            })
+        })
     }
 }
 

@@ -30,6 +30,11 @@ impl Batch {
         self.refused
     }
 
+    /// Counts records that never became rows, and that have been reported.
+    pub fn note_refused(&mut self, count: u64) {
+        self.refused += count;
+    }
+
     pub fn read(&mut self, row: &YieldedRow, defaults: &Defaults) {
         let count = self.activities.len();
         if let Err(refusal) = Reader::start(self, Cells { row, defaults }).and_then(Reader::read) {

@@ -3,7 +3,7 @@
 use super::{Action, ChunkResults, Plan};
 use crate::diagnostic::Fallible;
 use crate::expression::{CHUNK, Chunk, Each, Selection};
-use crate::frame::Batch;
+use crate::frame::{Batch, Irregularity};
 use crate::run::encoder::Objections;
 use crate::run::row_variables::{Taken, taken_by};
 use crate::run::shape::check_shape;
@@ -25,7 +25,7 @@ impl Plan<'_> {
         all_statuses: &mut Vec<RowStatus>,
     ) -> Fallible<()> {
         let verdicts = self.verdicts(chunk, &results, &objections.refused);
-        let ChunkResults { taken, unmatched, subjects, rows, changes, setbacks } = results;
+        let ChunkResults { taken, unmatched, overfull, subjects, rows, changes, setbacks } = results;
         let (mut statuses, mut teller) = (statuses(verdicts), setbacks.into_teller(chunk, 0));
         let (misshapen, last) = (self.misshapen(chunk, &taken), chunk.records.count() - 1);
         let unterminated = Selection::only_if(last, batch.is_unterminated(first + last));
@@ -36,7 +36,9 @@ impl Plan<'_> {
             if verdict == Verdict::Unmatched {
                 tally.unmatched.add(subjects.iter().map(|texts| texts[place]), scope.line());
             }
-            if let Some(width) = self.width.filter(|_| misshapen.contains(place)) {
+            if overfull.contains(place) {
+                tally.irregular(Irregularity::LeftOutForExtraFields, scope.line());
+            } else if let Some(width) = self.width.filter(|_| misshapen.contains(place)) {
                 let is_cut_short = unterminated.contains(place)
                     && (verdict.is_written() || matches!(verdict, Verdict::Refused | Verdict::Merged))
                     && chunk.records.width(place) < self.least_width;
@@ -63,7 +65,7 @@ impl Plan<'_> {
     }
 
     fn verdicts(&self, chunk: &Chunk<'_>, results: &ChunkResults<'_>, refused_rows: &[usize]) -> Verdicts {
-        let (mut once, mut several, mut refused) = (Selection::NONE, Selection::NONE, Selection::NONE);
+        let (mut once, mut several, mut refused) = (Selection::NONE, Selection::NONE, results.overfull);
         let mut write = |records: Selection| (once, several) = (once | records, several | (once & records));
         if refused_rows.is_empty() {
             results.rows.tiers.iter().for_each(|tier| write(tier.records));

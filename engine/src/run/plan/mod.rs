@@ -18,7 +18,7 @@ use super::conversion::Conversion;
 use super::merges::{Changes, Merger};
 use super::row_variables::{Bound, Taken, Tier, taken_by};
 use super::setbacks::Setbacks;
-use super::shape::Statement;
+use super::shape::{Overflow, Statement};
 use super::tally::Tally;
 use super::{DateRange, Encoder, RowStatus};
 use crate::config::Template;
@@ -51,6 +51,7 @@ pub struct Plan<'t> {
     least_width: usize,
     /// For a template with a target.
     statement: Option<Statement>,
+    overflow: Overflow,
 }
 
 /// What became of a record.
@@ -65,6 +66,8 @@ pub struct Decision {
 struct ChunkResults<'a> {
     taken: Vec<Taken>,
     unmatched: Selection,
+    /// Those that a rule would write, but that have too many cells.
+    overfull: Selection,
     /// What the unmatched records have for each subject.
     subjects: Vec<Each<&'a str>>,
     rows: ChunkRows<'a>,
@@ -104,6 +107,7 @@ impl<'t> Plan<'t> {
                 .rfind(|&index| !columns.headers[index].is_empty() || columns.is_read(index))
                 .map_or(0, |last| last + 1),
             statement: template.target.map(|_| Statement::of(&conversion.frame)),
+            overflow: Overflow::of(&conversion.frame, columns),
             scopes: binder.finish(),
         }
     }
@@ -126,6 +130,7 @@ impl<'t> Plan<'t> {
                 continue;
             }
             let objections = encoder.encode(&results.rows, chunk, out)?;
+            encoder.note_left_out(results.overfull.count(), out);
             if let Some((merger, changes)) = self.merger.as_ref().zip(results.changes.as_ref()) {
                 encoder.note_merged(merger.merged_records(chunk, changes), out);
             }
@@ -182,7 +187,8 @@ impl<'t> Plan<'t> {
     fn evaluate<'a>(&'a self, chunk: &'a Chunk<'a>) -> ChunkResults<'a> {
         let mut setbacks = Setbacks::default();
         let (taken, unmatched) = self.sort(chunk, &mut setbacks);
-        let with_row = |tier: usize| taken_by(&taken, |rule| self.actions[rule].rows > tier);
+        let overfull = self.overflow.among(chunk, taken_by(&taken, |rule| self.actions[rule].rows > 0));
+        let with_row = |tier: usize| taken_by(&taken, |rule| self.actions[rule].rows > tier) - overfull;
         let tiers = self.tiers.iter().enumerate().map_while(|(index, tier)| {
             let wanted = with_row(index);
             (!wanted.is_empty()).then(|| tier.evaluate(chunk, &taken, wanted, &mut setbacks))
@@ -193,6 +199,6 @@ impl<'t> Plan<'t> {
         let subjects = subjects.map(|subject| subject.texts(chunk, unmatched)).collect();
         let changes =
             self.merger.as_ref().map(|merger| merger.evaluate(chunk, &taken, with_row, &mut setbacks));
-        ChunkResults { taken, unmatched, subjects, rows, changes, setbacks }
+        ChunkResults { taken, unmatched, overfull, subjects, rows, changes, setbacks }
     }
 }

@@ -79,6 +79,20 @@ fn a_running_balance_counts_merged_cash_at_its_own_record() {
 }
 
 #[test]
+fn a_record_with_too_many_cells_is_neither_booked_nor_merged() {
+    let keys = r#"target: 'activities', account_currency: 'EUR',
+        groups: { order: { when: '1', key: '[Id]', sums: { cash: '$amount' } } },
+        input_schema: { $date: '[Day]', $type: "'deposit'", $amount: '[Sum]' },
+        row_rules: [{ when: '1', merge_into: 'order' }, { when: '1', rows: [{ $amount: "GROUP('order', 'cash')" }] }]"#;
+    let converted =
+        convert(keys, "Day,Id,Sum\n2024-01-02,a,70,\n2024-01-02,a,1,200.00\n2024-01-03,b,3,400.00\n");
+    assert_eq!(converted.findings(), [("input.extra_fields", &[3, 4][..])]);
+    assert!(converted.file.diagnostics[0].message.starts_with("left out"));
+    let summary = converted.file.summary.unwrap();
+    assert_eq!((summary.cash[0].net.to_string(), summary.unreadable), ("70".into(), 2));
+}
+
+#[test]
 fn a_leg_in_a_coin_arrives_as_a_quantity() {
     let run = |quantity: &str| {
         let keys = format!(
