@@ -36,6 +36,8 @@ FAMILIES = {
         "LEAST([Amount], 0)", "RAND(8)",
     ],
     "money": ["MONEY([Price])", "PRICE_VALUE([Price])", "PRICE_CURRENCY([Price])"],
+    "currencies": ["CURRENCY_OF([Price])", "IS_MONEY([Symbol])"],
+    "options": ["OPTION_SYMBOL([Symbol] & ' 03/15/2024 ' & ABS([Amount]) & ' C')"],
     "reading dates": [
         "PARSE_DATE([Date], 'DMY')", "PARSE_DATE([Time])", "DATE_CONVERT([Date], 'DD.MM.YYYY', 'D MMM YYYY')",
         "TO_UTC([Time] & '+02:00', 'YYYY-MM-DD hh:mm:ssZZ')", "IS_DATE([Time])", "NOW()",
