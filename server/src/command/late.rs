@@ -44,11 +44,7 @@ impl Call {
         let entry = self.find(name)?;
         let earlier = self.app.owed_answers.take(name, &arguments);
         // What was read before a book was taken back must not come out afterwards, so it is read anew.
-        let is_current = |owed: &OwedAnswer| {
-            let has_read =
-                |answer: &Answer| entry.about.effect == Effect::Reads && answer.json["rejected"] != true;
-            !matches!(&*owed.ending.borrow(), Some(Ok(answer)) if has_read(answer))
-        };
+        let is_current = |owed: &OwedAnswer| !matches!(&*owed.ending.borrow(), Some(Ok(answer)) if has_read(entry, answer));
         let mut answer = match earlier.filter(is_current) {
             Some(owed) => self.wait_again(entry, owed).await,
             None => self.begin(entry, arguments).await,
@@ -100,15 +96,21 @@ impl Call {
     }
 
     fn notice(&self, OwedAnswer { command, ending, .. }: &OwedAnswer) -> String {
-        let only_reads = self.find(command).is_ok_and(|entry| entry.about.effect == Effect::Reads);
         let told = match &*ending.borrow() {
-            Some(Ok(answer)) if only_reads && answer.json["rejected"] != true => "it was allowed".to_owned(),
+            Some(Ok(answer)) if self.find(command).is_ok_and(|entry| has_read(entry, answer)) => {
+                "it was allowed".to_owned()
+            }
             Some(Ok(answer)) => answer.json.to_string(),
             Some(Err(refusal)) => refusal.to_string(),
             None => String::new(),
         };
         format!("the pending `{command}` has ended: {}", shortened(&told, NOTICE_CHARACTERS))
     }
+}
+
+/// Whether the answer holds something that the person allowed to be read.
+fn has_read(entry: &Entry, answer: &Answer) -> bool {
+    entry.about.effect == Effect::Reads && answer.json["rejected"] != true
 }
 
 async fn ending_of(owed: &mut OwedAnswer) -> Result<Answer, Refusal> {
