@@ -93,11 +93,20 @@ pub struct Export {
 impl Export {
     /// Also gives what is wrong with the file's rows.
     pub fn new(file: &str, template: &str, mut batch: Batch) -> (Self, Vec<Diagnostic>) {
-        let newest_first = order::is_newest_first(&batch);
+        let direction = order::is_newest_first(&batch);
+        let newest_first = direction == Some(true);
         let mut findings = std::mem::take(&mut batch.findings);
         let mut audit = Audit::of(&batch, newest_first);
         let checks = audit.report(&batch.statements, file, &mut findings);
         let remarks = audit.remarks(batch.expects_balances);
+        let mut balances = audit.stated_balances();
+        if direction.is_none() {
+            // A hold or a merged fee may have come before the only balance, or after it.
+            let mut backwards = Audit::of(&batch, true);
+            backwards.report(&batch.statements, file, &mut Default::default());
+            let others = backwards.stated_balances();
+            balances.retain(|balance| others.contains(balance));
+        }
         (batch.statements, batch.merged_cash) = Default::default();
         if newest_first {
             order::reverse(&mut batch.activities);
@@ -107,7 +116,7 @@ impl Export {
         let origin =
             Origin { file: file.to_owned(), template: template.to_owned(), days, ..Origin::default() };
         (
-            Self { origin, batch, checks, balances: audit.stated_balances() },
+            Self { origin, batch, checks, balances },
             findings.into_diagnostics().chain(remarks).map(|finding| finding.in_file(file)).collect(),
         )
     }

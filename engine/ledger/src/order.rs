@@ -9,16 +9,16 @@ use super::balances::Audit;
 use super::slim::Stored;
 use super::{Batch, Figure, Kind, Moment};
 
-/// Tells by the days, else by the times, else by which way the running balance adds up.
-pub(super) fn is_newest_first(batch: &Batch) -> bool {
+/// Tells by the days, else by the times, else by which way the running balance adds up. `None` if nothing tells.
+pub(super) fn is_newest_first(batch: &Batch) -> Option<bool> {
     let trend = |compare: fn(&Moment, &Moment) -> Ordering| {
         let steps = batch.activities.windows(2).map(|pair| compare(&pair[0].moment, &pair[1].moment) as i64);
         steps.sum::<i64>().cmp(&0)
     };
-    trend(|one, next| one.day.cmp(&next.day))
+    let order = trend(|one, next| one.day.cmp(&next.day))
         .then_with(|| trend(Moment::cmp))
-        .then_with(|| Audit::of(batch, false).gap_count().cmp(&Audit::of(batch, true).gap_count()))
-        .is_gt()
+        .then_with(|| Audit::of(batch, false).gap_count().cmp(&Audit::of(batch, true).gap_count()));
+    order.is_ne().then_some(order.is_gt())
 }
 
 /// Turns the records around. The rows that one record yields keep their order.

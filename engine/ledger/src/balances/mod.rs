@@ -32,6 +32,8 @@ struct Purse {
     /// The statement since which they have disagreed.
     departure: Option<Statement>,
     closing: Option<Figure>,
+    /// It was valued anew before its first statement, from a sum that the file does not show.
+    opens_unknown: bool,
 }
 
 #[derive(Default)]
@@ -70,7 +72,7 @@ impl Purse {
         match statement.kind {
             Some(Kind::Hold) => self.held.add(statement.amount, statement.line),
             Some(_) if self.opening.is_some() => self.revalued.add(unexplained - self.latest, statement.line),
-            Some(_) => {}
+            Some(_) => self.opens_unknown = true,
             None => {
                 let gap = if self.day == statement.day { None } else { self.close_day() };
                 (self.day, self.line, self.latest) = (statement.day, statement.line, unexplained);
@@ -190,7 +192,9 @@ impl Audit {
     /// What the file opens and closes at, once it is reported. Its days are for the ledger to fill in.
     pub fn stated_balances(&self) -> Vec<StatedBalance> {
         // A hold that begins or ends outside the file is in one of its two balances, which is then not its cash.
-        let is_known = |purse: &Purse| purse.opening.or(purse.closing).is_some() && purse.held.sum.is_zero();
+        let is_known = |purse: &Purse| {
+            purse.opening.or(purse.closing).is_some() && purse.held.sum.is_zero() && !purse.opens_unknown
+        };
         let purses = self.purses.iter().filter(|(_, purse)| is_known(purse));
         let balance = |(&(account, currency), purse): (_, &Purse)| StatedBalance {
             file: 0,

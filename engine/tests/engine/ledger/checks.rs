@@ -53,6 +53,22 @@ fn a_hold_that_spans_two_files_is_neither_a_gap_nor_an_opening_balance() {
 }
 
 #[test]
+fn a_balance_that_depends_on_an_unknown_order_or_value_shows_no_gap() {
+    let (first, last) = ("2024-01-02 deposit amount=100 balance=100", "2024-03-05 fee amount=-5 balance=65");
+    let short = last.replace("65", "50");
+    for between in [
+        "- hold amount=30\n2024-02-05 withdrawal amount=-30 balance=40\n- hold amount=-30",
+        "- hold amount=-30\n2024-02-05 withdrawal amount=-30 balance=40\n- hold amount=30",
+        "- revaluation balance=90\n2024-02-05 withdrawal amount=-20 balance=70\n2024-02-06 fee amount=-10 balance=60\n\
+         - revaluation balance=60",
+    ] {
+        let problems = |last| findings(&convert(&[first, between, last], Activities));
+        assert_eq!(problems(last), [""; 0], "{between}");
+        assert_eq!(problems(&short), ["warning activity.gap []"], "{between}");
+    }
+}
+
+#[test]
 fn what_the_balance_gains_or_loses_without_a_record_is_added_up() {
     let records = "
         2024-01-02 deposit amount=100 balance=100
