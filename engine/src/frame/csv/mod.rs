@@ -183,7 +183,7 @@ impl<'a> Scanner<'a> {
         let (mut at, mut has_stray_quote) = (start, false);
         loop {
             at = if bytes.get(at) == Some(&self.dialect.quote) {
-                self.after_closing_quote(at)?.unwrap_or_else(|| {
+                self.after_closing_quote(at)?.or_else(|| self.after_partly_quoted(at)).unwrap_or_else(|| {
                     has_stray_quote = true;
                     self.after_stray_quote(at)
                 })
@@ -238,6 +238,15 @@ impl<'a> Scanner<'a> {
             at += 1;
         }
         (self.end != End::Open || bytes.len() - open > limits::RECORD_BYTES).then_some(None)
+    }
+
+    /// The end of a field such as `"Savings" 4711`. Only the quote that opens the next field proves that end.
+    fn after_partly_quoted(&self, open: usize) -> Option<usize> {
+        let (bytes, Dialect { delimiter, quote, .. }) = (self.text.as_bytes(), self.dialect);
+        let close = open + 1 + memchr::memchr3(quote, b'\n', b'\r', &bytes[open + 1..])?;
+        let end = (close + 1..bytes.len()).find(|&at| bytes[at] == quote || self.ends_field(at))?;
+        (bytes[close..].starts_with(&[quote, b' ']) && bytes[end..].starts_with(&[delimiter, quote]))
+            .then_some(end)
     }
 
     /// Lone quotes are text, up to one before a delimiter or else to the end of the line.

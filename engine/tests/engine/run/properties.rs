@@ -122,7 +122,7 @@ proptest! {
     }
 
     #[test]
-    fn the_quick_index_agrees_with_the_careful_one_on_any_text(text in pieces(&["a", "bc d", ",", "\"", "\"\"", ",\"", "\",", "\n", "\r"], 120)) {
+    fn the_quick_index_agrees_with_the_careful_one_on_any_text(text in pieces(&["a", "bc d", " e", ",", "\"", "\"\"", ",\"", "\",", "\n", "\r"], 120)) {
         let (mut rest, mut rows) = (text.as_str(), Vec::new());
         while let Some((cells, length)) = Dialect::STANDARD.first_row(rest, true) {
             rows.extend(cells.iter().any(|cell| !cell.is_empty()).then_some(cells));
