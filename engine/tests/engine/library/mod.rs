@@ -1,7 +1,7 @@
 //! The built-in sources, on the made-up exports of `tests/library`.
 
+mod bookings;
 mod drafts;
-mod european_brokers;
 mod fixtures;
 mod known_faults;
 mod own_sources;

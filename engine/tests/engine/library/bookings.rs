@@ -3,7 +3,7 @@
 use bxp_engine::ledger::Target::Activities;
 use bxp_engine::library::{self, Options};
 
-use super::fixture;
+use super::{fixture, input};
 use crate::ledger::columns;
 
 /// The named columns of the activities of one type.
@@ -37,13 +37,47 @@ fn a_takeover_with_its_shares_and_its_cash_on_two_rows_is_one_sale() {
 }
 
 #[test]
+fn a_maturity_and_a_knock_out_are_sales() {
+    assert_eq!(
+        rows("scalable-capital/actions.csv", "sell", "quantity,amount"),
+        ["30|0.03", "10|1040", "10|200"]
+    );
+}
+
+#[test]
+fn shares_that_leave_and_come_back_keep_their_cost_by_staying() {
+    for path in ["scalable-capital/actions.csv", "trade-republic/migration.csv"] {
+        assert_eq!(rows(path, "transfer_out", "quantity"), [""; 0], "{path}");
+    }
+    assert_eq!(rows("schwab/from-td-ameritrade.csv", "transfer_out", "symbol"), ["MOSS"]);
+}
+
+#[test]
+fn a_fee_and_a_tax_are_booked_as_what_they_are() {
+    assert_eq!(rows("robinhood/instant-transfer.csv", "fee", "amount"), ["-1.75"]);
+    assert_eq!(rows("revolut-bank/taxed-interest.csv", "interest", "fee,tax"), ["|0.2"]);
+}
+
+#[test]
 fn new_shares_get_the_cost_of_the_old() {
     // 201 / 4, 61 / 2 and 2029 / 80
     assert_eq!(rows("trade-republic/two-accounts.csv", "transfer_in", "price"), ["50.25"]);
     assert_eq!(rows("trade-republic/pytr-actions.csv", "transfer_in", "price")[1], "30.5");
     assert_eq!(rows("nordnet/norwegian.csv", "transfer_in", "price"), ["25.3625"]);
+    // 81 / 2, although a part of the merger is paid in cash.
+    assert_eq!(rows("ibkr/merger.xml", "transfer_in", "price"), ["40.5"]);
+    assert_eq!(rows("ibkr/activity-merger.csv", "transfer_in", "price"), ["40.5"]);
     // 322 / 6, although a fraction is paid out, and 159 × 30 / 31 / 3, although the last share is delisted that day.
     assert_eq!(rows("degiro/account-it.csv", "transfer_in", "price"), ["53.666666666667", "51.290322580645"]);
+}
+
+#[test]
+fn an_unknown_kind_is_one_kind_on_any_day() {
+    let file = "Date,Action,Symbol,Description,Quantity,Price,Fees & Comm,Amount\n\
+                03/01/2024,Loyalty Gift,,THANKS,,,,$5.00\n04/01/2024,Loyalty Gift,,THANKS,,,,$6.00\n";
+    let written = library::import(&[input("schwab.csv", file)], &Options::default()).write(Activities);
+    let message = &written.diagnostics[0].message;
+    assert!(message.ends_with(r#"2 with [Action] = "Loyalty Gift""#), "{message}");
 }
 
 #[test]
