@@ -7,6 +7,7 @@ use serde::Serialize;
 use crate::config::{Formula, KIND, Template};
 use crate::diagnostic::{Code, Diagnostic, Lines, Remedy, Severity, quoted};
 use crate::expression::{Expr, ExprKind, Expression, lexer};
+use crate::ledger::Field;
 
 const KEPT_GROUPS: usize = 50;
 const SHOWN_GROUPS: usize = 8;
@@ -84,12 +85,21 @@ pub fn subjects(template: &Template) -> Vec<Formula> {
     if tested.values().any(|(as_kind, _)| *as_kind > 0) {
         tested.retain(|_, (as_kind, _)| *as_kind > 0);
     }
+    // A footer is often told by its cell for the date or the id. A rule taught with that would never hold again.
+    let only_source = |field: Field| {
+        let expression = &template.variables.get(field.name())?.expression;
+        let mut sources = subjects_in(&expression.root, expression);
+        sources.next().filter(|first| sources.all(|other| other == *first))
+    };
+    let unique = Vec::from_iter([Field::Date, Field::Id].into_iter().filter_map(only_source));
+    if tested.keys().any(|subject| !unique.contains(subject)) {
+        tested.retain(|subject, _| !unique.contains(subject));
+    }
     tested.sort_by_cached_key(|_, counts| std::cmp::Reverse(*counts));
     // `$kind` is empty for a phrase that is not known, so the cells that hold the phrase speak for it.
     let phrase = template.variables.get(KIND).and_then(|Formula { expression, .. }| {
         let (call, _) = expression.calls().find(|(call, _)| call.builtin.name == "KIND")?;
-        let cells = call.args[0].parts().filter(|part| is_subject(part));
-        Some(cells.map(|part| &expression.source[part.span.range()]).collect::<Vec<_>>())
+        Some(subjects_in(&call.args[0], expression).collect::<Vec<_>>())
     });
     let sources: IndexSet<_> = (tested.keys())
         .flat_map(|&subject| phrase.clone().filter(|_| subject == KIND).unwrap_or_else(|| vec![subject]))
@@ -97,6 +107,10 @@ pub fn subjects(template: &Template) -> Vec<Formula> {
     let formula =
         |source| Some(Formula { path: Vec::new(), expression: Expression::parse(source).ok()?.into() });
     sources.into_iter().take(KEPT_SUBJECTS).filter_map(formula).collect()
+}
+
+fn subjects_in<'e>(part: &'e Expr, expression: &'e Expression) -> impl Iterator<Item = &'e str> {
+    part.parts().filter(|part| is_subject(part)).map(|part| &expression.source[part.span.range()])
 }
 
 fn is_subject(part: &Expr) -> bool {
