@@ -17,9 +17,10 @@ pub struct Account {
 }
 
 impl Account {
-    /// Its name where another account has the same.
+    /// Its name where another account has the same. Some sources put the number in the name already.
     pub fn with_number(&self) -> String {
-        format!("{} {}", self.name, self.number).trim_end().to_owned()
+        let ending = format!(" {}", self.number);
+        format!("{}{ending}", self.name.strip_suffix(&ending).unwrap_or(&self.name)).trim_end().to_owned()
     }
 }
 

@@ -212,6 +212,7 @@ impl Ledger {
             match &rows[..] {
                 [earlier @ .., first, second]
                     if first.shares() == second.shares()
+                        && !are_two_sales(first, second)
                         && earlier.iter().map(|row| row.shares()).sum::<Figure>() == -first.shares() =>
                 {
                     warnings.push(removed_twice(*first, *second));
@@ -228,6 +229,12 @@ impl Ledger {
         });
         self.diagnostics.extend(at_most_a_few(warnings).chain(note));
     }
+}
+
+/// A holding that is sold, and then sold short or from an earlier purchase, fetches two different sums.
+fn are_two_sales(first: &Entry, second: &Entry) -> bool {
+    [first, second].iter().all(|row| row.kind == Kind::Sell && !row.amount().is_zero())
+        && first.amount() != second.amount()
 }
 
 fn removed_twice(first: Entry, second: Entry) -> Diagnostic {

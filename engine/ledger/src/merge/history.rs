@@ -13,6 +13,9 @@ use crate::{Activity, Batch, Currency, Day, Origin};
 /// The digits of a number that survive a spreadsheet, whether it rounds or cuts the rest.
 const SPREADSHEET_DIGITS: usize = 14;
 
+/// So many equal rows with a time to the second prove that two files are of one account.
+const SHARED_TIMES: usize = 3;
+
 /// How far the files so far reach in one currency. They come in the order of their first days.
 #[derive(Clone, Copy, Default)]
 struct Reach {
@@ -70,9 +73,11 @@ impl<'a> History<'a> {
         let Overlap { mut rows, differing, unsettled, same_ids } = self.compare(span, &currencies);
         let corrections = self.same_ids(&differing);
         let without_id = |rows: &[Candidate]| rows.iter().filter(|row| !row.has_id()).count();
-        // Two accounts share a deposit now and then, and differ in most else.
-        let is_other_account = rows.common.iter().filter(|(_, row)| !row.has_id()).count()
-            < without_id(&differing.only_earlier).max(without_id(&differing.only_later));
+        // Two accounts share a deposit now and then, and differ in most else. They do not share times to the second.
+        let shared = || rows.common.iter().map(|(_, row)| row).filter(|row| !row.has_id());
+        let is_other_account = shared().count()
+            < without_id(&differing.only_earlier).max(without_id(&differing.only_later))
+            && shared().filter(|row| row.activity.moment.time % 100 != 0).count() < SHARED_TIMES;
         let resaved = self.first_resaved(&rows);
         if is_other_account {
             rows.common.retain(|(_, row)| row.has_id());

@@ -25,6 +25,13 @@ fn a_lone_account_keeps_its_name_and_its_ids() {
 }
 
 #[test]
+fn a_name_gets_its_number_once() {
+    let named =
+        |name: &str| bxp_engine::ledger::Account { name: name.into(), number: "77".into() }.with_number();
+    assert_eq!(["Bank", "Bank 77", "Bank 177"].map(named), ["Bank 77", "Bank 77", "Bank 177 77"]);
+}
+
+#[test]
 fn a_file_without_a_number_needs_proof_of_its_account() {
     let files =
         |id: &str| [deposit("001") + " id=a", deposit("002") + " id=b", format!("{} id={id}", deposit(""))];

@@ -83,6 +83,12 @@ fn shares_that_leave_twice_are_a_warning() {
         findings(&convert(&[&format!("{BOUGHT}{rows}")], Activities)),
         ["warning activity.removed_twice [3]"]
     );
+    let short_sale =
+        "2024-03-01 sell symbol=OLD quantity=8 price=1\n2024-04-02 sell symbol=OLD quantity=8 price=2";
+    assert_eq!(
+        findings(&convert(&[&format!("{BOUGHT}{short_sale}")], Activities)),
+        ["note activity.short []"]
+    );
 }
 
 #[test]

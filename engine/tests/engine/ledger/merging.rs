@@ -46,6 +46,15 @@ fn files_that_share_little_are_not_merged() {
 }
 
 #[test]
+fn times_to_the_second_prove_one_account_however_much_else_differs() {
+    let fee = |day: u8| format!("2024-01-{day:02}T10:00:07 fee amount=-{day}\n");
+    // The first file has an order that was filled long after the others.
+    let (first, second) = ([1, 2, 3, 4, 20].map(fee).concat(), String::from_iter((2..15).map(fee)));
+    let written = convert(&[&first, &second], Activities);
+    assert_eq!(columns(&written, "amount").len(), 15);
+}
+
+#[test]
 fn the_later_export_corrects_a_row() {
     let (amounts, warnings) = merged(&["1:1:a 2:2:b 3:3:c", "1:1:a 2:9:b 3:3:c 4:4:d"]);
     assert_eq!((amounts.as_str(), warnings), ("1934", vec!["warning activity.amended [2]".to_owned()]));
