@@ -75,7 +75,8 @@ def ruled(condition: str, rules: int, n: int) -> Conversion:
 
 
 def unmatched(column: str, n: int) -> Conversion:
-    return replace(plain(n, row_rules=[{"when": f"[{column}] = 'none'", "rows": [{}]}]), expected=0)
+    rules = [{"when": f"[{column}] = 'none'", "rows": [{}]}]
+    return replace(plain(n, row_rules=rules), expected=0, exit_status=2)
 
 
 def warned(n: int) -> Conversion:
