@@ -81,6 +81,15 @@ fn an_unknown_kind_is_one_kind_on_any_day() {
 }
 
 #[test]
+fn an_unknown_kind_at_coinbase_pro_is_named_by_its_cell() {
+    let file =
+        "type,time,amount,balance,amount/balance unit,trade id\ngift,2021-03-06T09:00:00.000Z,5,5,EUR,\n";
+    let written = library::import(&[input("account.csv", file)], &Options::default()).write(Activities);
+    let message = &written.diagnostics[0].message;
+    assert!(message.ends_with(r#"1 with [Type] = "gift""#), "{message}");
+}
+
+#[test]
 fn charges_without_a_column_are_what_the_cash_has_beyond_the_price() {
     assert_eq!(rows("hargreaves-lansdown/summary.csv", "buy", "price,fee"), ["1.205|17.98"]);
     assert_eq!(rows("interactive-investor/pounds.csv", "buy", "symbol,fee"), ["KILN|9.98", "B000002|"]);
