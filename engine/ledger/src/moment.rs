@@ -42,6 +42,10 @@ impl Moment {
         self.time != 0
     }
 
+    pub(crate) fn has_seconds(self) -> bool {
+        !self.time.is_multiple_of(100)
+    }
+
     /// `YYYY-MM-DDThh:mm:ss`.
     pub(super) fn iso(self) -> [u8; 19] {
         let mut text = *b"0000-00-00T00:00:00";

@@ -77,7 +77,7 @@ impl<'a> History<'a> {
         let shared = || rows.common.iter().map(|(_, row)| row).filter(|row| !row.has_id());
         let is_other_account = shared().count()
             < without_id(&differing.only_earlier).max(without_id(&differing.only_later))
-            && shared().filter(|row| row.activity.moment.time % 100 != 0).count() < SHARED_TIMES;
+            && shared().filter(|row| row.activity.moment.has_seconds()).count() < SHARED_TIMES;
         let resaved = self.first_resaved(&rows);
         if is_other_account {
             rows.common.retain(|(_, row)| row.has_id());
@@ -221,7 +221,7 @@ impl<'a> History<'a> {
             rows.only_earlier.iter().map(|row| (outline(row), row.activity)).collect();
         let is_resaved = |row: &&Candidate| {
             earlier.get(&outline(row)).is_some_and(|other| {
-                let has_lost_seconds = [other, row.activity].iter().any(|it| it.moment.time % 100 == 0);
+                let has_lost_seconds = [other, row.activity].iter().any(|it| !it.moment.has_seconds());
                 other.fingerprint != row.activity.fingerprint && (row.has_id() || has_lost_seconds)
             })
         };
