@@ -8,6 +8,7 @@ mod edit;
 mod extends;
 mod files;
 mod findings;
+mod group_order;
 mod kinds;
 mod load;
 mod model;

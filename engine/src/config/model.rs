@@ -52,6 +52,7 @@ pub struct Template {
     pub layout: Layout,
     pub kinds: Arc<Kinds>,
     pub pre_passes: Vec<PrePass>,
+    /// Each after those that it reads.
     pub groups: Vec<Group>,
     /// `input_schema`. Names include their `$`.
     pub variables: Formulas,
@@ -194,6 +195,10 @@ pub struct Group {
     pub block: PrePass,
     /// Which records may lead their event. `None` is any.
     pub lead: Option<Formula>,
+    /// When a record happened, if a key's records are divided into events by that.
+    pub time: Option<Formula>,
+    /// How many seconds a record may be from its lead.
+    pub within: Option<u32>,
     /// What each record hands to the next of its key.
     pub previous: Formulas,
     /// A record's own change of cash, where that is not its `$amount`.
@@ -205,7 +210,7 @@ pub struct Group {
 impl Group {
     /// The expressions that are evaluated while it is formed.
     pub fn forming(&self) -> impl Iterator<Item = &Formula> {
-        self.block.formulas().chain(&self.lead).chain(self.previous.values())
+        self.block.formulas().chain(&self.lead).chain(&self.time).chain(self.previous.values())
     }
 }
 

@@ -12,7 +12,7 @@ use super::names::{FIELD_LISTS, blocks};
 use super::{
     ColumnAlias, ColumnSource, FileType, Formula, Formulas, InputFormat, OutputFormat, Quoting, ZipInput,
 };
-use super::{DEFAULT_PRE_PASS, TEMPLATES, kinds, target};
+use super::{DEFAULT_PRE_PASS, TEMPLATES, group_order, kinds, target};
 use crate::date::{Format, Order};
 use crate::diagnostic::{Code, Diagnostic, quoted};
 use crate::document::{Node, Value};
@@ -187,6 +187,7 @@ impl<'a> Reader<'a, '_> {
                 .collect(),
             output_schema: texts(node.entries_of("output_schema")).collect(),
         };
+        group_order::apply(&mut template);
         kinds::apply(&mut template, node, self.findings);
         target::apply(&mut template, node, self.findings);
         template
@@ -240,8 +241,18 @@ impl<'a> Reader<'a, '_> {
                 Diagnostic::error(Code::ConfigConflict, message).with_hint("rename or remove this one");
             self.findings.push(error.at_path(&field.formula.path));
         }
+        for (key, other) in [("within", "time"), ("time", "lead")] {
+            if node.get(key).is_some() && node.get(other).is_none() {
+                let message = format!("a group's `{key}` needs `{other}`");
+                let error = Diagnostic::error(Code::ConfigConflict, message)
+                    .with_hint(format!("add `{other}`, or remove `{key}`"));
+                self.findings.push(error.at_path(below(path, key)));
+            }
+        }
         Group {
             block,
+            time: self.optional(node, path, "time"),
+            within: integer(node, "within"),
             lead: self.optional(node, path, "lead"),
             previous: self.formulas(node.entries_of("previous"), &below(path, "previous")),
             cash: self.optional(node, path, "cash"),

@@ -12,11 +12,10 @@ use super::shape::Overflow;
 use super::tally::{Consequence, Tally, Topic};
 use crate::config::{Group, Keep, PrePass, Template};
 use crate::diagnostic::{Code, Diagnostic, Fallible, quoted};
-use crate::expression::catalog::ParamKind;
 use crate::expression::{Binder, CHUNK, Chunk, Cuts, Each, ErrorKind, NO_VALUES, Selection, Value};
 use crate::frame::{Batch, Columns, Frame, Pace, PerSection};
 use crate::number::Decimal;
-use crate::table::{self, Clash, Kept, Members, Pending, Position, Table};
+use crate::table::{self, Clash, Kept, Members, Pending, Position, Table, Timeline};
 
 /// A pre-pass, or a group with its own.
 #[derive(Clone, Copy)]
@@ -31,11 +30,8 @@ pub fn passes(template: &Template) -> Vec<Vec<Block<'_>>> {
     let mut passes: Vec<Vec<Block<'_>>> = vec![pre_passes, Vec::new()];
     for group in &template.groups {
         let latest = passes.len() - 1;
-        let calls = group.forming().flat_map(|formula| template.table_calls(formula));
-        let mut named = calls.filter_map(|(_, call)| call.argument_for(ParamKind::TableName));
-        let waits = named.any(|name| {
-            name.literal().is_none_or(|name| passes[latest].iter().any(|block| block.table.name == name))
-        });
+        let waits = (template.tables_read_by(group))
+            .any(|name| name.is_none_or(|name| passes[latest].iter().any(|block| block.table.name == name)));
         let block = Block { table: &group.block, group: Some(group) };
         if waits { passes.push(vec![block]) } else { passes[latest].push(block) }
     }
@@ -59,6 +55,10 @@ impl Block<'_> {
             self.group.map(|group| Members::new(group.previous.keys().cloned().collect(), newest_first));
         table
     }
+
+    fn timeline(self) -> Option<Timeline> {
+        self.group.filter(|group| group.time.is_some()).map(|group| Timeline::new(group.within))
+    }
 }
 
 struct BoundBlock<'t> {
@@ -66,6 +66,7 @@ struct BoundBlock<'t> {
     when: Bound<'t>,
     key: Bound<'t>,
     lead: Option<Bound<'t>>,
+    time: Option<Bound<'t>>,
     /// The fields and then those under `previous`, each with whether it is a sum.
     values: Vec<(Bound<'t>, bool)>,
 }
@@ -74,6 +75,7 @@ struct BoundBlock<'t> {
 struct Found<'a> {
     records: Selection,
     keys: Each<Value<'a>>,
+    times: Option<&'a Each<Value<'a>>>,
     may_lead: Selection,
     values: Vec<&'a Each<Kept<'a>>>,
 }
@@ -87,6 +89,9 @@ impl<'t> BoundBlock<'t> {
             when: Bound::formula(&table.when, binder),
             key: Bound::formula(&table.key, binder),
             lead: group.and_then(|group| group.lead.as_ref()).map(|lead| Bound::formula(lead, binder)),
+            time: group
+                .and_then(|group| group.time.as_ref())
+                .map(|time| Bound { node: binder.formula(time).into_date(), formula: Some(time) }),
             values: fields
                 .chain(previous)
                 .map(|(formula, is_sum)| (Bound::formula(formula, binder), is_sum))
@@ -105,10 +110,18 @@ impl<'t> BoundBlock<'t> {
             condition.report(failures, Consequence::NotStored, setbacks);
             holding
         };
-        let (wanted, mut keys) = (holding(&self.when, sound, setbacks), NO_VALUES);
-        let (failures, _) = self.key.evaluate(chunk, wanted, &mut keys);
-        self.key.report(failures, Consequence::NotStored, setbacks);
-        let records = (wanted - failures.records).filter(|place| !keys[place].is_empty());
+        let filled = |bound: &'a Bound<'t>, wanted, values: &mut Each<Value<'a>>, setbacks: &mut _| {
+            let (failures, _) = bound.evaluate(chunk, wanted, values);
+            bound.report(failures, Consequence::NotStored, setbacks);
+            (wanted - failures.records).filter(|place| !values[place].is_empty())
+        };
+        let mut keys = NO_VALUES;
+        let mut records = filled(&self.key, holding(&self.when, sound, setbacks), &mut keys, setbacks);
+        let times = self.time.as_ref().map(|time| {
+            let times = chunk.arena.alloc_with(|| NO_VALUES);
+            records = filled(time, records, times, setbacks);
+            &*times
+        });
         let may_lead = self.lead.as_ref().map_or(records, |lead| holding(lead, records, setbacks));
         let values = self.values.iter().map(|(value, is_sum)| {
             let kept = chunk.arena.alloc_with(|| [Kept::Absent; CHUNK]);
@@ -119,7 +132,7 @@ impl<'t> BoundBlock<'t> {
             }
             &*kept
         });
-        Found { records, keys, may_lead, values: values.collect() }
+        Found { records, keys, times, may_lead, values: values.collect() }
     }
 
     /// A pre-pass keeps text. A group keeps a number as one.
@@ -169,7 +182,14 @@ impl<'a> Found<'a> {
             let (key, may_lead) =
                 (self.keys[place].to_final_text(chunk.arena), self.may_lead.contains(place));
             let values = self.values.iter().map(|values| values[place]);
-            table.prepare(pending, key, Position { number, line }, may_lead, values);
+            let position = Position { number, line };
+            match self.times.map(|times| times[place]) {
+                Some(Value::Date(time)) => {
+                    let (key, second) = Timeline::mark(key, time, chunk);
+                    table.prepare(pending, key, position, may_lead, values.chain([second]));
+                }
+                _ => table.prepare(pending, key, position, may_lead, values),
+            }
         }
     }
 }
@@ -233,18 +253,28 @@ pub fn build(
             Ok(())
         }
     };
+    let mut timelines: Vec<_> = blocks.iter().map(|block| block.timeline()).collect();
+    let report = |tally: &mut Tally, index: usize, clash, key: &str, line| {
+        tally.note(Topic::Clash(earlier_tables + index, clash), line, || {
+            describe(clash, key).at_path(&blocks[index].table.key.path)
+        });
+    };
     frame.sweep(pace, worker, |gathered: &mut Gathered| {
         tally.append(&mut gathered.tally);
         control.advance(gathered.bytes, 0, 0);
         for (index, (table, pending)) in tables.iter_mut().zip(&mut gathered.pending).enumerate() {
-            table.add(pending, |clash, key, line| {
-                tally.note(Topic::Clash(earlier_tables + index, clash), line, || {
-                    describe(clash, key).at_path(&blocks[index].table.key.path)
-                });
-            });
+            match &mut timelines[index] {
+                Some(timeline) => timeline.add(pending),
+                None => table.add(pending, |clash, key, line| report(tally, index, clash, key, line)),
+            }
         }
         Ok(())
     })?;
+    for (index, (table, timeline)) in tables.iter_mut().zip(timelines).enumerate() {
+        if let Some(timeline) = timeline {
+            timeline.finish(table, |clash, key, line| report(tally, index, clash, key, line));
+        }
+    }
     Ok(tables.into_iter().map(Arc::new).collect())
 }
 

@@ -4,6 +4,7 @@ use bxp_values::diagnostic::quoted;
 use jiff::civil::{Date, DateTime};
 
 use super::prepared::Choice;
+use crate::argument::AsValue;
 use crate::catalog::ParamKind::{self, Bounded, Integer};
 use crate::catalog::{Arguments, Arity, Builtin, DATE_UNITS, Needs};
 use crate::{ErrorKind, Evaluated, Node, Scope, Value};
@@ -234,6 +235,16 @@ fn distant_date<'a>(moment: Moment, shows_time: bool, scope: Scope<'a>) -> Evalu
 #[inline(always)]
 fn derive<'a>(date: Value<'a>, scope: Scope<'a>, find: impl Fn(Date) -> Moment) -> Evaluated<'a, Value<'a>> {
     if date.is_empty() { Ok(Value::EMPTY) } else { date_value(find(read(date, scope)?.date()), false, scope) }
+}
+
+impl Node {
+    /// Gives a date, or `''`, and fails for anything else.
+    pub fn into_date(self) -> Self {
+        Self::new(AsValue(self), |date, scope| match date {
+            date if date.is_empty() => Ok(Value::EMPTY),
+            date => written_date(read(date, scope)?, true, scope).map(Value::Date),
+        })
+    }
 }
 
 fn part<N: Into<i64>>(mut args: Arguments<'_>, of: impl Fn(DateTime) -> N + 'static) -> Node {

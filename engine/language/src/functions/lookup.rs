@@ -50,8 +50,9 @@ pub const FUNCTIONS: &[Builtin] = &[
     Builtin {
         name: "GROUP",
         signature: "GROUP(group, field)",
-        summary: "A field of the records that share this record's key in the group, or '' if the record is not \
-                  in it. Every group has 'count', the number of those records, and 'line', that of their lead.",
+        summary: "A field of this record's event in the group, or '' if the record is not in it. Every group has \
+                  'count', the number of the event's records, 'line', that of its lead, and 'event', a number \
+                  that no other event of the file has.",
         params: &[("group", TableName), ("field", TableField)],
         arity: Arity::Exactly(2),
         needs: Needs::PrePass,
@@ -65,8 +66,8 @@ pub const FUNCTIONS: &[Builtin] = &[
     Builtin {
         name: "PREVIOUS",
         signature: "PREVIOUS(group, field)",
-        summary: "A field under the group's `previous`, as the previous record with the same key computed it. It \
-                  is '' for the first record with that key.",
+        summary: "A field under the group's `previous`, as the previous record of the same event computed it. It \
+                  is '' for the event's first record.",
         params: &[("group", TableName), ("field", TableField)],
         arity: Arity::Exactly(2),
         needs: Needs::PrePass,
@@ -81,7 +82,7 @@ pub const FUNCTIONS: &[Builtin] = &[
     Builtin {
         name: "IS_LEAD",
         signature: "IS_LEAD(group)",
-        summary: "Whether this record leads those that share its key in the group.",
+        summary: "Whether this record leads its event in the group.",
         params: &[("group", TableName)],
         arity: Arity::Exactly(1),
         needs: Needs::PrePass,

@@ -3,6 +3,7 @@
 mod members;
 mod slots;
 mod store;
+mod timeline;
 
 use std::hash::BuildHasher;
 
@@ -12,6 +13,7 @@ pub use self::members::{Event, Members, Position};
 use self::slots::Slots;
 pub use self::store::Kept;
 use self::store::Store;
+pub use self::timeline::Timeline;
 use crate::{CHUNK, Each, Selection, Value};
 
 /// What a pre-pass keeps of the records that share a key.
@@ -29,8 +31,9 @@ pub enum Keep {
     Shared,
 }
 
-/// The fields that every group has: how many records share the key, and the line of their lead.
-pub const GROUP_FIELDS: [(&str, Field); 2] = [("count", Field::Count), ("line", Field::Line)];
+/// The fields that every group has: how many records an event has, the line of its lead, and its number in the file.
+pub const GROUP_FIELDS: [(&str, Field); 3] =
+    [("count", Field::Count), ("line", Field::Line), ("event", Field::Event)];
 
 #[derive(Clone, Copy, Debug)]
 pub enum Field {
@@ -38,6 +41,7 @@ pub enum Field {
     Own(usize),
     Count,
     Line,
+    Event,
 }
 
 /// How many keys before its turn a key's memory is asked for.
@@ -129,7 +133,7 @@ impl Table {
     /// Empties `pending` into the table. `report` gets each clash with its key and line.
     pub fn add(&mut self, pending: &mut Pending, mut report: impl FnMut(Clash, &str, u64)) {
         let Pending { store, entries, .. } = pending;
-        let (fields, handed) = (self.fields.len(), self.members.as_ref().map_or(0, |it| it.fields().len()));
+        let (fields, handed) = (self.fields.len(), self.values_per_entry() - self.fields.len());
         if let Some(first) = entries.first().filter(|_| self.store.bytes() as u64 > MOST_BYTES) {
             report(Clash::TableFull, store.text(0), first.position.line);
             entries.clear();
@@ -162,6 +166,10 @@ impl Table {
         store.clear();
         entries.clear();
         self.store.compact();
+    }
+
+    fn values_per_entry(&self) -> usize {
+        self.fields.len() + self.members.as_ref().map_or(0, |members| members.fields().len())
     }
 
     /// The key's row, and whether it is new. A new row still lacks its fields.
@@ -264,6 +272,7 @@ impl Table {
             Field::Own(index) => return self.store.get(self.start(row) + 1 + index).value(),
             Field::Count => event().map(|event| event.records),
             Field::Line => event().and_then(Event::lead).map(|lead| lead.line),
+            Field::Event => Some(u64::from(row) + 1),
         };
         number.map_or(Value::EMPTY, |number| (number as i64).into())
     }

@@ -3,6 +3,7 @@
 mod lots;
 mod pairing;
 mod splits;
+mod token_swaps;
 
 use bxp_values::diagnostic::{Code, Diagnostic};
 use foldhash::{HashMap, HashSet};
@@ -55,6 +56,9 @@ struct Walk<'a> {
 
 impl Ledger {
     pub(crate) fn settle_actions(&mut self) -> Vec<(u32, u32)> {
+        if self.batch.activities.iter().any(|row| row.role == Role::PossibleSwap) {
+            self.find_token_swaps();
+        }
         let is_code: Vec<_> = self.listings.iter().map(Listing::is_only_a_code).collect();
         let needs_walk = |row: Activity| {
             row.kind == Kind::Split
@@ -125,7 +129,7 @@ impl Walk<'_> {
         match role {
             Role::Closing => self.close(index),
             Role::SpinOff => self.spin_off(index),
-            Role::Plain | Role::Conversion => {}
+            Role::Plain | Role::Conversion | Role::PossibleSwap => {}
         }
         let row = self.row(index);
         let held = self.held.entry(row.position()).or_default();

@@ -8,7 +8,7 @@ use crate::activity::Role;
 use crate::{Entry, Kind, Ledger};
 
 /// The old shares may leave before a weekend, and an exchange may take a week over a token swap.
-const DAYS_APART: i64 = 10;
+pub(super) const DAYS_APART: i64 = 10;
 
 /// The legs of each event, under the index of the first. On one day, shares leave before others arrive.
 pub(super) fn events(ledger: &mut Ledger) -> HashMap<u32, Vec<u32>> {

@@ -4,7 +4,7 @@ use bxp_values::diagnostic::{Code, Diagnostic};
 use bxp_values::number::currency::is_money_asset;
 
 use super::{Reader, Reading, Refusal};
-use crate::activity::Security;
+use crate::activity::{Role, Security};
 use crate::currency::Unit;
 use crate::{Activity, Currency, Field, Figure, Instrument, Kind};
 
@@ -22,7 +22,7 @@ impl Reader<'_> {
         let amount = match self.money(Field::Amount)? {
             Some(amount) => amount,
             None if self.cells.remark(Field::PriceCurrency).is_empty() => {
-                let cost = quantity.abs() * self.cells.magnitude(Field::Price)?;
+                let cost = quantity.abs() * self.price()?;
                 cost.stated().map_or(Figure::ZERO, |cost| if buys { -cost - charges } else { cost - charges })
             }
             None => Figure::ZERO,
@@ -110,10 +110,39 @@ impl Reader<'_> {
         if self.labels.note.is_empty() {
             self.labels.note = self.head.kind.name();
         }
-        self.move_coins(coin, kind, amount.abs())
+        self.move_coins(coin, (kind, self.head.role), amount.abs())
     }
 
-    pub(super) fn move_coins(&mut self, coin: &str, kind: Kind, quantity: Figure) -> Reading<()> {
+    /// Whether it is a record of a ledger of coins, which names only its `$currency`.
+    pub(super) fn changes_its_currency(&self) -> bool {
+        let security = self.labels.security;
+        security.instrument == Some(Instrument::Crypto)
+            && security.is_unnamed()
+            && self.cells.remark(Field::Quantity).is_empty()
+    }
+
+    /// What may be a side of a token swap. An exchange that leaves a country replaces balances in money too.
+    pub(super) fn swap_leg(&mut self) -> Reading<()> {
+        let may_be_income = self.head.kind == Kind::AirdropOrSwap && self.payment_amount()?.is_positive();
+        let moves_coins = matches!(self.unit, Unit::Coin(_));
+        self.head.role = if moves_coins && !may_be_income { Role::Conversion } else { Role::PossibleSwap };
+        if may_be_income {
+            self.head.kind = Kind::Adjustment;
+        } else if !moves_coins {
+            self.head.kind = Kind::Exchange;
+        }
+        match self.unit {
+            Unit::Coin(coin) => self.coin_payment(coin),
+            _ => self.payment(),
+        }
+    }
+
+    pub(super) fn move_coins(
+        &mut self,
+        coin: &str,
+        (kind, role): (Kind, Role),
+        quantity: Figure,
+    ) -> Reading<()> {
         // `$price` is that of `$symbol`, which a fee's coin need not be.
         let is_priced = ["", coin].contains(&self.labels.security.symbol);
         let Activity { price, price_currency, .. } = if is_priced { self.priced()? } else { self.head };
@@ -122,7 +151,7 @@ impl Reader<'_> {
             _ => (price, price_currency),
         };
         let movement =
-            Activity { quantity, price, currency, price_currency: currency, ..self.head.sibling(kind) };
+            Activity { quantity, price, currency, price_currency: currency, role, ..self.head.sibling(kind) };
         self.push(movement, Security::coin(coin))
     }
 }

@@ -3,6 +3,7 @@
 mod cells;
 mod coins;
 mod money;
+mod quotes;
 
 use cells::{Cells, Reading, Refusal};
 pub use cells::{Defaults, YieldedRow};
@@ -120,7 +121,10 @@ impl<'a> Reader<'a> {
         }
         let balance = self.money(Field::Balance)?;
         self.head.balance = balance.map_or(0, |balance| mark(&balance.0.units().to_le_bytes()));
+        self.recognise_contract()?;
         match (kind, self.unit) {
+            (Kind::AirdropOrSwap, _) => self.swap_leg(),
+            (Kind::Conversion, _) if self.changes_its_currency() => self.swap_leg(),
             (Kind::Conversion, _) => self.movement_as(Role::Conversion),
             (Kind::SpinOff, _) => self.movement_as(Role::SpinOff),
             (Kind::Close, _) => self.closing(),

@@ -3,7 +3,7 @@
 use bxp_values::diagnostic::{Code, Diagnostic};
 
 use super::{Reader, Reading, Refusal};
-use crate::activity::Security;
+use crate::activity::{Role, Security};
 use crate::currency::Unit;
 use crate::{Activity, Currency, Field, Figure, Instrument, Kind};
 
@@ -19,7 +19,7 @@ impl Reader<'_> {
     /// The row with its price in pounds where it was pence. `rate` is zero if it is needed and not given.
     pub(super) fn priced(&self) -> Reading<Activity> {
         let unit = self.price_unit()?;
-        let price = self.cells.magnitude(Field::Price)?;
+        let price = self.price()?;
         if price.is_zero() || unit.currency() == Currency::NONE {
             return Ok(self.head);
         }
@@ -46,7 +46,7 @@ impl Reader<'_> {
         let direction = |kind, sum: Figure| if kind == Kind::Buy { -sum } else { sum };
         match self.money(Field::Amount)? {
             Some(amount) => trade.amount = amount,
-            None if cost.is_zero() && self.cells.number(Field::Price)? != Some(Figure::ZERO) => {
+            None if cost.is_zero() && self.stated_price()? != Some(Figure::ZERO) => {
                 let what = if trade.price.is_zero() { "$amount or $price" } else { "$amount or $fx_rate" };
                 return Err(Refusal::missing(trade.kind, what));
             }
@@ -130,7 +130,7 @@ impl Reader<'_> {
         for (field, kind) in [(Field::Fee, Kind::Fee), (Field::Tax, Kind::Tax)] {
             let Some(charge) = self.charge(field)?.stated() else { continue };
             if let Unit::Coin(coin) = self.unit {
-                self.move_coins(coin, Kind::TransferOut, charge)?;
+                self.move_coins(coin, (Kind::TransferOut, Role::Plain), charge)?;
             } else {
                 self.need_currency()?;
                 self.push(Activity { amount: -charge, ..self.head.sibling(kind) }, self.labels.security)?;

@@ -3,6 +3,7 @@
 use crate::config::findings::Findings;
 use crate::config::{Formula, Names, PrePass, Template};
 use crate::diagnostic::{Code, Diagnostic, quoted};
+use crate::expression::catalog::ParamKind;
 
 pub fn check(template: &Template, names: &Names<'_>, findings: &mut Findings) {
     template.tables().for_each(|block| repeated_fields(block, findings));
@@ -18,6 +19,7 @@ pub fn check(template: &Template, names: &Names<'_>, findings: &mut Findings) {
         }
         group.forming().for_each(|formula| reads_too_early(template, names, formula, Some(index), findings));
     }
+    template.formulas().for_each(|formula| looks_up_by_time(template, formula, findings));
     for rule in &template.rules {
         if let Some(group) = rule.merge_into.as_deref().filter(|group| !names.groups.contains_key(group)) {
             let error =
@@ -42,6 +44,19 @@ fn repeated_fields(block: &PrePass, findings: &mut Findings) {
     }
 }
 
+/// In a group with a `time`, one key stands for several events.
+fn looks_up_by_time(template: &Template, formula: &Formula, findings: &mut Findings) {
+    let lookups = formula.expression.calls().filter(|(call, _)| call.builtin.name == "LOOKUP");
+    for (name, span) in lookups.filter_map(|(call, _)| call.literal_for(ParamKind::TableName)) {
+        if template.groups.iter().any(|group| group.time.is_some() && group.block.name == name) {
+            let message = format!("the group {} has a `time`, so a key names no single event", quoted(name));
+            let error = Diagnostic::error(Code::ConfigConflict, message)
+                .with_hint("read the record's own event with GROUP");
+            findings.push(error.at_path(&formula.path).at_token(span));
+        }
+    }
+}
+
 /// `group` is the index of the group that the formula forms, or `None` in a pre-pass.
 fn reads_too_early(
     template: &Template,
@@ -61,11 +76,11 @@ fn reads_too_early(
     let (message, hint) = match group {
         None => (
             format!("this needs the {function} in {place}, but no table is ready during a pre-pass"),
-            "make this block a group, which can read pre-passes and the groups above it",
+            "make this block a group, which can read pre-passes and other groups",
         ),
         Some(_) => (
             format!("this needs the {function} in {place}, whose group is not formed yet"),
-            "a group can read only pre-passes and the groups above it",
+            "a group cannot read itself, nor a group that reads it",
         ),
     };
     findings

@@ -247,7 +247,7 @@ const TEMPLATE_KEYS: &[Key] = &[
         "groups",
         ordered(Naming::PrePasses, &GROUP),
         "Records that share a key and form one event, for `GROUP`, `PREVIOUS`, `IS_LEAD` and `merge_into`. \
-         A group can read the pre-passes, and the groups above it.",
+         A group can read the pre-passes, and any group that does not read it.",
     ),
     key(
         "input_schema",
@@ -407,6 +407,22 @@ const GROUP_KEYS: &[Key] = &[
          first record is the lead.",
     )
     .filled(),
+    key(
+        "time",
+        Expression,
+        "When a record happened, as an ISO date and time. The records of a key then form one event for \
+         each time at which one of them can lead. A record of any other time joins the latest lead \
+         before it, or else the first after it. An empty time leaves a record out.",
+    )
+    .filled()
+    .starts("'$date'"),
+    key(
+        "within",
+        Integer(0),
+        "For records that only their `time` links: how many seconds a record may be before or after its \
+         lead. It then joins a lead of another time only if neither has any other counterpart that near.",
+    )
+    .starts("1"),
     key(
         "newest_first",
         Boolean,

@@ -133,7 +133,9 @@ pub enum Booking {
 
 impl Booking {
     pub fn all() -> impl Iterator<Item = Self> {
-        let types = Kind::ALL.iter().filter(|kind| !kind.is_check()).copied().map(Self::As);
+        // A draft reads no ledger of coins.
+        let is_offered = |kind: &Kind| !kind.is_check() && *kind != Kind::AirdropOrSwap;
+        let types = Kind::ALL.iter().copied().filter(is_offered).map(Self::As);
         [Self::Payment, Self::Trade].into_iter().chain(types).chain([Self::Skip])
     }
 

@@ -45,7 +45,7 @@ fn completion_offers_inherited_kinds_groups_and_fields() {
         ("IN($kind, 'charge', 'b", &["buy"]),
         ("IN([Type], 'b", &[]),
         ("IS_LEAD('", &["order"]),
-        ("GROUP('order', '", &["cash", "count", "line"]),
+        ("GROUP('order', '", &["cash", "count", "line", "event"]),
         ("PREVIOUS('order', '", &["open"]),
     ] {
         let labels: Vec<_> =

@@ -66,6 +66,32 @@ fn what_runs_before_the_variables_or_the_tables_cannot_read_them() {
 }
 
 #[test]
+fn a_group_reads_no_group_that_reads_it_and_its_time_needs_a_lead() {
+    let groups = |a: &str, b: &str| {
+        format!(
+            "groups: {{ a: {{ when: '1', {a} }}, b: {{ when: '1', {b} }} }}, input_schema: {{ $a: \"IS_LEAD('a') & IS_LEAD('b')\" }}"
+        )
+    };
+    let reads = |name: &str| format!("key: \"LOOKUP('{name}', 1, 'count')\"");
+    let plain = "key: '1'";
+    assert_findings(&[
+        (
+            &groups(&reads("b"), &reads("a")),
+            "error expr.LookupTooEarly groups.a.key",
+            "a group that reads it",
+        ),
+        (&groups(plain, &reads("b")), "error expr.LookupTooEarly groups.b.key", "itself"),
+        (&groups(plain, "key: '1', time: '[T]'"), "error config.conflict groups.b.time", "`lead`"),
+        (&groups(plain, "key: '1', within: 1"), "error config.conflict groups.b.within", "`time`"),
+        (
+            &groups(&reads("b"), "key: '1', time: '[T]', lead: '1'"),
+            "error config.conflict groups.a.key",
+            "GROUP",
+        ),
+    ]);
+}
+
+#[test]
 fn each_member_of_a_cycle_is_named_and_its_readers_are_not() {
     let loaded = load("input_schema: { $a: '$b', $b: '$c & $d', $c: '1', $d: '$b' }");
     assert_eq!(

@@ -9,6 +9,7 @@ mod merging;
 mod reading;
 mod splits;
 mod targets;
+mod token_swaps;
 pub mod trackers;
 
 use bxp_engine::diagnostic::Diagnostic;

@@ -30,6 +30,19 @@ fn avanza_keeps_its_accounts_apart() {
 }
 
 #[test]
+fn trades_of_two_users_at_binance_in_one_second_are_two_trades() {
+    assert_eq!(
+        rows("binance/two-users.csv", "buy", "account,amount"),
+        ["Binance 11|-400", "Binance 22|-200"]
+    );
+}
+
+#[test]
+fn degiro_tells_an_option_and_a_bond_by_their_cash() {
+    assert_eq!(rows("degiro/option-and-bond.csv", "buy", "instrument,price"), ["option|150", "bond|0.985"]);
+}
+
+#[test]
 fn a_takeover_with_its_shares_and_its_cash_on_two_rows_is_one_sale() {
     assert_eq!(rows("trade-republic/two-accounts.csv", "sell", "quantity,amount"), ["4|245"]);
     assert_eq!(rows("revolut-stocks/mergers.csv", "sell", "symbol,quantity,amount")[0], "ORCH|10|250");
@@ -46,7 +59,9 @@ fn a_maturity_and_a_knock_out_are_sales() {
 
 #[test]
 fn shares_that_leave_and_come_back_keep_their_cost_by_staying() {
-    for path in ["scalable-capital/actions.csv", "trade-republic/migration.csv"] {
+    for path in
+        ["scalable-capital/actions.csv", "trade-republic/migration.csv", "bitpanda/staked-by-transfers.csv"]
+    {
         assert_eq!(rows(path, "transfer_out", "quantity"), [""; 0], "{path}");
     }
     assert_eq!(rows("schwab/from-td-ameritrade.csv", "transfer_out", "symbol"), ["MOSS"]);

@@ -126,11 +126,11 @@ fn a_group_keeps_firsts_lasts_shared_and_previous_values_in_either_order() {
 }
 
 #[test]
-fn a_group_reads_variables_pre_passes_and_earlier_groups() {
+fn a_group_reads_variables_pre_passes_and_groups_in_any_order() {
     let keys = r#"pre_pass: { when: '1', key: '$key', sums: { total: '$value' } },
         groups: {
-            first: { when: '1', key: "LOOKUP($key, 'total')" },
             second: { when: '1', key: "GROUP('first', 'count')", sums: { total: '$value' } },
+            first: { when: '1', key: "LOOKUP($key, 'total')" },
         },
         input_schema: { $key: 'UPPER([K])', $value: '[V] * 2', $a: "GROUP('second', 'total')" },
         output_schema: { a: '$a' }"#;

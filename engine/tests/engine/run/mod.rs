@@ -7,6 +7,7 @@ mod misread;
 mod missing_columns;
 mod properties;
 mod replay;
+mod timed_groups;
 mod typed_columns;
 
 use std::io::Read;

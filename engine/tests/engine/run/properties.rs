@@ -55,6 +55,10 @@ const GROUPED: &str = r#"
     pre_pass: { when: '1', key: '$kind', sums: { count: '1' } },
     groups: {
         down: { when: '1', key: '[A]', lead: "[B] != ''", sums: { cash: '$amount' }, shared: { b: '[B]' }, previous: { c: '[C]' } },
+        near: {
+            when: '1', key: '[A]', time: "DATEADD('2024-01-01', LEN([B] & [C]))", within: 86400, lead: "[C] = ''",
+            previous: { n: 'RECORD_NUM()' },
+        },
         up: {
             when: '1', key: "GROUP('down', 'count') & LOOKUP($kind, 'count')", newest_first: true,
             firsts: { b: '[B]' }, lasts: { n: 'RECORD_NUM()' }, previous: { n: 'RECORD_NUM()' },
@@ -62,7 +66,7 @@ const GROUPED: &str = r#"
     },
     input_schema: {
         $kind: "KIND([A], 'start')", $amount: 'LEN([B]) + 1',
-        $seen: "'.' & GROUP('down', 'b') & PREVIOUS('down', 'c') & GROUP('up', 'b') & GROUP('up', 'n') & PREVIOUS('up', 'n')",
+        $seen: "'.' & GROUP('near', 'event') & PREVIOUS('near', 'n') & GROUP('down', 'b') & PREVIOUS('down', 'c') & GROUP('up', 'b') & GROUP('up', 'n') & PREVIOUS('up', 'n')",
     },
     row_rules: [
         { when: "[C] = ''", merge_into: 'down' },

@@ -263,7 +263,7 @@ fn heading(entry: Entry) -> Transaction {
         let what = match entry.role {
             Role::Conversion => "conversion".to_owned(),
             Role::SpinOff => "spin-off".to_owned(),
-            Role::Plain | Role::Closing => entry.kind.in_words(),
+            Role::Plain | Role::PossibleSwap | Role::Closing => entry.kind.in_words(),
         };
         let (shares, label) = (shares.map(|it| it.to_string()).unwrap_or_default(), entry.listing().label());
         let what = format!("{}{} {shares} {label}", what[..1].to_uppercase(), &what[1..]);

@@ -1,0 +1,44 @@
+//! Prices as markets quote them, which for bonds and options is not the price of one unit.
+
+use super::{Reader, Reading};
+use crate::{Field, Figure, Instrument};
+
+/// The instruments whose quote is for another amount than one unit, each with the price of a unit at a quote of 1.
+const FACTORS: [(Instrument, Figure); 2] =
+    [(Instrument::Bond, Figure::scaled(1, 2)), (Instrument::Option, Figure::scaled(100, 0))];
+
+impl Reader<'_> {
+    /// That of one unit.
+    pub(super) fn stated_price(&self) -> Reading<Option<Figure>> {
+        if let Some(price) = self.cells.number(Field::Price)? {
+            return Ok(Some(price));
+        }
+        let factor = FACTORS.iter().find(|(it, _)| Some(*it) == self.labels.security.instrument);
+        Ok(self.cells.number(Field::MarketQuote)?.map(|quote| factor.map_or(quote, |(_, it)| quote * *it)))
+    }
+
+    /// Zero if it is not known.
+    pub(super) fn price(&self) -> Reading<Figure> {
+        Ok(self.stated_price()?.unwrap_or_default().abs())
+    }
+
+    /// Takes the instrument from the cash. A ticker may be that of an option's shares, so a row with one stays as it is.
+    pub(super) fn recognise_contract(&mut self) -> Reading<()> {
+        let security = self.labels.security;
+        if security.instrument.is_some()
+            || !security.symbol.is_empty()
+            || self.cells.number(Field::MarketQuote)?.is_none()
+        {
+            return Ok(());
+        }
+        let quoted = self.priced()?;
+        let cost = self.cells.magnitude(Field::Quantity)? * quoted.price * quoted.rate;
+        let charges = self.charge(Field::Fee)? + self.charge(Field::Tax)?;
+        let Some(paid) = self.money(Field::Amount)?.map(|amount| (amount + charges).abs()) else {
+            return Ok(());
+        };
+        let fits = |factor: Figure| (paid - cost * factor).abs() < cost * factor * Figure::scaled(5, 3);
+        self.labels.security.instrument = FACTORS.iter().find(|(_, factor)| fits(*factor)).map(|(it, _)| *it);
+        Ok(())
+    }
+}
