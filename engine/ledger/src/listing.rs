@@ -98,3 +98,11 @@ pub(super) fn is_cusip(symbol: &str) -> bool {
 pub(super) fn is_code(symbol: &str) -> bool {
     is_cusip(symbol) || symbol.bytes().all(|byte| byte.is_ascii_digit())
 }
+
+/// Such as `ORCH240315C00120000`.
+pub(crate) fn is_option_code(ticker: &str) -> bool {
+    ticker.as_bytes().split_last_chunk::<15>().is_some_and(|(root, terms)| {
+        let has_digits = terms[..6].iter().chain(&terms[7..]).all(u8::is_ascii_digit);
+        (1..=6).contains(&root.len()) && matches!(terms[6], b'C' | b'P') && has_digits
+    })
+}

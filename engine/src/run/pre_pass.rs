@@ -30,8 +30,8 @@ pub fn passes(template: &Template) -> Vec<Vec<Block<'_>>> {
     let mut passes: Vec<Vec<Block<'_>>> = vec![pre_passes, Vec::new()];
     for group in &template.groups {
         let latest = passes.len() - 1;
-        let waits = (template.tables_read_by(group))
-            .any(|name| name.is_none_or(|name| passes[latest].iter().any(|block| block.table.name == name)));
+        let is_being_formed = |name| passes[latest].iter().any(|block| block.table.name == name);
+        let waits = template.tables_read_by(group).any(is_being_formed);
         let block = Block { table: &group.block, group: Some(group) };
         if waits { passes.push(vec![block]) } else { passes[latest].push(block) }
     }

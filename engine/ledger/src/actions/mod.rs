@@ -280,7 +280,19 @@ impl Walk<'_> {
                 arriving.iter().map(|&new| (row.security, self.row(new).security)).collect();
             self.successors.extend(successors);
         }
-        let Some(&first) = arriving.first() else { return };
+        let Some(&first) = arriving.first() else {
+            let row = self.row(leaving[0]);
+            let message = format!(
+                "the files show nothing that came for {}, so its cost leaves with it",
+                self.label(&row)
+            );
+            let hint = "add the next export, or move its cost to what replaced it in the tracker";
+            return self.report(
+                &row,
+                "lone",
+                Diagnostic::note(Code::ActivityNoCost, message).with_hint(hint),
+            );
+        };
         let Some((cost, currency)) = costs.into_iter().reduce(lots::add).flatten() else {
             let row = self.row(first);
             let outcome =

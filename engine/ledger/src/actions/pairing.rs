@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 
 use crate::activity::Role;
-use crate::{Entry, Kind, Ledger};
+use crate::{Entry, Figure, Kind, Ledger};
 
 /// The old shares may leave before a weekend, and an exchange may take a week over a token swap.
 pub(super) const DAYS_APART: i64 = 10;
@@ -63,14 +63,21 @@ impl Leg<'_> {
 }
 
 /// What may show that a leg which leaves and one which arrives belong together, the strongest first.
-const EVIDENCE: [fn(Entry, Entry) -> bool; 6] = [
+const EVIDENCE: [fn(Entry, Entry) -> bool; 7] = [
     |old, new| (old.activity.file, old.record) == (new.activity.file, new.record),
     |old, new| old.security == new.security,
     |old, new| !old.listing().symbol.is_empty() && old.listing().symbol == new.listing().symbol,
     |old, new| old.listing().shared_words(new.listing()) > 0,
     |old, new| old.kind != Kind::Split && !old.broker_id().is_empty() && old.broker_id() == new.broker_id(),
     |old, new| old.kind != Kind::Split && old.quantity() == new.quantity(),
+    |old, new| old.listing().is_coin() && have_same_digits(old.quantity(), new.quantity()),
 ];
+
+/// Whether one is the other times a power of ten, but for rounding after four digits.
+pub(super) fn have_same_digits(one: Figure, other: Figure) -> bool {
+    let places = (one.0.units() as f64 / other.0.units() as f64).log10();
+    (places - places.round()).abs() < 1.0001_f64.log10()
+}
 
 fn pair(mut legs: Vec<Leg>) -> Vec<Vec<Leg>> {
     if legs[0].entry.event != 0 {

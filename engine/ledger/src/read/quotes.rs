@@ -1,6 +1,7 @@
 //! Prices as markets quote them, which for bonds and options is not the price of one unit.
 
 use super::{Reader, Reading};
+use crate::listing::is_option_code;
 use crate::{Field, Figure, Instrument};
 
 /// The instruments whose quote is for another amount than one unit, each with the price of a unit at a quote of 1.
@@ -22,13 +23,14 @@ impl Reader<'_> {
         Ok(self.stated_price()?.unwrap_or_default().abs())
     }
 
-    /// Takes the instrument from the cash. A ticker may be that of an option's shares, so a row with one stays as it is.
+    /// Takes the instrument from an option's symbol, or from the cash. Any other ticker may be that of an option's shares.
     pub(super) fn recognise_contract(&mut self) -> Reading<()> {
         let security = self.labels.security;
-        if security.instrument.is_some()
-            || !security.symbol.is_empty()
-            || self.cells.number(Field::MarketQuote)?.is_none()
-        {
+        if security.instrument.is_some() || self.cells.number(Field::MarketQuote)?.is_none() {
+            return Ok(());
+        }
+        if !security.symbol.is_empty() {
+            self.labels.security.instrument = is_option_code(security.symbol).then_some(Instrument::Option);
             return Ok(());
         }
         let quoted = self.priced()?;

@@ -3,6 +3,7 @@
 use crate::config::findings::Findings;
 use crate::config::{Formula, Names, PrePass, Template};
 use crate::diagnostic::{Code, Diagnostic, quoted};
+use crate::expression::Call;
 use crate::expression::catalog::ParamKind;
 
 pub fn check(template: &Template, names: &Names<'_>, findings: &mut Findings) {
@@ -66,9 +67,12 @@ fn reads_too_early(
     findings: &mut Findings,
 ) {
     let later = &template.groups[group.unwrap_or(0)..];
+    let is_computed =
+        |call: &Call| call.argument_for(ParamKind::TableName).is_some_and(|name| name.literal().is_none());
     let read = template.table_calls(formula).into_iter().find(|(reader, call)| match group {
         // A LOOKUP in the pre-pass itself is allowed, and has a note of its own.
         None => !std::ptr::eq(*reader, formula),
+        Some(_) if is_computed(call) => true,
         Some(_) => later.iter().any(|group| names.table_of(call) == Some(&group.block.name)),
     });
     let Some((reader, call)) = read else { return };
@@ -77,6 +81,10 @@ fn reads_too_early(
         None => (
             format!("this needs the {function} in {place}, but no table is ready during a pre-pass"),
             "make this block a group, which can read pre-passes and other groups",
+        ),
+        Some(_) if is_computed(call) => (
+            format!("this needs the {function} in {place}, which computes the name of its table"),
+            "write the name out, so that the table is formed before this group",
         ),
         Some(_) => (
             format!("this needs the {function} in {place}, whose group is not formed yet"),

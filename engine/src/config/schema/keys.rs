@@ -410,15 +410,15 @@ const GROUP_KEYS: &[Key] = &[
     key(
         "time",
         Expression,
-        "When a record happened, as an ISO date and time. The records of a key then form one event for \
-         each time at which one of them can lead. A record of any other time joins the latest lead \
-         before it, or else the first after it. An empty time leaves a record out.",
+        "When a record happened, as an ISO date and time, without regard to a zone or to parts of a second. \
+         The records of a key then form one event for each time. Those of a time that has no `lead` join \
+         the latest lead before them, or else the first after them. An empty time leaves a record out.",
     )
     .filled()
     .starts("'$date'"),
     key(
         "within",
-        Integer(0),
+        Integer(1),
         "For records that only their `time` links: how many seconds a record may be before or after its \
          lead. It then joins a lead of another time only if neither has any other counterpart that near.",
     )

@@ -82,6 +82,11 @@ fn a_group_reads_no_group_that_reads_it_and_its_time_needs_a_lead() {
         ),
         (&groups(plain, &reads("b")), "error expr.LookupTooEarly groups.b.key", "itself"),
         (&groups(plain, "key: '1', time: '[T]'"), "error config.conflict groups.b.time", "`lead`"),
+        (
+            &groups(plain, "key: \"GROUP([K], 'count')\""),
+            "error expr.LookupTooEarly groups.b.key",
+            "name out",
+        ),
         (&groups(plain, "key: '1', within: 1"), "error config.conflict groups.b.within", "`time`"),
         (
             &groups(&reads("b"), "key: '1', time: '[T]', lead: '1'"),

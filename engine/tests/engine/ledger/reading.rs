@@ -151,6 +151,8 @@ fn a_market_quote_is_for_a_hundred_of_a_bond_and_for_one_share_of_an_option() {
             "|1000|-10"
         ]
     );
+    let contract = "2024-01-02 buy symbol=A240621C00100000 quantity=2 market_quote=1.5";
+    assert_eq!(activities(contract, "instrument,amount"), ["option|-300"]);
     let under_its_ticker =
         convert(&["2024-01-02 buy symbol=A quantity=2 market_quote=3 amount=-600"], Activities);
     assert_eq!(findings(&under_its_ticker), ["warning activity.cost_mismatch [1]"]);

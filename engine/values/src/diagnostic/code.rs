@@ -52,6 +52,7 @@ codes! {
     ActivityShort "activity.short",
     ActivitySplitRatio "activity.split_ratio",
     ActivityTickerNotUsed "activity.ticker_not_used",
+    ActivityTokenSwap "activity.token_swap",
     ActivityTooLarge "activity.too_large",
     ActivityUnchecked "activity.unchecked",
     ActivityUnmapped "activity.unmapped",

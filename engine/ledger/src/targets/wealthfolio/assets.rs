@@ -6,6 +6,7 @@
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::identity::main_exchange;
+use crate::listing::is_option_code;
 use crate::targets::survey::SecurityUse;
 use crate::{Currency, Instrument, Listing};
 
@@ -72,14 +73,6 @@ fn implied_instrument(ticker: &str) -> Option<Instrument> {
     let is_pair = ticker.rsplit_once('-').is_some_and(|(_, quote)| Currency::from_code(quote).is_some());
     let instrument = if is_option_code(ticker) { Instrument::Option } else { Instrument::Equity };
     (!is_pair).then_some(instrument)
-}
-
-/// Such as `ORCH240315C00120000`.
-fn is_option_code(ticker: &str) -> bool {
-    ticker.as_bytes().split_last_chunk::<15>().is_some_and(|(root, terms)| {
-        let has_digits = terms[..6].iter().chain(&terms[7..]).all(u8::is_ascii_digit);
-        (1..=6).contains(&root.len()) && matches!(terms[6], b'C' | b'P') && has_digits
-    })
 }
 
 /// As its trades show it. Without those and an ISIN, a dividend may name a currency beside that of its cash.
