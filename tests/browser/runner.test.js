@@ -326,7 +326,7 @@ test("a merged row names its lead and shows its group, in a template that extend
     file_pattern_in: ".csv",
     file_pattern_out: ".csvx",
     kinds: { buy: ["Buy"], fee: ["Commission"], deposit: ["Deposit"] },
-    groups: { order: { when: "[Order] != ''", key: "[Order]", lead: "$kind = 'buy'", sums: { cash: "$amount" } } },
+    groups: { order: { when: "[Order] != ''", key: "[Order]", time: "[Day]", lead: "$kind = 'buy'", sums: { cash: "$amount" } } },
     input_schema: { $kind: "KIND([Text])", $amount: "[Sum]" },
     row_rules: [
       { when: "$kind = 'fee'", merge_into: "order" },
@@ -335,12 +335,12 @@ test("a merged row names its lead and shows its group, in a template that extend
     output_schema: { type: "$type", amount: "$amount" },
   };
   const mine = { extends: "broker", data_dir: "mine", kinds: { fee: ["Kosten"] }, description: null };
-  const files = { "mine/a.csv": "Text,Order,Sum\nKosten,A1,-2\nBuy,A1,-300\nCommission,B2,-5\nGift,,1\n", "none/.keep": "" };
+  const files = { "mine/a.csv": "Text,Order,Sum,Day\nKosten,A1,-2,2024-03-06\nBuy,A1,-300,2024-03-05\nCommission,B2,-5,2024-03-04\nGift,,1,\n", "none/.keep": "" };
   const { page } = await openRunner(t, { mine, broker }, files);
   await dryRun(page);
   assert.deepEqual(await texts(page, "#record-shares dd"), ["2", "0", "1", "0", "1"]);
   assert.deepEqual(await texts(page, "#row-rules .transform-note"), ["Merged: rule [0] merges it into line 3."]);
-  assert.deepEqual(await texts(page, "#row-groups .step-code"), ["key A1 · count = 2 · cash = -302"]);
+  assert.deepEqual(await texts(page, "#row-groups .step-code"), ["key A1 2024-03-05 00:00:00 · count = 2 · cash = -302"]);
   await checkAccessibility(page);
   await selectRow(page, 3);
   assert.deepEqual(await texts(page, "#row-rules .badge"), ["matched kind 'fee'"]);
