@@ -23,5 +23,6 @@ pub fn apply(template: &mut Template) {
             |&group: &usize| needs[group].iter().all(|other| waiting.binary_search(other).is_err());
         order.push(waiting.remove(waiting.iter().position(is_ready).unwrap_or(0)));
     }
-    template.groups = order.into_iter().map(|index| groups[index].clone()).collect();
+    let mut groups: Vec<_> = template.groups.drain(..).map(Some).collect();
+    template.groups.extend(order.into_iter().filter_map(|index| groups[index].take()));
 }

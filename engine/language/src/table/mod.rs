@@ -133,7 +133,7 @@ impl Table {
     /// Empties `pending` into the table. `report` gets each clash with its key and line.
     pub fn add(&mut self, pending: &mut Pending, mut report: impl FnMut(Clash, &str, u64)) {
         let Pending { store, entries, .. } = pending;
-        let (fields, handed) = (self.fields.len(), self.values_per_entry() - self.fields.len());
+        let (fields, width) = (self.fields.len(), self.values_per_entry());
         if let Some(first) = entries.first().filter(|_| self.store.bytes() as u64 > MOST_BYTES) {
             report(Clash::TableFull, store.text(0), first.position.line);
             entries.clear();
@@ -153,14 +153,10 @@ impl Table {
             } else if let Some(clash) = self.merge(row, values) {
                 report(clash, self.key(row), entry.position.line);
             }
-            next += fields + handed;
+            let handed = (next + fields..next + width).map(|at| store.get(at));
+            next += width;
             if let Some(members) = &mut self.members {
-                members.add(
-                    row,
-                    entry.position,
-                    entry.may_lead,
-                    (next - handed..next).map(|at| store.get(at)),
-                );
+                members.add(row, entry.position, entry.may_lead, handed);
             }
         }
         store.clear();

@@ -17,7 +17,7 @@ struct Swap {
 impl Reader<'_> {
     fn swap(&self) -> Reading<Swap> {
         let quantity = self.quantity()?;
-        let charges = self.charge(Field::Fee)? + self.charge(Field::Tax)?;
+        let charges = self.charges()?;
         let buys = self.head.kind == Kind::Buy;
         let amount = match self.money(Field::Amount)? {
             Some(amount) => amount,

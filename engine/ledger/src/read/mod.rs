@@ -160,6 +160,10 @@ impl<'a> Reader<'a> {
         Ok(self.money(field)?.unwrap_or_default().abs())
     }
 
+    fn charges(&self) -> Reading<Figure> {
+        Ok(self.charge(Field::Fee)? + self.charge(Field::Tax)?)
+    }
+
     /// The quantity, as signed in the file, of a row that must move a named security.
     fn quantity(&self) -> Reading<Figure> {
         self.need_security()?;

@@ -6,7 +6,7 @@ use crate::{Field, Figure, Instrument};
 
 /// The instruments whose quote is for another amount than one unit, each with the price of a unit at a quote of 1.
 const FACTORS: [(Instrument, Figure); 2] =
-    [(Instrument::Bond, Figure::scaled(1, 2)), (Instrument::Option, Figure::scaled(100, 0))];
+    [(Instrument::Bond, Figure::scaled(1, 2)), (Instrument::Option, Figure::HUNDRED)];
 
 impl Reader<'_> {
     /// That of one unit.
@@ -35,7 +35,7 @@ impl Reader<'_> {
         }
         let quoted = self.priced()?;
         let cost = self.cells.magnitude(Field::Quantity)? * quoted.price * quoted.rate;
-        let charges = self.charge(Field::Fee)? + self.charge(Field::Tax)?;
+        let charges = self.charges()?;
         let Some(paid) = self.money(Field::Amount)?.map(|amount| (amount + charges).abs()) else {
             return Ok(());
         };

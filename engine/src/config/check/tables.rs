@@ -20,7 +20,9 @@ pub fn check(template: &Template, names: &Names<'_>, findings: &mut Findings) {
         }
         group.forming().for_each(|formula| reads_too_early(template, names, formula, Some(index), findings));
     }
-    template.formulas().for_each(|formula| looks_up_by_time(template, formula, findings));
+    for group in template.groups.iter().filter(|group| group.time.is_some()) {
+        template.formulas().for_each(|formula| looks_up_by_time(&group.block.name, formula, findings));
+    }
     for rule in &template.rules {
         if let Some(group) = rule.merge_into.as_deref().filter(|group| !names.groups.contains_key(group)) {
             let error =
@@ -46,10 +48,10 @@ fn repeated_fields(block: &PrePass, findings: &mut Findings) {
 }
 
 /// In a group with a `time`, one key stands for several events.
-fn looks_up_by_time(template: &Template, formula: &Formula, findings: &mut Findings) {
+fn looks_up_by_time(group: &str, formula: &Formula, findings: &mut Findings) {
     let lookups = formula.expression.calls().filter(|(call, _)| call.builtin.name == "LOOKUP");
     for (name, span) in lookups.filter_map(|(call, _)| call.literal_for(ParamKind::TableName)) {
-        if template.groups.iter().any(|group| group.time.is_some() && group.block.name == name) {
+        if name == group {
             let message = format!("the group {} has a `time`, so a key names no single event", quoted(name));
             let error = Diagnostic::error(Code::ConfigConflict, message)
                 .with_hint("read the record's own event with GROUP");
