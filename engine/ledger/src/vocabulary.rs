@@ -45,7 +45,7 @@ words! {
         Instrument "$instrument" "`equity` (also funds), `bond`, `option`, `crypto` or `metal`. Under `crypto`, `$currency` may be a coin.",
         Quantity "$quantity" "Shares or coins. The sign counts only where the type says so.",
         Price "$price" "The price of one unit of `$quantity`, in `$price_currency`. Derived from `$amount` when empty.",
-        MarketQuote "$market_quote" "Where `$price` is empty: the price as markets quote it, which for a `bond` is in per cent, and for an `option` is for one of its 100 shares. Without `$instrument`, an option's standard symbol shows which it is. Without `$symbol` too, `$amount` does, if it is in the quote's currency or has a `$fx_rate`.",
+        MarketQuote "$market_quote" "Where `$price` is empty: the price as markets quote it, which for a `bond` is in per cent, and for an `option` is for one of its 100 shares. Without `$instrument`, an option's standard symbol shows which it is. Without `$symbol` too, `$amount` does. Where the instrument is not known, a quote in another currency than `$amount` needs a `$fx_rate`, or else the price is derived from the cash.",
         PriceCurrency "$price_currency" "The currency of `$price`, if it is not `$currency`. `GBX` and `GBp` are pence.",
         FxRate "$fx_rate" "Units of `$currency` for one unit of `$price_currency`. Derived from `$amount` when empty.",
         Fee "$fee" "Fees that `$amount` includes, in `$currency`. The sign is ignored.",

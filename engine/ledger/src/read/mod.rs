@@ -23,6 +23,8 @@ struct Reader<'a> {
     head: Activity,
     labels: Labels<'a>,
     unit: Unit<'a>,
+    /// Nothing shows how much `$market_quote` is for, so the price is derived from the cash.
+    ignores_quote: bool,
 }
 
 impl Batch {
@@ -100,7 +102,7 @@ impl<'a> Reader<'a> {
                 .map(|field| cells.remark(field));
         let labels =
             Labels { security, id, note, particulars: Particulars { payee, memo, category, other_account } };
-        Ok(Self { batch, cells, head, labels, unit })
+        Ok(Self { batch, cells, head, labels, unit, ignores_quote: false })
     }
 
     fn read(mut self) -> Reading<()> {

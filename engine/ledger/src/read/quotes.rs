@@ -2,7 +2,7 @@
 
 use super::{Reader, Reading};
 use crate::listing::is_option_code;
-use crate::{Field, Figure, Instrument};
+use crate::{Currency, Field, Figure, Instrument};
 
 /// The instruments whose quote is for another amount than one unit, each with the price of a unit at a quote of 1.
 const FACTORS: [(Instrument, Figure); 2] =
@@ -15,7 +15,8 @@ impl Reader<'_> {
             return Ok(Some(price));
         }
         let factor = FACTORS.iter().find(|(it, _)| Some(*it) == self.labels.security.instrument);
-        Ok(self.cells.number(Field::MarketQuote)?.map(|quote| factor.map_or(quote, |(_, it)| quote * *it)))
+        let quote = self.cells.number(Field::MarketQuote)?.filter(|_| !self.ignores_quote);
+        Ok(quote.map(|quote| factor.map_or(quote, |(_, it)| quote * *it)))
     }
 
     /// Zero if it is not known.
@@ -29,16 +30,19 @@ impl Reader<'_> {
         if security.instrument.is_some() || self.cells.number(Field::MarketQuote)?.is_none() {
             return Ok(());
         }
-        if !security.symbol.is_empty() {
-            self.labels.security.instrument = is_option_code(security.symbol).then_some(Instrument::Option);
+        if is_option_code(security.symbol) {
+            self.labels.security.instrument = Some(Instrument::Option);
             return Ok(());
         }
+        let Some(amount) = self.money(Field::Amount)?.and_then(Figure::stated) else { return Ok(()) };
         let quoted = self.priced()?;
-        let cost = self.cells.magnitude(Field::Quantity)? * quoted.price * quoted.rate;
-        let charges = self.charges()?;
-        let Some(paid) = self.money(Field::Amount)?.map(|amount| (amount + charges).abs()) else {
+        // Without a rate, a quote in per cent looks like one in a currency that is worth a hundredth.
+        self.ignores_quote = quoted.rate.is_zero() && quoted.currency != Currency::NONE;
+        if !security.symbol.is_empty() {
             return Ok(());
-        };
+        }
+        let cost = self.cells.magnitude(Field::Quantity)? * quoted.price * quoted.rate;
+        let paid = (amount + self.charges()?).abs();
         let fits = |factor: Figure| (paid - cost * factor).abs() < cost * factor * Figure::scaled(5, 3);
         self.labels.security.instrument = FACTORS.iter().find(|(_, factor)| fits(*factor)).map(|(it, _)| *it);
         Ok(())

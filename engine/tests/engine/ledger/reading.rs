@@ -137,23 +137,27 @@ fn a_market_quote_is_for_a_hundred_of_a_bond_and_for_one_share_of_an_option() {
         2024-01-04 buy symbol=C instrument=bond quantity=1000 market_quote=98.5
         2024-01-05 buy name=D quantity=2 market_quote=3 fee=4 amount=-604
         2024-01-06 sell name=E quantity=1000 market_quote=98.5 amount=985
-        2024-01-07 buy name=F quantity=100 market_quote=425 price_currency=GBX currency=GBP amount=-425
-        2024-01-08 buy name=G quantity=1 market_quote=1000 price_currency=JPY amount=-10";
+        2024-01-07 buy name=F quantity=100 market_quote=425 price_currency=GBX currency=GBP amount=-425";
     assert_eq!(
         activities(records, "instrument,price,amount"),
-        [
-            "|3|-6",
-            "option|300|-600",
-            "bond|0.985|-985",
-            "option|300|-604",
-            "bond|0.985|985",
-            "|4.25|-425",
-            "|1000|-10"
-        ]
+        ["|3|-6", "option|300|-600", "bond|0.985|-985", "option|300|-604", "bond|0.985|985", "|4.25|-425"]
     );
     let contract = "2024-01-02 buy symbol=A240621C00100000 quantity=2 market_quote=1.5";
     assert_eq!(activities(contract, "instrument,amount"), ["option|-300"]);
     let under_its_ticker =
         convert(&["2024-01-02 buy symbol=A quantity=2 market_quote=3 amount=-600"], Activities);
     assert_eq!(findings(&under_its_ticker), ["warning activity.cost_mismatch [1]"]);
+}
+
+#[test]
+fn a_foreign_quote_is_used_only_if_the_row_shows_how_much_it_is_for() {
+    let bond = "2024-01-02 buy quantity=1000 market_quote=98 price_currency=USD amount=-882";
+    for (more, booked) in [
+        ("name=A", "0.882|EUR|"),
+        ("symbol=A", "0.882|EUR|"),
+        ("name=A fx_rate=0.9", "0.98|USD|0.9"),
+        ("name=A instrument=bond", "0.98|USD|0.9"),
+    ] {
+        assert_eq!(activities(&format!("{bond} {more}"), "price,price_currency,fx_rate"), [booked], "{more}");
+    }
 }
