@@ -78,6 +78,15 @@ for (const [target, program] of Object.entries(PROGRAMS)) {
       assert.match(check(journal).said, /balance assertion|Balance failed/i, "the bank's balance is asserted");
     });
 
+    test("the halves of a conversion cancel although they come in two syncs", () => {
+      const book = new Book();
+      book.add("Broker", [trade("2024-01-11", "buy", 6, -120), trade("2024-01-30", "conversion", -6, "")]);
+      sync(book);
+      book.add("Broker", [trade("2024-02-01", "conversion", 2, "", { symbol: "OVEN.AS" })]);
+      sync(book);
+      assert.deepEqual(balances(book), { "Assets:Broker:Cash": cash(-120), "Assets:Broker:Securities": { "OVEN.AS": 2 } });
+    });
+
     test("a backdated row and an older export leave the earlier assertions true", () => {
       const book = new Book();
       book.add("Bank", [payment("2024-02-01", -10, "A", { balance: 90 }), payment("2024-02-20", -20, "B", { balance: 70 })]);

@@ -52,6 +52,8 @@ pub struct Activity<F = Figure> {
 pub(super) enum Role {
     Plain,
     Conversion,
+    /// The files lack its other side, so a tracker gets it as a transfer like any other.
+    HalfConversion,
     /// Income, or money that is taken, unless it proves to be a side of a token swap.
     PossibleSwap,
     SpinOff,

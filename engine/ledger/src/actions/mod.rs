@@ -123,13 +123,15 @@ impl Walk<'_> {
 
     fn book(&mut self, index: u32) {
         let role = self.row(index).role;
-        if role == Role::Closing || role == Role::Plain && self.row(index).shares().is_negative() {
+        if role == Role::Closing
+            || matches!(role, Role::Plain | Role::HalfConversion) && self.row(index).shares().is_negative()
+        {
             self.find_holding(index);
         }
         match role {
             Role::Closing => self.close(index),
             Role::SpinOff => self.spin_off(index),
-            Role::Plain | Role::Conversion | Role::PossibleSwap => {}
+            Role::Plain | Role::Conversion | Role::HalfConversion | Role::PossibleSwap => {}
         }
         let row = self.row(index);
         let held = self.held.entry(row.position()).or_default();
@@ -263,8 +265,11 @@ impl Walk<'_> {
         for &leg in leaving.iter().chain(arriving) {
             let mut row = self.row(leg);
             row.transfer(row.shares());
-            // Half a conversion is a transfer like any other.
-            row.role = if leaving.is_empty() || arriving.is_empty() { Role::Plain } else { Role::Conversion };
+            row.role = if leaving.is_empty() || arriving.is_empty() {
+                Role::HalfConversion
+            } else {
+                Role::Conversion
+            };
             if row.price.is_zero() {
                 row.rate = Figure::ONE;
             }

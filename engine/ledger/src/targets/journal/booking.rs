@@ -149,6 +149,8 @@ impl<'a> Booking<'a> {
             (_, Kind::Tax) => TAXES,
             (_, Kind::Reward) => "Income:Rewards",
             (_, Kind::Buy | Kind::Sell) => GAINS,
+            // The other half may come with the next export, and must cancel this one.
+            _ if entry.role == Role::HalfConversion => CONVERSION,
             (_, Kind::TransferIn | Kind::TransferOut) if !entry.is_internal() => TRANSFERS,
             (_, Kind::TransferIn | Kind::TransferOut | Kind::Split | Kind::Exchange) => CONVERSION,
             _ => "Income:Other",
@@ -261,7 +263,7 @@ fn heading(entry: Entry) -> Transaction {
     let narration = if particulars.payee.is_empty() && particulars.memo.is_empty() {
         let shares = entry.shares().abs().stated().filter(|_| entry.kind != Kind::Split);
         let what = match entry.role {
-            Role::Conversion => "conversion".to_owned(),
+            Role::Conversion | Role::HalfConversion => "conversion".to_owned(),
             Role::SpinOff => "spin-off".to_owned(),
             Role::Plain | Role::PossibleSwap | Role::Closing => entry.kind.in_words(),
         };
